@@ -1,0 +1,3 @@
+//! The `cargo mr` command.
+
+fn main() {}
