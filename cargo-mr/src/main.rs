@@ -1,3 +1,5 @@
 //! The `cargo mr` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    cargo_mr::main()
+}

@@ -1,0 +1,86 @@
+//! `cargo mr list`
+
+use anyhow::Result;
+use console::style;
+use serde_json::{Value, json};
+
+use super::Status;
+use crate::options::{Global, Selection};
+use crate::project::{Function, Project, Test};
+use crate::protocol::Role;
+use crate::{say, ui};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+}
+
+pub fn run(args: &Args, _: &Global) -> Result<Status> {
+    let project = Project::load(&args.selection.cargo)?;
+    let functions = match &args.selection.function {
+        Some(filter) => project.functions(Some(filter))?,
+        None => project.all_functions()?,
+    };
+    functions.iter().for_each(print);
+    let relations = functions.iter().map(|function| function.relations().count()).sum();
+    say!("{}, {}", ui::count(functions.len(), "function"), ui::count(relations, "relation"));
+    if functions.is_empty() {
+        ui::note(
+            "put `#[mr_runtime::metamorphic]` on a function, or look further with --workspace or --features",
+        );
+    }
+    ui::json(&json!({ "functions": functions.iter().map(function_json).collect::<Vec<_>>() }))?;
+    Ok(Status::Success)
+}
+
+fn specials(function: &Function) -> impl Iterator<Item = &Test> {
+    function.tests.iter().filter(|test| test.role == Role::Special)
+}
+
+fn print(function: &Function) {
+    say!("{}  {}", style(function.signature()).bold(), style(function.location()).dim());
+    let relations = function.relations().map(|test| {
+        let kind = if test.deterministic { "deterministic" } else { "non-deterministic" };
+        let when =
+            if test.when.is_empty() { String::new() } else { format!(", when {}", test.when.join(" && ")) };
+        vec![test.name.clone(), test.class().to_owned(), kind.to_owned(), test.statement() + &when]
+    });
+    let known =
+        specials(function).map(|test| vec![test.name.clone(), String::new(), "known output".to_owned()]);
+    for line in ui::columns(&relations.chain(known).collect::<Vec<_>>()) {
+        say!("  {line}");
+    }
+    if function.relations().next().is_none() {
+        say!("  no relation yet: try `cargo mr discover {}`", function.short_name());
+    }
+    say!();
+}
+
+fn function_json(function: &Function) -> Value {
+    let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+    let relation = |test: &Test| {
+        json!({
+            "name": test.name,
+            "test": test.test,
+            "line": test.line,
+            "dmo": given(&test.dmo),
+            "rel": given(&test.rel),
+            "compose": test.compose,
+            "when": test.when,
+            "class": test.class(),
+            "deterministic": test.deterministic,
+        })
+    };
+    json!({
+        "name": function.name,
+        "module": function.module,
+        "package": function.program.package,
+        "file": function.path,
+        "line": function.line,
+        "parameters": function.parameters,
+        "output": function.output,
+        "relations": function.relations().map(relation).collect::<Vec<_>>(),
+        "known_outputs": specials(function).map(|test| &test.test).collect::<Vec<_>>(),
+    })
+}

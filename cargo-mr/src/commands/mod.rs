@@ -1,0 +1,31 @@
+//! One module for each subcommand, with an `Args` and a `run`.
+//!
+//! `run` gives [`Status::Findings`] for exit status 1. Any error is printed and gives exit status 2.
+
+mod list;
+
+use anyhow::Result;
+
+use crate::options::Global;
+
+/// How a subcommand that ran to its end turned out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Success,
+    /// It found something that fails the run.
+    Findings,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the annotated functions and their relations
+    List(list::Args),
+}
+
+impl Command {
+    pub fn run(self, global: &Global) -> Result<Status> {
+        match self {
+            Command::List(args) => list::run(&args, global),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Choosing functions by name.
+
+use anyhow::{Result, bail};
+
+use super::Function;
+
+/// Keeps the functions that `filter` names. If it names none in full, keeps those whose name contains it,
+/// and failing that, those whose path does. Matching nothing is an error that gives the nearest names.
+pub fn select(functions: Vec<Function>, filter: Option<&str>) -> Result<Vec<Function>> {
+    let Some(filter) = filter else { return Ok(functions) };
+    let names: Vec<(&str, &str)> =
+        functions.iter().map(|it| (it.module.as_str(), it.name.as_str())).collect();
+    let chosen = matching(&names, filter)?;
+    Ok(functions
+        .into_iter()
+        .zip(chosen)
+        .filter_map(|(function, chosen)| chosen.then_some(function))
+        .collect())
+}
+
+fn matching(functions: &[(&str, &str)], filter: &str) -> Result<Vec<bool>> {
+    let suffix = format!("::{}", filter.strip_prefix("crate::").unwrap_or(filter));
+    let rules: [&dyn Fn(&str, &str) -> bool; 3] = [
+        &|module, name| {
+            [name, &plain(name)].iter().any(|name| format!("::{module}::{name}").ends_with(&suffix))
+        },
+        &|_, name| name.contains(filter),
+        &|module, name| format!("{module}::{name}").contains(filter),
+    ];
+    for rule in rules {
+        let chosen: Vec<bool> = functions.iter().map(|(module, name)| rule(module, name)).collect();
+        if chosen.contains(&true) {
+            return Ok(chosen);
+        }
+    }
+
+    let last = |path: &str| path.rsplit("::").next().unwrap_or(path).to_lowercase();
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&last(name), &last(filter));
+    let mut names: Vec<&str> = functions.iter().map(|(_, name)| *name).collect();
+    names.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)).then(a.cmp(b)));
+    names.dedup();
+    let nearest: Vec<String> = names.iter().take(3).map(|name| format!("`{name}`")).collect();
+    bail!(
+        "no function that carries #[metamorphic] matches `{filter}`; the nearest {} {}",
+        if nearest.len() == 1 { "is" } else { "are" },
+        nearest.join(", ")
+    )
+}
+
+/// `Panel::outline` for `<Panel as Outline>::outline`, and `type` for `r#type`.
+fn plain(name: &str) -> String {
+    let parts =
+        name.strip_prefix('<').and_then(|rest| Some((rest.split_once(" as ")?.0, rest.rsplit_once("::")?.1)));
+    parts.map_or(name.to_owned(), |(owner, method)| format!("{owner}::{method}")).replace("r#", "")
+}
+
+#[test]
+fn a_whole_name_wins_over_a_part() {
+    let functions =
+        [("shapes", "area"), ("shapes::solid", "area_of"), ("shapes", "<Panel as Outline>::outline")];
+    let chosen = |filter| matching(&functions, filter).unwrap();
+    assert_eq!(chosen("area"), [true, false, false]);
+    assert_eq!(chosen("are"), [true, true, false]);
+    assert_eq!(chosen("solid"), [false, true, false]);
+    assert_eq!(chosen("shapes::area"), [true, false, false]);
+    assert_eq!(chosen("Panel::outline"), [false, false, true]);
+    let error = matching(&functions, "aera").unwrap_err().to_string();
+    assert!(error.contains("the nearest are `area`, "), "{error}");
+}

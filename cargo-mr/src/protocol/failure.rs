@@ -1,0 +1,76 @@
+//! The ways in which a request can go unanswered.
+
+use std::fmt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// Nothing came within the time limit, so the process was ended.
+    Hung(Duration),
+    /// The process died. `stderr` is the last of what it wrote there.
+    Crashed { cause: CrashCause, stderr: String },
+    /// The server answered with an error, such as a bad domain.
+    Refused(String),
+    /// The program could not be started, or sent something that is no answer.
+    Broken(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CrashCause {
+    StackOverflow,
+    OutOfMemory,
+    Abort,
+    Signal(i32),
+    Exit(i32),
+}
+
+impl CrashCause {
+    pub(super) fn of(status: ExitStatus, stderr: &str) -> Self {
+        const SIGABRT: i32 = 6;
+        #[cfg(unix)]
+        let signal = std::os::unix::process::ExitStatusExt::signal(&status);
+        #[cfg(not(unix))]
+        let signal = None;
+        match signal {
+            _ if stderr.contains("has overflowed its stack") => CrashCause::StackOverflow,
+            _ if stderr.contains("memory allocation of ") => CrashCause::OutOfMemory,
+            Some(SIGABRT) => CrashCause::Abort,
+            Some(signal) => CrashCause::Signal(signal),
+            None => CrashCause::Exit(status.code().unwrap_or(-1)),
+        }
+    }
+}
+
+/// Reads on from a subject: "`area` overflowed its stack".
+impl fmt::Display for CrashCause {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            CrashCause::StackOverflow => write!(out, "overflowed its stack"),
+            CrashCause::OutOfMemory => write!(out, "ran out of memory"),
+            CrashCause::Abort => write!(out, "aborted"),
+            CrashCause::Signal(signal) => write!(out, "was ended by signal {signal}"),
+            CrashCause::Exit(code) => write!(out, "exited with status {code}"),
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Failure::Hung(limit) => write!(out, "the test hung: it gave no answer within {limit:.1?}"),
+            Failure::Crashed { cause: cause @ (CrashCause::Exit(_) | CrashCause::Abort), stderr }
+                if !stderr.is_empty() =>
+            {
+                let lines: Vec<&str> = stderr.lines().collect();
+                write!(out, "the test {cause}, after printing:")?;
+                lines[lines.len().saturating_sub(6)..].iter().try_for_each(|line| write!(out, "\n    {line}"))
+            }
+            Failure::Crashed { cause, .. } => write!(out, "the test {cause}"),
+            Failure::Refused(message) => write!(out, "{message}"),
+            Failure::Broken(message) => write!(out, "cannot drive the test program: {message}"),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}

@@ -1,0 +1,95 @@
+//! Reading and changing the user's source.
+//!
+//! - [`SourceFile`] parses a file, turns spans into byte ranges, and [locates](SourceFile::locate) a function.
+//! - [`Located::insertion`] and [`splice`] make a changed text, for a scratch copy.
+//! - [`add_attributes`] changes the user's own files, safely.
+
+mod arguments;
+mod locate;
+mod write;
+
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use proc_macro2::Span;
+
+pub use arguments::{Argument, Arguments};
+pub use locate::{Layout, Located, Marker};
+pub use write::{Added, Addition, add_attributes, write_atomically};
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+pub struct SourceFile {
+    /// As it was given to [`read`](Self::read): relative to the workspace's root.
+    pub path: PathBuf,
+    /// Every byte of the file, a byte-order mark too.
+    pub text: String,
+    pub syntax: syn::File,
+    /// How much of the start of `text` the parser did not see.
+    skipped: usize,
+}
+
+impl SourceFile {
+    pub fn read(root: &Path, path: &Path) -> Result<Self> {
+        let text = std::fs::read_to_string(root.join(path));
+        Self::parse(path, text.with_context(|| format!("cannot read {}", path.display()))?)
+    }
+
+    pub fn parse(path: &Path, text: String) -> Result<Self> {
+        let syntax = syn::parse_file(&text).map_err(|error| {
+            anyhow!("cannot parse {}:{}: {error}", path.display(), error.span().start().line)
+        })?;
+        let mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        let skipped = mark + syntax.shebang.as_ref().map_or(0, String::len);
+        Ok(Self { path: path.to_owned(), text, syntax, skipped })
+    }
+
+    /// Where a span of [`syntax`](Self::syntax) lies in [`text`](Self::text). Spans work only on the thread
+    /// that parsed them.
+    pub fn range(&self, span: Span) -> Range<usize> {
+        let bytes = span.byte_range();
+        bytes.start + self.skipped..bytes.end + self.skipped
+    }
+
+    /// The text of a span, as written.
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text[self.range(span)]
+    }
+}
+
+/// Replaces `range` by `text`. An empty range inserts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Splice {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+/// Applies splices that do not overlap; insertions at one place keep their order. Gives the new text, and
+/// where in it each splice's text now lies.
+pub fn splice(text: &str, splices: &[Splice]) -> (String, Vec<Range<usize>>) {
+    let mut order: Vec<usize> = (0..splices.len()).collect();
+    order.sort_by_key(|&index| (splices[index].range.start, splices[index].range.end));
+    let (mut result, mut places, mut copied) = (String::new(), vec![0..0; splices.len()], 0);
+    for index in order {
+        let Splice { range, text: new } = &splices[index];
+        result += &text[copied..range.start];
+        places[index] = result.len()..result.len() + new.len();
+        result += new;
+        copied = range.end;
+    }
+    (result + &text[copied..], places)
+}
+
+/// Removes `.` and `..` as cargo does, without following links.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if result.file_name().is_some() => drop(result.pop()),
+            part => result.push(part),
+        }
+    }
+    result
+}

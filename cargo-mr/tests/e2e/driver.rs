@@ -1,0 +1,51 @@
+//! What all subcommands share: errors, and the scratch copy.
+
+use std::path::Path;
+
+use cargo_mr::scratch::{Edits, Scratch};
+
+use crate::harness::{Fixture, Run, manifest};
+
+#[test]
+fn a_crate_that_does_not_build_gets_cargos_own_errors() {
+    let fixture = Fixture::new("driver_broken", "pub fn one() -> u8 { \"one\" }");
+    let run = fixture.mr(&["mr", "list", "--json"]).expect(2).complains("error[E0308]: mismatched types");
+    assert_eq!(run.json()["error"], "the tests do not build");
+    fixture.mr(&["list", "--manifest-path", "missing/Cargo.toml"]).expect(2).complains("does not exist");
+    fixture.mr(&["list", "--seed", "x"]).expect(2).complains("a whole number");
+}
+
+#[test]
+fn the_scratch_copy_builds_apart_from_the_original() {
+    let library =
+        "#![deny(warnings)]\n#[test] fn sum() { assert_eq!(driver_inner::N + driver_outer::N, 3); }";
+    let fixture = Fixture::new("driver_scratch", library);
+    let outer = Fixture::new("driver_outer", "pub const N: u8 = 2;");
+    let dependencies = "driver_inner.path = \"inner\"\ndriver_outer = { path = \"../driver_outer\" }\n";
+    fixture.write("Cargo.toml", fixture.read("Cargo.toml") + dependencies);
+    fixture
+        .write("inner/Cargo.toml", manifest("driver_inner"))
+        .write("inner/src/lib.rs", "pub const N: u8 = 1;");
+    fixture.cargo(&["test", "--lib"]).expect(0);
+
+    let project = fixture.project();
+    let mut scratch = Scratch::open(&project, "test").unwrap();
+    assert_ne!(Scratch::open(&project, "test").unwrap().root(), scratch.root());
+    let edit = |path: &str, text: &str| Edits::from([(path.into(), text.to_owned())]);
+
+    let build =
+        scratch.build(&edit("inner/src/lib.rs", "#![deny(warnings)] pub const N: u8 = (5);"), &[]).unwrap();
+    assert!(build.succeeded, "{}", build.failure_text());
+    Run::of(&mut build.programs[0].command()).expect(101).says("left: 7");
+    assert!(!build.log.contains("Compiling driver_outer"), "{}", build.log);
+    let again = fixture.cargo(&["test", "--lib"]).expect(0);
+    assert!(!again.stderr.contains("Compiling"), "{}", again.stderr);
+
+    let text = "\u{feff}// é\r\nconst BAD: u8 = \"x\";";
+    let build = scratch.build(&edit("src/lib.rs", text), &[&build.programs[0]]).unwrap();
+    let span = &build.errors[0].spans[0];
+    assert_eq!((span.path.as_path(), &text[span.bytes.clone()]), (Path::new("src/lib.rs"), "\"x\""));
+
+    assert!(scratch.build(&Edits::from([(outer.root.join("src/lib.rs"), String::new())]), &[]).is_err());
+    assert_eq!(fixture.read("src/lib.rs"), library);
+}

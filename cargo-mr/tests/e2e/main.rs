@@ -1,0 +1,5 @@
+//! End-to-end tests, which run the command on small crates. They are one program, as linking is slow.
+
+mod harness;
+
+mod driver;
