@@ -20,7 +20,8 @@ pub fn select(functions: Vec<Function>, filter: Option<&str>) -> Result<Vec<Func
 
 fn matching(functions: &[(&str, &str)], filter: &str) -> Result<Vec<bool>> {
     let suffix = format!("::{}", filter.strip_prefix("crate::").unwrap_or(filter));
-    let rules: [&dyn Fn(&str, &str) -> bool; 3] = [
+    type Rule<'a> = &'a dyn Fn(&str, &str) -> bool;
+    let rules: [Rule; 3] = [
         &|module, name| {
             [name, &plain(name)].iter().any(|name| format!("::{module}::{name}").ends_with(&suffix))
         },
