@@ -3,6 +3,7 @@
 //! `run` gives [`Status::Findings`] for exit status 1. Any error is printed and gives exit status 2.
 
 mod list;
+mod score;
 
 use anyhow::Result;
 
@@ -20,12 +21,15 @@ pub enum Status {
 pub enum Command {
     /// List the annotated functions and their relations
     List(list::Args),
+    /// Measure the mutation score and statement coverage of relations
+    Score(score::Args),
 }
 
 impl Command {
     pub fn run(self, global: &Global) -> Result<Status> {
         match self {
             Command::List(args) => list::run(&args, global),
+            Command::Score(args) => score::run(&args, global),
         }
     }
 }

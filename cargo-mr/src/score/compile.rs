@@ -1,0 +1,126 @@
+//! Builds the instrumented program, dropping what the compiler rejects until it is accepted.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::mutate::Omission;
+use super::prepare::Prepared;
+use super::schemata::{Part, Unit, instrument};
+use crate::project::{Build, CompileError, ErrorSpan, Program};
+use crate::scratch::{Edits, Scratch};
+
+/// The error for a call, in a constant, of a function that is not `const`.
+const NOT_CONST: &str = "E0015";
+
+type Parts = BTreeMap<PathBuf, Vec<(Range<usize>, Part)>>;
+
+/// Afterwards `prepared` holds only the mutants that compiled. Each round drops something, so this ends.
+pub fn compile(scratch: &mut Scratch, program: &Program, prepared: &mut Prepared) -> Result<Build> {
+    loop {
+        let (edits, parts) = write(prepared);
+        let build = scratch.build(&edits, &[program])?;
+        if build.succeeded {
+            return Ok(build);
+        }
+        let needed: BTreeSet<usize> =
+            build.errors.iter().filter_map(|error| needed_const(error, &prepared.units)).flatten().collect();
+        let others = build.errors.iter().filter(|error| needed_const(error, &prepared.units).is_none());
+        let blamed = narrowest(others.flat_map(|error| blame(error, &parts)).collect());
+        if needed.is_empty() && blamed.is_empty() {
+            bail!(
+                "the instrumented copy in {} does not build, and no mutant is the cause:\n{}",
+                scratch.root().display(),
+                build.failure_text()
+            );
+        }
+        // From the back, so that the numbers of the arms still to go stay right.
+        for part in blamed.into_iter().rev() {
+            drop_part(prepared, part);
+        }
+        for unit in needed {
+            prepared.units[unit].untouched = Some("it is a `const fn` that is needed at compile time");
+        }
+    }
+}
+
+fn write(prepared: &Prepared) -> (Edits, Parts) {
+    let live = || prepared.units.iter().enumerate().filter(|(_, unit)| unit.untouched.is_none());
+    let files: BTreeSet<usize> =
+        live().map(|(_, unit)| unit.file).chain(prepared.appendices.keys().copied()).collect();
+    let (mut edits, mut parts) = (Edits::new(), Parts::new());
+    for file in files {
+        let done = instrument(&prepared.index.files[file].text, live().filter(|(_, unit)| unit.file == file));
+        let appendix = prepared.appendices.get(&file).map_or("", String::as_str);
+        edits.insert(prepared.paths[file].clone(), done.text + appendix);
+        parts.insert(prepared.paths[file].clone(), done.parts);
+    }
+    (edits, parts)
+}
+
+/// The units that must have their `const` back, if that is what the error is about.
+fn needed_const(error: &CompileError, units: &[Unit]) -> Option<Vec<usize>> {
+    if error.code.as_deref() != Some(NOT_CONST) {
+        return None;
+    }
+    let changed =
+        || (0..units.len()).filter(|&id| units[id].constness.is_some() && units[id].untouched.is_none());
+    let words: Vec<&str> =
+        error.message.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
+    let named: Vec<usize> = changed().filter(|&id| words.contains(&units[id].name.as_str())).collect();
+    (!named.is_empty()).then_some(named)
+}
+
+/// The least that could have caused the error.
+fn blame(error: &CompileError, parts: &Parts) -> Vec<Part> {
+    let parts_at = |span: &ErrorSpan| parts.get(&span.path).into_iter().flatten();
+    let holds =
+        |outer: &Range<usize>, inner: &Range<usize>| outer.start <= inner.start && inner.end <= outer.end;
+    let innermost = |span: &ErrorSpan| {
+        let around = parts_at(span).filter(|(range, _)| holds(range, &span.bytes));
+        around.min_by_key(|(range, _)| range.len()).map(|&(_, part)| part)
+    };
+    let around = || error.spans.iter().filter_map(innermost);
+    if let Some(arm) = around().find(|part| matches!(part, Part::Arm(..))) {
+        return vec![arm];
+    }
+    // A site inside the faulty expression may have changed its type, or made a value of a place.
+    let inside = error.spans.iter().filter(|span| span.primary).flat_map(|span| {
+        parts_at(span).filter(|(range, part)| matches!(part, Part::Site(..)) && holds(&span.bytes, range))
+    });
+    if let Some(&(_, site)) = inside.max_by_key(|(range, _)| range.len()) {
+        return vec![site];
+    }
+    around().min_by_key(|part| matches!(part, Part::Unit(_))).into_iter().collect()
+}
+
+/// One error brings on others, so a function loses a site only when it has no arm to lose, and so on.
+fn narrowest(blamed: BTreeSet<Part>) -> Vec<Part> {
+    let rank = |part: &Part| match *part {
+        Part::Arm(unit, ..) => (unit, 0),
+        Part::Site(unit, _) => (unit, 1),
+        Part::Unit(unit) => (unit, 2),
+    };
+    let ranks: BTreeSet<(usize, u8)> = blamed.iter().map(rank).collect();
+    blamed.into_iter().filter(|part| ranks.range((rank(part).0, 0)..rank(part)).next().is_none()).collect()
+}
+
+fn drop_part(prepared: &mut Prepared, part: Part) {
+    match part {
+        Part::Arm(unit, site, change) => drop(prepared.units[unit].plan.sites[site].changes.remove(change)),
+        Part::Site(unit, site) => {
+            let plan = &mut prepared.units[unit].plan;
+            if let Some(change) = std::mem::take(&mut plan.sites[site].changes).first() {
+                let what = format!("`{}`", console::truncate_str(&change.original, 40, ".."));
+                plan.omissions.push(Omission {
+                    line: change.start.line,
+                    what,
+                    why: "no switch compiles there",
+                });
+            }
+        }
+        Part::Unit(unit) => prepared.units[unit].untouched = Some("it does not compile once instrumented"),
+    }
+}

@@ -1,0 +1,301 @@
+//! What scoring finds. These types are the JSON of `cargo mr score`, which docs/score.md describes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+pub struct Scores {
+    pub seeds: Vec<u64>,
+    pub shard: Option<Shard>,
+    /// Counts a mutant or statement once, however many functions reach it.
+    #[serde(flatten)]
+    pub total: Tally,
+    pub functions: Vec<FunctionScore>,
+    pub not_mutated: Vec<NotMutated>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Tally {
+    pub mutants: usize,
+    pub equivalent: usize,
+    pub killed: usize,
+    pub score: f64,
+    pub raw_score: f64,
+    pub coverage: f64,
+}
+
+impl Tally {
+    pub fn new(statuses: &[Status], covered: &[bool]) -> Self {
+        let count = |wanted| statuses.iter().filter(|&&status| status == wanted).count();
+        let (mutants, equivalent, killed) =
+            (statuses.len(), count(Status::Equivalent), count(Status::Killed));
+        Self {
+            mutants,
+            equivalent,
+            killed,
+            score: share(killed, mutants - equivalent),
+            raw_score: share(killed, mutants),
+            coverage: share(covered.iter().filter(|&&covered| covered).count(), covered.len()),
+        }
+    }
+
+    /// The mutants that the score is out of.
+    pub fn killable(&self) -> usize {
+        self.mutants - self.equivalent
+    }
+}
+
+/// A share of nothing is 0, so that checking nothing never looks good.
+pub fn share(part: usize, whole: usize) -> f64 {
+    if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
+}
+
+/// An annotated function, together with the functions that it reaches.
+#[derive(Debug, Serialize)]
+pub struct FunctionScore {
+    pub name: String,
+    pub module: String,
+    /// Every `file` is relative to the workspace's root.
+    pub file: String,
+    pub line: usize,
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// The score without the special values.
+    pub relation_score: f64,
+    pub smallest_set: Vec<String>,
+    pub relations: Vec<TestScore>,
+    pub special_values: Vec<TestScore>,
+    pub statements: Vec<Statement>,
+    pub outcomes: Vec<Outcome>,
+    /// What limited the measurement, in words.
+    pub notes: Vec<String>,
+}
+
+impl FunctionScore {
+    /// The relations, then the special values.
+    pub fn tests(&self) -> impl Iterator<Item = &TestScore> {
+        self.relations.iter().chain(&self.special_values)
+    }
+
+    /// The mutants that live and are not likely equivalent.
+    pub fn survivors(&self) -> impl Iterator<Item = &Outcome> {
+        self.outcomes.iter().filter(|outcome| matches!(outcome.status, Status::Survived | Status::Unreached))
+    }
+
+    /// The lines, by file, with a statement that no test runs.
+    pub fn uncovered_lines(&self) -> BTreeMap<String, Vec<usize>> {
+        lines_by_file(self.statements.iter().filter(|statement| !statement.covered))
+    }
+}
+
+pub(super) fn lines_by_file<'a>(
+    statements: impl Iterator<Item = &'a Statement>,
+) -> BTreeMap<String, Vec<usize>> {
+    let mut lines: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for (file, line) in statements.map(|statement| (&statement.file, statement.line)).collect::<BTreeSet<_>>()
+    {
+        lines.entry(file.clone()).or_default().push(line);
+    }
+    lines
+}
+
+/// A relation, or the test of a special value.
+#[derive(Debug, Serialize)]
+pub struct TestScore {
+    pub name: String,
+    pub test: String,
+    pub line: usize,
+    pub dmo: String,
+    pub rel: String,
+    pub cases: u64,
+    pub killed: usize,
+    pub score: f64,
+    pub coverage: f64,
+    pub covered_lines: BTreeMap<String, Vec<usize>>,
+    pub kills: Vec<Kill>,
+    pub reaches: Vec<Reach>,
+}
+
+/// For each seed, the number of groups up to and including the first that does something.
+pub type Groups = Vec<Option<u64>>;
+
+#[derive(Debug, Serialize)]
+pub struct Kill {
+    /// The [`Mutant::id`].
+    pub mutant: usize,
+    pub cause: Cause,
+    pub groups: Groups,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Reach {
+    /// An index into [`FunctionScore::statements`].
+    pub statement: usize,
+    pub groups: Groups,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Statement {
+    pub file: String,
+    pub line: usize,
+    pub covered: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Mutant {
+    pub id: usize,
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    /// The function whose body is changed.
+    pub function: String,
+    pub operator: Operator,
+    pub original: String,
+    /// Empty for a deleted statement.
+    pub replacement: String,
+}
+
+/// The change, on one line.
+impl fmt::Display for Mutant {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.operator {
+            Operator::DeleteStatement => {
+                write!(out, "delete `{}`", console::truncate_str(&self.original, 60, ".."))
+            }
+            _ => write!(out, "`{}` -> `{}`", self.original, self.replacement),
+        }
+    }
+}
+
+/// What one function's tests made of a mutant.
+#[derive(Debug, Serialize)]
+pub struct Outcome {
+    #[serde(flatten)]
+    pub mutant: Mutant,
+    pub status: Status,
+    pub cause: Option<Cause>,
+    /// The names of relations and special values.
+    pub killed_by: Vec<String>,
+    pub difference: Option<Difference>,
+}
+
+/// In order of the evidence that the mutant matters: where functions disagree, the total takes the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Killed,
+    Survived,
+    Unreached,
+    Equivalent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Violation,
+    Panic,
+    Hang,
+    StackOverflow,
+    Memory,
+    Abort,
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Violation => "violation",
+            Self::Panic => "panic",
+            Self::Hang => "hang",
+            Self::StackOverflow => "stack overflow",
+            Self::Memory => "out of memory",
+            Self::Abort => "abort",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Operator {
+    Arithmetic,
+    Relational,
+    Logical,
+    InsertNegation,
+    DeleteNegation,
+    OffByOne,
+    DeleteOperand,
+    DeleteStatement,
+    Literal,
+}
+
+/// An input on which a mutant and the original differ.
+#[derive(Clone, Debug, Serialize)]
+pub struct Difference {
+    pub example: String,
+    pub original: String,
+    pub mutant: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct NotMutated {
+    pub file: String,
+    pub line: usize,
+    pub what: String,
+    pub why: String,
+}
+
+/// One of several equal parts of the mutants.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Shard {
+    /// Counts from 1.
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    pub fn holds(self, mutant: usize) -> bool {
+        mutant % self.count == self.index - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/').and_then(|(k, n)| Some((k.parse().ok()?, n.parse().ok()?)));
+        match numbers {
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("write K/N with K from 1 to N, such as 1/4"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_mutant_is_in_exactly_one_shard() {
+        for count in 1..6 {
+            let shards: Vec<Shard> = (1..=count).map(|k| format!("{k}/{count}").parse().unwrap()).collect();
+            assert!((0..50).all(|mutant| shards.iter().filter(|shard| shard.holds(mutant)).count() == 1));
+        }
+    }
+
+    #[test]
+    fn a_shard_out_of_range_is_refused() {
+        for text in ["0/4", "5/4", "1/0", "1", "a/b", "-1/2", ""] {
+            assert!(text.parse::<Shard>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn only_equivalent_mutants_leave_the_denominator() {
+        use Status::*;
+        let tally = Tally::new(&[Killed, Killed, Survived, Unreached, Equivalent], &[true, false]);
+        assert_eq!((tally.score, tally.raw_score, tally.coverage), (0.5, 0.4, 0.5));
+        assert_eq!(Tally::new(&[Equivalent], &[]).score, 0.0);
+    }
+}

@@ -1,0 +1,117 @@
+//! Finds the mutants and the statements of one function.
+
+mod kinds;
+mod operators;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use proc_macro2::{LineColumn, TokenStream, TokenTree};
+use syn::parse::ParseStream;
+use syn::{Expr, Token};
+
+use super::index::{Function, Index};
+use super::model::Operator;
+
+/// Everything to be done to a function. Ranges and offsets are bytes of its file.
+#[derive(Default)]
+pub struct Plan {
+    pub sites: Vec<Site>,
+    pub statements: Vec<Probe>,
+    pub omissions: Vec<Omission>,
+}
+
+/// An expression or statement that is switched as a whole between the original and its mutants.
+pub struct Site {
+    pub range: Range<usize>,
+    pub form: Form,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    /// Its value is dropped.
+    Statement,
+    /// It ends in a brace, so it may stand without a semicolon.
+    Braced,
+    Operand,
+}
+
+pub struct Change {
+    pub operator: Operator,
+    pub start: LineColumn,
+    /// The two versions, as they are shown.
+    pub original: String,
+    pub replacement: String,
+    /// The whole site with this change, on one line.
+    pub code: String,
+    /// The numbers of both versions of the surrounding expression.
+    pub thresholds: BTreeSet<String>,
+}
+
+pub struct Probe {
+    pub range: Range<usize>,
+    pub line: usize,
+    /// The body of a `match` arm without braces, which needs them to hold a probe.
+    pub bare: bool,
+}
+
+pub struct Omission {
+    pub line: usize,
+    pub what: String,
+    pub why: &'static str,
+}
+
+pub fn plan(index: &Index, function: &Function) -> Plan {
+    walk::Walker::new(index, function).finish()
+}
+
+/// Where a statement may be put at the top of a block, after any inner attributes.
+pub fn block_start(block: &syn::Block) -> usize {
+    let first = block.stmts.first().map(syn::spanned::Spanned::span);
+    first.unwrap_or_else(|| block.brace_token.span.close()).byte_range().start
+}
+
+/// The arguments of a macro call, if they are expressions between commas or semicolons.
+pub fn macro_arguments(call: &syn::Macro) -> Option<Vec<Expr>> {
+    let parser = |input: ParseStream| {
+        let mut arguments = Vec::new();
+        while !input.is_empty() {
+            arguments.push(input.parse()?);
+            if !input.is_empty() && input.parse::<Option<Token![;]>>()?.is_none() {
+                input.parse::<Token![,]>()?;
+            }
+        }
+        Ok(arguments)
+    };
+    call.parse_body_with(parser).ok()
+}
+
+/// The same code without line breaks, so that a copy of it moves no later line.
+pub fn one_line(code: &str) -> String {
+    match code.parse() {
+        Ok(tokens) if code.contains('\n') => escape_line_breaks(tokens).to_string(),
+        _ => code.to_owned(),
+    }
+}
+
+fn escape_line_breaks(tokens: TokenStream) -> TokenStream {
+    let escape = |token| match token {
+        TokenTree::Group(group) => {
+            proc_macro2::Group::new(group.delimiter(), escape_line_breaks(group.stream())).into()
+        }
+        TokenTree::Literal(literal) if literal.to_string().contains('\n') => {
+            match syn::Lit::new(literal.clone()) {
+                syn::Lit::Str(text) => proc_macro2::Literal::string(&text.value()).into(),
+                syn::Lit::ByteStr(bytes) => proc_macro2::Literal::byte_string(&bytes.value()).into(),
+                _ => literal.into(),
+            }
+        }
+        other => other,
+    };
+    tokens.into_iter().map(escape).collect()
+}

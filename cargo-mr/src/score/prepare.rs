@@ -1,0 +1,147 @@
+//! Decides what to instrument in one test program.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use quote::ToTokens;
+use syn::spanned::Spanned;
+
+use super::index::{self, Index};
+use super::model::NotMutated;
+use super::mutate::{self, block_start, one_line};
+use super::schemata::Unit;
+use super::{reach, switch};
+use crate::project::{Function, Program, Project};
+use crate::source::SourceFile;
+
+/// The source of one test program, and what is to be done to it.
+pub struct Prepared {
+    pub index: Index,
+    /// For each of the index's files, its path from the workspace's root.
+    pub paths: Vec<PathBuf>,
+    /// In source order.
+    pub units: Vec<Unit>,
+    /// What goes at the end of each crate's root, by file.
+    pub appendices: BTreeMap<usize, String>,
+    /// One for each annotated function.
+    pub subjects: Vec<Subject>,
+}
+
+#[derive(Default)]
+pub struct Subject {
+    /// `None` if the function is not in the source as written.
+    pub unit: Option<usize>,
+    /// The units that it may reach, and whether that is certain.
+    pub reaches: BTreeMap<usize, bool>,
+    /// The numbers written in them.
+    pub numbers: Vec<f64>,
+}
+
+impl Prepared {
+    /// All of `functions` are in `program`.
+    pub fn new(project: &Project, program: &Program, functions: &[&Function]) -> Result<Self> {
+        let mut index = Index::default();
+        let library = library_of(project, program);
+        if let Some((name, root)) = &library {
+            index.add_crate(name, root)?;
+        }
+        let own_root = index.files.len();
+        index.add_crate(&program.target.name.replace('-', "_"), program.target.src_path.as_std_path())?;
+        let relative = |path: &Path| path.strip_prefix(project.root()).unwrap_or(path).to_owned();
+        let paths: Vec<PathBuf> = index.files.iter().map(|file| relative(&file.path)).collect();
+
+        let find = |function: &Function| {
+            index.functions.iter().position(|written| {
+                let name = function.short_name().trim_start_matches("r#");
+                (&paths[written.file], written.line(), &*written.name)
+                    == (&function.path, function.line, name)
+            })
+        };
+        let starts: Vec<Option<usize>> = functions.iter().map(|function| find(function)).collect();
+        let reached: Vec<_> = starts
+            .iter()
+            .map(|start| start.map(|start| reach::reached(&index, start)).unwrap_or_default())
+            .collect();
+        let mut wanted: Vec<usize> = reached.iter().flat_map(BTreeMap::keys).copied().collect();
+        wanted.sort_by_key(|&id| (&paths[index.functions[id].file], index.functions[id].body_range().start));
+        wanted.dedup();
+        let unit_of: HashMap<usize, usize> =
+            wanted.iter().enumerate().map(|(unit, &id)| (id, unit)).collect();
+
+        // Point 0 stands for none.
+        let mut points = 1;
+        let mut units = Vec::new();
+        for written in wanted.iter().map(|&id| &index.functions[id]) {
+            let mut unit = new_unit(&index, written, points);
+            if paths[unit.file].is_absolute() {
+                unit.untouched = Some("its file lies outside the workspace");
+            }
+            points = unit.site_point(unit.plan.sites.len());
+            units.push(unit);
+        }
+
+        let mut subjects = Vec::new();
+        for ((function, start), reached) in functions.iter().zip(starts).zip(reached) {
+            let unit = start.map(|id| unit_of[&id]);
+            if let Some(unit) = unit.map(|unit| &mut units[unit]) {
+                let body = one_line(&index.files[unit.file].text[unit.body.clone()]);
+                let file = SourceFile::read(project.root(), &function.path)?;
+                unit.attribute = Some(file.locate(function)?.attribute(&format!("__body({body})")));
+            }
+            let bodies = reached.keys().map(|&id| index.functions[id].body.to_token_stream()).collect();
+            subjects.push(Subject {
+                unit,
+                reaches: reached.iter().map(|(id, &certain)| (unit_of[id], certain)).collect(),
+                numbers: reach::finite(&reach::numbers(&index, bodies)),
+            });
+        }
+
+        let mut appendices = BTreeMap::from([(0, switch::module(points))]);
+        if let (Some((name, _)), true) = (library, own_root < index.files.len()) {
+            appendices.insert(own_root, switch::import(&name));
+        }
+        Ok(Self { index, paths, units, appendices, subjects })
+    }
+
+    /// The path of a unit's file, as results give it.
+    pub fn file_of(&self, unit: &Unit) -> String {
+        self.paths[unit.file].display().to_string()
+    }
+
+    /// What of this unit has no mutants.
+    pub fn not_mutated(&self, unit: &Unit) -> Vec<NotMutated> {
+        let entry =
+            |line, what, why: &str| NotMutated { file: self.file_of(unit), line, what, why: why.to_owned() };
+        match unit.untouched {
+            Some(why) => vec![entry(unit.line, format!("`{}`", unit.title), why)],
+            None => unit.plan.omissions.iter().map(|it| entry(it.line, it.what.clone(), it.why)).collect(),
+        }
+    }
+}
+
+/// The name and root of the library that a binary, example or integration test is linked with.
+fn library_of(project: &Project, program: &Program) -> Option<(String, PathBuf)> {
+    let package = project.metadata.packages.iter().find(|package| package.name == program.package)?;
+    let library =
+        package.targets.iter().find(|target| target.is_lib() || target.is_rlib() || target.is_dylib())?;
+    (library.src_path != program.target.src_path)
+        .then(|| (library.name.replace('-', "_"), library.src_path.clone().into()))
+}
+
+fn new_unit(index: &Index, function: &index::Function, first_point: usize) -> Unit {
+    Unit {
+        file: function.file,
+        name: function.name.clone(),
+        title: function.title(),
+        line: function.line(),
+        start: function.start,
+        body: function.body_range(),
+        entry: block_start(&function.body),
+        constness: function.signature.constness.map(|keyword| keyword.span().byte_range()),
+        attribute: None,
+        plan: mutate::plan(index, function),
+        first_point,
+        untouched: None,
+    }
+}

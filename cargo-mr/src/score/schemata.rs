@@ -1,0 +1,148 @@
+//! Writes all the mutants into the source at once, each behind the run-time switch.
+//!
+//! A site becomes `match at(point) { 0 => original, 1 => first mutant, .. }`. Only one mutant is ever live, so the
+//! mutants' arms hold plain copies, and only the original holds further sites. Nothing is inserted that has a line
+//! break, so line numbers are kept.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::mutate::{Form, Plan};
+
+/// A function to be instrumented.
+pub struct Unit {
+    /// An index into the files of the [`Index`](super::index::Index).
+    pub file: usize,
+    pub name: String,
+    pub title: String,
+    pub line: usize,
+    /// Where its first attribute, or else its signature, starts.
+    pub start: usize,
+    pub body: Range<usize>,
+    /// Where the first statement starts.
+    pub entry: usize,
+    /// Its `const`, which must go for the switch to be called.
+    pub constness: Option<Range<usize>>,
+    /// For an annotated function, the attribute that keeps its draws as they were.
+    pub attribute: Option<String>,
+    pub plan: Plan,
+    /// Its points are numbered from here: the entry, the statements, then the sites.
+    pub first_point: usize,
+    /// Why it is left as it was, if it is.
+    pub untouched: Option<&'static str>,
+}
+
+impl Unit {
+    pub fn statement_point(&self, statement: usize) -> usize {
+        self.first_point + 1 + statement
+    }
+
+    pub fn site_point(&self, site: usize) -> usize {
+        self.statement_point(self.plan.statements.len()) + site
+    }
+}
+
+/// What a stretch of the instrumented text is. The numbers index the units, their sites and their changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Arm(usize, usize, usize),
+    Site(usize, usize),
+    Unit(usize),
+}
+
+pub struct Instrumented {
+    pub text: String,
+    pub parts: Vec<(Range<usize>, Part)>,
+}
+
+/// Text to go before and after a range of the source.
+struct Wrap {
+    range: Range<usize>,
+    before: String,
+    after: Vec<(String, Option<Part>)>,
+    part: Option<Part>,
+}
+
+impl Wrap {
+    fn new(range: Range<usize>, before: String, after: &str) -> Self {
+        Self { range, before, after: vec![(after.to_owned(), None)], part: None }
+    }
+
+    fn insert(at: usize, text: String) -> Self {
+        Self::new(at..at, text, "")
+    }
+}
+
+/// Instruments one file. Each of `units` comes with the number by which its parts name it.
+pub fn instrument<'a>(source: &str, units: impl Iterator<Item = (usize, &'a Unit)>) -> Instrumented {
+    let mut source = source.to_owned();
+    let mut wraps = Vec::new();
+    for (id, unit) in units.filter(|(_, unit)| unit.untouched.is_none()) {
+        if let Some(keyword) = unit.constness.clone() {
+            source.replace_range(keyword.clone(), &" ".repeat(keyword.len()));
+        }
+        add_wraps(id, unit, &mut wraps);
+    }
+    // Insertions come before what starts where they stand, and outer wraps before inner ones. The sort is stable.
+    wraps.sort_by_key(|wrap| (wrap.range.start, !wrap.range.is_empty(), Reverse(wrap.range.end)));
+
+    let mut out = Instrumented { text: String::new(), parts: Vec::new() };
+    let mut open: Vec<(&Wrap, usize)> = Vec::new();
+    let mut copied = 0;
+    let end = Wrap::insert(source.len(), String::new());
+    for wrap in wraps.iter().chain([&end]) {
+        while let Some((done, start)) = open.pop_if(|(outer, _)| outer.range.end <= wrap.range.start) {
+            out.text += &source[copied..done.range.end];
+            copied = done.range.end;
+            for (text, part) in &done.after {
+                out.parts.extend(part.map(|part| (out.text.len()..out.text.len() + text.len(), part)));
+                out.text += text;
+            }
+            out.parts.extend(done.part.map(|part| (start..out.text.len(), part)));
+        }
+        out.text += &source[copied..wrap.range.start];
+        copied = wrap.range.start;
+        open.push((wrap, out.text.len()));
+        out.text += &wrap.before;
+    }
+    out
+}
+
+fn add_wraps(id: usize, unit: &Unit, wraps: &mut Vec<Wrap>) {
+    let attribute = unit.attribute.clone().unwrap_or_default();
+    wraps.push(Wrap { part: Some(Part::Unit(id)), ..Wrap::new(unit.start..unit.body.end, attribute, "") });
+    let enter = format!("let __mr_call = crate::__mr_score::enter({}); ", unit.first_point);
+    wraps.push(Wrap::insert(unit.entry, enter));
+    for (number, statement) in unit.plan.statements.iter().enumerate() {
+        let probe = format!("crate::__mr_score::at({}); ", unit.statement_point(number));
+        wraps.push(if statement.bare {
+            Wrap::new(statement.range.clone(), format!("{{ {probe}("), ") }")
+        } else {
+            Wrap::insert(statement.range.start, probe)
+        });
+    }
+    let mut sites: Vec<_> =
+        unit.plan.sites.iter().enumerate().filter(|(_, site)| !site.changes.is_empty()).collect();
+    sites.sort_by_key(|(_, site)| site.form != Form::Statement);
+    for (number, site) in sites {
+        let (outside, inside) = match site.form {
+            Form::Statement => (("", ""), ("{ ", "; }")),
+            Form::Braced => (("", ""), ("", "")),
+            Form::Operand => (("(", ")"), ("(", ")")),
+        };
+        let before = format!(
+            "{}match crate::__mr_score::at({}) {{ 0 => {}",
+            outside.0,
+            unit.site_point(number),
+            inside.0
+        );
+        let mut after = vec![(format!("{}, ", inside.1), None)];
+        for (change, mutant) in site.changes.iter().enumerate() {
+            let pattern =
+                if change + 1 == site.changes.len() { "_".to_owned() } else { (change + 1).to_string() };
+            after.push((format!("{pattern} => ({}), ", mutant.code), Some(Part::Arm(id, number, change))));
+        }
+        after.push((format!("}}{}", outside.1), None));
+        wraps.push(Wrap { range: site.range.clone(), before, after, part: Some(Part::Site(id, number)) });
+    }
+}

@@ -1,0 +1,213 @@
+//! Runs one test: first on the original, to learn what it reaches and costs, then on each mutant.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use super::Settings;
+use super::model::{Cause, Groups};
+use super::switch::{Arm, OUT_OF_STEPS, Switch, Trace, Tracer, cause_of};
+use crate::project::Test;
+use crate::protocol::{CrashCause, Failure, Role, RunResult, RunVerdict, Session, TestRun};
+
+/// `cargo test` checks between these many groups, as time allows. Here steps stand in for time.
+const FEWEST_CASES: u64 = 256;
+const MOST_CASES: u64 = 10_000;
+const STEPS_OF_A_RUN: u64 = 20_000_000;
+
+/// A call hangs once it takes this many times the steps of the original's longest, and this many more.
+const HANG_FACTOR: u64 = 100;
+const HANG_STEPS: u64 = 1_000_000;
+/// A mutant whose calls return is given up at this many times the original's cost. Its groups are slow or nearly
+/// all skipped, and neither is a kill.
+const BUDGET_FACTOR: u64 = 10;
+/// The clock is for hangs in code without probes, so it allows for a busy machine.
+const CLOCK_FACTOR: u32 = 50;
+const CLOCK_MARGIN: Duration = Duration::from_secs(10);
+const ORIGINAL_TIMEOUT: Duration = Duration::from_secs(300);
+
+/// Each test meets every mutant in a short round. Only a mutant that lives through that meets the full one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Round {
+    Short,
+    Full,
+}
+
+/// A test that passes on the original.
+pub struct Baseline<'a> {
+    pub test: &'a Test,
+    pub cases: u64,
+    short_cases: u64,
+    /// For each point that it reaches, the first group to do so.
+    pub reached: BTreeMap<usize, Groups>,
+    /// With the limits for a full round.
+    pub switch: Switch,
+    seeds: &'a [u64],
+}
+
+pub struct Killed {
+    pub cause: Cause,
+    pub groups: Groups,
+}
+
+impl Killed {
+    /// The figures are those of the first seed.
+    pub fn counts(&self) -> bool {
+        self.groups[0].is_some()
+    }
+}
+
+impl<'a> Baseline<'a> {
+    /// `function` is the entry point of the test's function.
+    pub fn measure(test: &'a Test, function: usize, settings: &'a Settings) -> Result<Self> {
+        let unlimited = Switch {
+            function,
+            arm: Arm::default(),
+            step_limit: u64::MAX,
+            budget: u64::MAX,
+            timeout: settings.timeout.unwrap_or(ORIGINAL_TIMEOUT),
+            memory_limit: settings.memory_limit,
+        };
+        let cases = match settings.cases.or(test.cases) {
+            _ if test.role == Role::Special => 1,
+            Some(cases) => cases,
+            None => {
+                let sample = Original::new(test, &unlimited, settings.seeds[0])?.pass(FEWEST_CASES)?;
+                (STEPS_OF_A_RUN * FEWEST_CASES / sample.cost().max(1)).clamp(FEWEST_CASES, MOST_CASES)
+            }
+        };
+        let short_cases = settings.cases.unwrap_or((cases / 10).max(FEWEST_CASES)).min(cases);
+
+        let mut reached: BTreeMap<usize, Groups> = BTreeMap::new();
+        let (mut cost, mut most_steps, mut time) = (0, 0, Duration::ZERO);
+        for (turn, &seed) in settings.seeds.iter().enumerate() {
+            let mut original = Original::new(test, &unlimited, seed)?;
+            let start = Instant::now();
+            let trace = original.pass(cases)?;
+            time += start.elapsed();
+            cost += trace.cost();
+            most_steps = most_steps.max(trace.most_steps);
+            for (&point, &calls_before) in &trace.reached {
+                let group = first(cases, |groups| Ok(original.calls_in(groups)? > calls_before))?;
+                reached.entry(point).or_insert_with(|| vec![None; settings.seeds.len()])[turn] = Some(group);
+            }
+        }
+        let switch = Switch {
+            step_limit: most_steps * HANG_FACTOR + HANG_STEPS,
+            budget: cost * BUDGET_FACTOR,
+            timeout: settings.timeout.unwrap_or(time * CLOCK_FACTOR + CLOCK_MARGIN),
+            ..unlimited
+        };
+        Ok(Self { test, cases, short_cases, reached, switch, seeds: &settings.seeds })
+    }
+
+    /// Whether it reaches the point under the first seed.
+    pub fn runs(&self, point: usize) -> bool {
+        self.reached.get(&point).is_some_and(|groups| groups[0].is_some())
+    }
+
+    /// Whether the full round checks more than the short one.
+    pub fn has_full_round(&self) -> bool {
+        self.cases > self.short_cases
+    }
+
+    /// `None` if the mutant lives under every seed.
+    pub fn attack(&self, arm: Arm, round: Round) -> Result<Option<Killed>> {
+        let Some(reached) = self.reached.get(&arm.point) else { return Ok(None) };
+        let cases = if round == Round::Full { self.cases } else { self.short_cases };
+        let budget = self.switch.budget / self.cases * cases + HANG_STEPS;
+        let mut session = Session::new(self.test, Switch { arm, budget, ..self.switch }.launch());
+        let mut kills = Vec::new();
+        for (&seed, reached) in self.seeds.iter().zip(reached) {
+            let in_reach = reached.is_some_and(|group| group <= cases);
+            kills.push(if in_reach { kill(&mut session, seed, cases)? } else { None });
+        }
+        let groups = kills.iter().map(|kill| kill.map(|(_, group)| group)).collect();
+        Ok(kills.into_iter().flatten().next().map(|(cause, _)| Killed { cause, groups }))
+    }
+}
+
+/// The cause, and the number of groups that it took.
+fn kill(session: &mut Session, seed: u64, cases: u64) -> Result<Option<(Cause, u64)>> {
+    let mut run = |cases| session.test(&TestRun { shrink: false, ..TestRun::new(seed, cases) });
+    match run(cases) {
+        Ok(result) => Ok(cause_of_verdict(&result).map(|cause| (cause, (result.checked + 1).min(cases)))),
+        Err(failure) => Ok(match cause_of(failure)? {
+            None => None,
+            // Finding the group would mean waiting again.
+            Some(Cause::Hang) => Some((Cause::Hang, cases)),
+            Some(cause) => Some((cause, first(cases, |groups| Ok(run(groups).is_err()))?)),
+        }),
+    }
+}
+
+fn cause_of_verdict(result: &RunResult) -> Option<Cause> {
+    match result.verdict {
+        RunVerdict::Held | RunVerdict::Unchecked => None,
+        _ if result.report.contains(OUT_OF_STEPS) => Some(Cause::Hang),
+        RunVerdict::Violated => Some(Cause::Violation),
+        RunVerdict::Panicked | RunVerdict::Error => Some(Cause::Panic),
+    }
+}
+
+/// The least number from 1 of which `holds` is true, or else `most`. Small ones are cheap, so they come first.
+fn first(most: u64, mut holds: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
+    let (mut low, mut high) = (0, most);
+    while high - low > 1 {
+        let guess = (low * 2).max(1).min(low.midpoint(high));
+        if holds(guess)? { high = guess } else { low = guess }
+    }
+    Ok(high)
+}
+
+/// A traced process of the original.
+struct Original<'a> {
+    test: &'a Test,
+    seed: u64,
+    session: Session,
+    tracer: Tracer,
+    calls: HashMap<u64, u64>,
+}
+
+impl<'a> Original<'a> {
+    fn new(test: &'a Test, switch: &Switch, seed: u64) -> Result<Self> {
+        let (launch, tracer) = switch.traced()?;
+        Ok(Self { test, seed, session: Session::new(test, launch), tracer, calls: HashMap::new() })
+    }
+
+    fn pass(&mut self, cases: u64) -> Result<Trace> {
+        let why = match self.session.test(&TestRun::new(self.seed, cases)) {
+            Ok(result) if result.verdict == RunVerdict::Held => return self.tracer.take(),
+            Ok(result) => result.report,
+            Err(failure @ Failure::Hung(_)) => format!("{failure}; if it needs longer, raise --timeout"),
+            Err(failure @ Failure::Crashed { cause: CrashCause::OutOfMemory, .. }) => {
+                format!("{failure}; if it needs more, raise --memory-limit")
+            }
+            Err(failure) => failure.to_string(),
+        };
+        bail!(
+            "`{}` already fails without any mutant, so nothing was scored:\n\n{}",
+            self.test.test,
+            why.trim_end()
+        )
+    }
+
+    /// How many calls the first `groups` groups make. The switch sees calls, and knows nothing of groups.
+    fn calls_in(&mut self, groups: u64) -> Result<u64> {
+        if !self.calls.contains_key(&groups) {
+            self.session.test(&TestRun { shrink: false, ..TestRun::new(self.seed, groups) })?;
+            self.calls.insert(groups, self.tracer.take()?.calls);
+        }
+        Ok(self.calls[&groups])
+    }
+}
+
+#[test]
+fn first_finds_every_edge() {
+    for most in 1..40 {
+        for edge in 1..45 {
+            assert_eq!(first(most, |number| Ok(number >= edge)).unwrap(), edge.min(most));
+        }
+    }
+}
