@@ -4,6 +4,7 @@
 
 mod list;
 mod score;
+mod simulate;
 
 use anyhow::Result;
 
@@ -23,6 +24,8 @@ pub enum Command {
     List(list::Args),
     /// Measure the mutation score and statement coverage of relations
     Score(score::Args),
+    /// Compare strategies for choosing inputs, on an artificial or a saved violation region
+    Simulate(simulate::Args),
 }
 
 impl Command {
@@ -30,6 +33,7 @@ impl Command {
         match self {
             Command::List(args) => list::run(&args, global),
             Command::Score(args) => score::run(&args, global),
+            Command::Simulate(args) => simulate::run(&args, global),
         }
     }
 }

@@ -1,0 +1,3 @@
+//! Mapping where a relation is violated.
+
+pub mod figures;

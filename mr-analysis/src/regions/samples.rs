@@ -1,0 +1,68 @@
+//! Points of the domain, each with its outcome.
+
+use crate::estimate::Estimate;
+use crate::space::{Axis, Outcome};
+
+/// Groups as points, in the parameters' own units. With no axes, only their outcomes are kept.
+#[derive(Clone, Debug, Default)]
+pub struct Samples {
+    axes: Vec<Axis>,
+    values: Vec<f64>,
+    outcomes: Vec<Outcome>,
+}
+
+impl Samples {
+    pub fn new(axes: Vec<Axis>) -> Self {
+        Self { axes, ..Self::default() }
+    }
+
+    pub fn push(&mut self, point: &[f64], outcome: Outcome) {
+        assert_eq!(point.len(), self.axes.len(), "a point has one value for each axis");
+        self.values.extend_from_slice(point);
+        self.outcomes.push(outcome);
+    }
+
+    pub fn append(&mut self, other: &Samples) {
+        self.values.extend_from_slice(&other.values);
+        self.outcomes.extend_from_slice(&other.outcomes);
+    }
+
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    pub fn len(&self) -> usize {
+        self.outcomes.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.outcomes.is_empty()
+    }
+
+    pub fn point(&self, index: usize) -> &[f64] {
+        &self.values[index * self.axes.len()..][..self.axes.len()]
+    }
+
+    pub fn outcomes(&self) -> &[Outcome] {
+        &self.outcomes
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&[f64], Outcome)> {
+        self.outcomes.iter().enumerate().map(|(index, &outcome)| (self.point(index), outcome))
+    }
+
+    pub fn count(&self, outcome: Outcome) -> usize {
+        self.outcomes.iter().filter(|&&it| it == outcome).count()
+    }
+
+    /// The indices of the violating samples.
+    pub fn violations(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&index| self.outcomes[index] == Outcome::Violated)
+    }
+
+    /// The share of the checkable groups that are violated.
+    pub fn rate(&self) -> Estimate {
+        let violated = self.count(Outcome::Violated);
+        Estimate::share(violated as u64, (violated + self.count(Outcome::Held)) as u64)
+    }
+}
