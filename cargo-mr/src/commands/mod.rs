@@ -3,6 +3,7 @@
 //! `run` gives [`Status::Findings`] for exit status 1. Any error is printed and gives exit status 2.
 
 mod list;
+mod mrdl;
 mod score;
 mod simulate;
 
@@ -26,6 +27,9 @@ pub enum Command {
     Score(score::Args),
     /// Compare strategies for choosing inputs, on an artificial or a saved violation region
     Simulate(simulate::Args),
+    /// Exchange relations in MRDL, the XML format of the MT4WS tool
+    #[command(subcommand)]
+    Mrdl(mrdl::Args),
 }
 
 impl Command {
@@ -34,6 +38,7 @@ impl Command {
             Command::List(args) => list::run(&args, global),
             Command::Score(args) => score::run(&args, global),
             Command::Simulate(args) => simulate::run(&args, global),
+            Command::Mrdl(args) => mrdl::run(&args, global),
         }
     }
 }

@@ -18,13 +18,25 @@ pub fn select(functions: Vec<Function>, filter: Option<&str>) -> Result<Vec<Func
         .collect())
 }
 
+/// The functions whose name, or the end of whose path, is the whole of `name`. A free function wins over methods.
+pub fn named<'a>(functions: &'a [Function], name: &str) -> Vec<&'a Function> {
+    let mut found: Vec<&Function> =
+        functions.iter().filter(|it| is_named(&it.module, &it.name, name)).collect();
+    if found.iter().any(|it| it.name == name) {
+        found.retain(|it| it.name == name);
+    }
+    found
+}
+
+fn is_named(module: &str, name: &str, wanted: &str) -> bool {
+    let suffix = format!("::{}", wanted.strip_prefix("crate::").unwrap_or(wanted));
+    [name, &plain(name)].iter().any(|name| format!("::{module}::{name}").ends_with(&suffix))
+}
+
 fn matching(functions: &[(&str, &str)], filter: &str) -> Result<Vec<bool>> {
-    let suffix = format!("::{}", filter.strip_prefix("crate::").unwrap_or(filter));
     type Rule<'a> = &'a dyn Fn(&str, &str) -> bool;
     let rules: [Rule; 3] = [
-        &|module, name| {
-            [name, &plain(name)].iter().any(|name| format!("::{module}::{name}").ends_with(&suffix))
-        },
+        &|module, name| is_named(module, name, filter),
         &|_, name| name.contains(filter),
         &|module, name| format!("{module}::{name}").contains(filter),
     ];

@@ -25,7 +25,7 @@ use cargo_metadata::{Metadata, MetadataCommand};
 
 pub use build::{Build, CompileError, ErrorSpan};
 pub use catalog::{Function, Test};
-pub use filter::select;
+pub use filter::{named, select};
 pub use program::Program;
 
 use crate::options::CargoOptions;

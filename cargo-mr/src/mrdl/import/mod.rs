@@ -1,0 +1,204 @@
+//! From an MRDL relation to the arguments of an attribute.
+
+mod follow_up;
+mod names;
+mod ranges;
+mod spelling;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::export::lower::{Changes, Lowering};
+use super::export::parameter_names;
+use super::expression::{Expr, Var};
+use super::model::{Comparison, Formula, Operator, take};
+use super::{Relation, Surroundings};
+use crate::protocol::FunctionInfo;
+use ranges::take_ranges;
+use spelling::Spelling;
+
+pub struct Attribute {
+    pub name: String,
+    /// All arguments but the name.
+    pub arguments: String,
+}
+
+/// The relation as an attribute of `function`, or why there is none. Without the function, names go unchecked.
+pub fn attribute(
+    relation: &Relation,
+    function: Option<&FunctionInfo>,
+    surroundings: &Surroundings,
+) -> Result<Attribute> {
+    let rule = relation.rule.as_ref().map_err(|why| anyhow!("{why}"))?;
+    let parameters = function.map_or_else(|| Ok(names::guess_parameters(rule)), parameter_names)?;
+    let shared_output = surroundings.shared("output").first().map(crate::dmo::written);
+    let is_free = |name: &&str| !parameters.iter().any(|it| it == name || it.strip_suffix('2') == Some(name));
+    let output = shared_output
+        .as_deref()
+        .or(["f", "y", "out", "result"].into_iter().find(is_free))
+        .unwrap_or("output");
+    let rule = names::resolve(rule, &parameters, output)?;
+    let spelling = Spelling { output };
+    ensure!(
+        !rule.input.comparisons().any(|it| it.operator.is_on_lists()),
+        "RC and LC cannot make a follow-up"
+    );
+    for comparison in rule.output.comparisons().filter(|it| it.operator.is_on_lists()) {
+        let are_names = matches!((&comparison.left, &comparison.right), (Expr::Var(_), Expr::Var(_)));
+        ensure!(are_names, "`{comparison}` compares lists, so each side must be one name");
+    }
+
+    let (mut on_source, choice) = rule.input.factor();
+    let mut changes = follow_up::take_definitions(&mut on_source);
+    let mut on_every_call = take_pairs(&mut on_source);
+    let conditions = on_source.iter().chain(choice.iter().flat_map(Formula::comparisons));
+    let vars = draw_the_undefined(conditions, &mut changes)?;
+    changes.retain(|(path, value)| *value != Expr::source(path));
+    ensure!(!changes.is_empty(), "its input relation changes no input");
+    let in_source_terms = |comparison: &Comparison| {
+        comparison.substitute(&|var| match var {
+            Var { follow_up: true, path } if var.root() != output => new_value(path, &changes),
+            _ => Expr::Var(var.clone()),
+        })
+    };
+
+    let context =
+        Context { function, surroundings, lowering: Lowering::new(&parameters, output, surroundings) };
+    // Another tool's bounds must not widen the domain that the function's author chose.
+    let may_replace_domain = relation.name.is_some();
+    let domain = context.ranges(&mut on_every_call, "domain", may_replace_domain, &spelling);
+    let source = context.ranges(&mut on_source, "source", true, &spelling);
+    context.drop_shared(&mut on_every_call, "valid");
+    context.drop_shared(&mut on_source, "when");
+    let mut when = spelling.condition(&Formula::all(on_source).map(in_source_terms));
+    if let Some(choice) = choice {
+        let choice = spelling.condition(&choice.map(in_source_terms));
+        when = if when.is_empty() { choice } else { format!("{when} && ({choice})") };
+    }
+
+    let dmo = follow_up::dmo(&changes, &spelling).join(", ");
+    let rel = spelling.rel(&rule.output.map(in_source_terms));
+    let list = |key: &str, items: &str| (!items.is_empty()).then(|| format!("{key}({items})"));
+    let quoted = |key: &str, text: &str| (!text.is_empty()).then(|| format!("{key} = \"{text}\""));
+    let arguments = [
+        (output != "f" && shared_output.is_none()).then(|| format!("output = {output}")),
+        list("domain", &domain),
+        quoted("valid", &spelling.condition(&Formula::all(on_every_call))),
+        list("source", &source),
+        list("vars", &vars.join(", ")),
+        quoted("when", &when),
+        quoted("dmo", &dmo),
+        quoted("rel", &rel),
+        rule.tolerance.map(|tolerance| format!("tol({tolerance})")),
+    ];
+    let name = relation.name.clone().unwrap_or_else(|| derived_name(&dmo, &rel));
+    Ok(Attribute { name, arguments: arguments.into_iter().flatten().collect::<Vec<_>>().join(", ") })
+}
+
+/// Takes out the constraints that are stated of both calls, and gives each once.
+fn take_pairs(comparisons: &mut Vec<Comparison>) -> Vec<Comparison> {
+    let mut pairs = Vec::new();
+    for comparison in comparisons.clone() {
+        let vars = comparison.vars();
+        let is_on_source = !vars.is_empty() && vars.iter().all(|var| !var.follow_up);
+        if is_on_source && take(comparisons, &comparison.on_follow_up()) {
+            take(comparisons, &comparison);
+            pairs.push(comparison);
+        }
+    }
+    pairs
+}
+
+/// A follow-up input that is only constrained, as in `a_ > a`, is drawn. Gives the entries of `vars`.
+fn draw_the_undefined<'a>(
+    conditions: impl Iterator<Item = &'a Comparison>,
+    changes: &mut Changes,
+) -> Result<Vec<String>> {
+    let (defined, mut vars) = (changes.len(), Vec::new());
+    for condition in conditions {
+        for var in condition.vars().into_iter().filter(|var| var.follow_up) {
+            let known = changes.iter().position(|(path, _)| *path == var.path);
+            if known.is_some_and(|index| index < defined) {
+                continue;
+            }
+            if condition.operator == Operator::Eq || var.path.contains('.') {
+                bail!("`{condition}` does not give one value of `{var}` for every source");
+            }
+            if known.is_none() {
+                let name = format!("new_{}", var.path);
+                vars.push(format!(
+                    "{name} = like({})",
+                    Spelling { output: "" }.exact(&Expr::source(&var.path))
+                ));
+                changes.push((var.path.clone(), Expr::source(&name)));
+            }
+        }
+    }
+    Ok(vars)
+}
+
+fn new_value(path: &str, changes: &Changes) -> Expr {
+    changes
+        .iter()
+        .find(|(other, _)| other == path)
+        .map_or_else(|| Expr::source(path), |(_, value)| value.clone())
+}
+
+/// `inc_a_eq`, for `Inc(a)` and `eq(f + b)`.
+fn derived_name(dmo: &str, rel: &str) -> String {
+    let targets =
+        dmo.split('=').next().unwrap_or_default().replace("r#", "").replace("std::f64::consts::", "");
+    let words = targets.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).take(6);
+    let comparison = rel.split('(').next().filter(|start| Operator::from_helper(start).is_some());
+    let name = dmo
+        .contains('=')
+        .then_some("new")
+        .into_iter()
+        .chain(words)
+        .chain(comparison.filter(|it| !it.is_empty()));
+    name.collect::<Vec<_>>().join("_").to_lowercase()
+}
+
+/// What the function says already, which an attribute need not repeat.
+struct Context<'a> {
+    function: Option<&'a FunctionInfo>,
+    surroundings: &'a Surroundings,
+    lowering: Lowering<'a>,
+}
+
+impl Context<'_> {
+    /// Takes ranges out of `comparisons`, and gives the entries of `key`, which is `domain` or `source`.
+    fn ranges(
+        &self,
+        comparisons: &mut Vec<Comparison>,
+        key: &str,
+        may_replace: bool,
+        spelling: &Spelling,
+    ) -> String {
+        let entry = |entry: &syn::Expr| {
+            let syn::Expr::Assign(entry) = entry else { return None };
+            let path = self.lowering.target(&entry.left).ok()?;
+            let bounds = self.lowering.membership(&path, &entry.right).ok();
+            Some((path, bounds))
+        };
+        let shared: Vec<_> = self.surroundings.shared(key).iter().filter_map(entry).collect();
+        let mut ranges = take_ranges(comparisons, |path| {
+            let parameter = self.function.and_then(|it| it.parameters.iter().find(|it| it.name == path));
+            let is_free = may_replace || shared.iter().all(|(other, _)| other != path);
+            is_free.then(|| parameter.map_or("", |it| &it.ty))
+        });
+        ranges.retain(|range| {
+            !shared.contains(&(range.path.clone(), Some(Formula::all(range.bounds.clone()))))
+        });
+        ranges.iter().map(|range| range.text(spelling)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Drops the comparisons that a shared `key`, which is `valid` or `when`, makes already.
+    fn drop_shared(&self, comparisons: &mut Vec<Comparison>, key: &str) {
+        for condition in self.surroundings.shared(key) {
+            let (implied, _) = self.lowering.condition(&condition).map(Formula::factor).unwrap_or_default();
+            comparisons.retain(|comparison| !implied.contains(comparison));
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! Reading MRDL from a file that nobody has vouched for.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use xml::attribute::OwnedAttribute;
+use xml::common::Position;
+use xml::reader::{ParserConfig, XmlEvent};
+
+use super::expression::Expr;
+use super::model::{Comparison, Formula, Operator, Rule, Tolerance};
+use super::{NAMESPACE, Relation, Set};
+
+const LARGEST_FILE: u64 = 16 << 20;
+const DEEPEST: usize = 16;
+const MOST_COMPARISONS: usize = 4096;
+const STRING_OPERATORS: [&str; 4] = ["LA", "RA", "REP", "DEL"];
+
+/// The sets of a file. An error starts with `path:line`.
+pub fn read(path: &Path) -> Result<Vec<Set>> {
+    let mut bytes = Vec::new();
+    let reading = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+    let length = reading.with_context(|| format!("cannot read {}", path.display()))? as u64;
+    ensure!(
+        length <= LARGEST_FILE,
+        "{} is larger than the limit of {} MiB",
+        path.display(),
+        LARGEST_FILE >> 20
+    );
+    ensure!(length > 0, "{} is empty", path.display());
+    parse(&bytes).map_err(|Malformed { line, cause }| anyhow!("{}:{line}: {cause}", path.display()))
+}
+
+#[derive(Debug)]
+struct Malformed {
+    line: u64,
+    cause: String,
+}
+
+type Parsed<T> = Result<T, Malformed>;
+
+fn parse(bytes: &[u8]) -> Parsed<Vec<Set>> {
+    let root = tree(bytes)?;
+    match &*root.name {
+        "mrSet" => Ok(vec![set(&root)?]),
+        "mrSets" => root.children(&["mrSet"])?.iter().map(set).collect(),
+        other => Err(root.fault(format!("this is not MRDL: the root is <{other}>, not <mrSet>"))),
+    }
+}
+
+fn set(element: &Element) -> Parsed<Set> {
+    Ok(Set {
+        operation: element.attribute("operation", None).unwrap_or_default().to_owned(),
+        relations: element.children(&["mr"])?.iter().map(relation).collect::<Parsed<_>>()?,
+    })
+}
+
+fn relation(element: &Element) -> Parsed<Relation> {
+    let name = element.attribute("name", Some(NAMESPACE));
+    let name = name.map(|name| {
+        let fault = |_| element.fault(format!("the name `{}` is not an identifier", excerpt(name)));
+        syn::parse_str::<syn::Ident>(name).map(|name| name.to_string()).map_err(fault)
+    });
+    let tolerance = element.attribute("tol", Some(NAMESPACE)).map(Tolerance::parse);
+    let tolerance = tolerance.transpose().map_err(|error| element.fault(error))?;
+    let [input, output] = element.parts(["relationOfInput", "relationOfOutput"])?;
+    let (input, output) = (formula(input)?, formula(output)?);
+    let rule = input.and_then(|input| Ok(Rule { input, output: output?, tolerance }));
+    Ok(Relation { name: name.transpose()?, line: element.line, rule })
+}
+
+/// The inner error is for sound MRDL that we have no counterpart for.
+fn formula(element: &Element) -> Parsed<Result<Formula, String>> {
+    let children = element.children(&["relation", "opAndrelation"])?;
+    let Some((first, others)) = children.split_first().filter(|(first, _)| first.name == "relation") else {
+        return Err(element.fault(format!("<{}> must start with a <relation>", element.name)));
+    };
+    if children.len() > MOST_COMPARISONS {
+        return Err(element.fault(format!("<{}> has more than {MOST_COMPARISONS} relations", element.name)));
+    }
+    let mut alternatives = vec![vec![comparison(first)?]];
+    for other in others {
+        if other.name == "relation" {
+            return Err(other.fault("a further <relation> belongs in an <opAndrelation>"));
+        }
+        let [joint, next] = other.parts(["reOperator", "relation"])?;
+        match (joint.either("AND", "OR")?, alternatives.last_mut()) {
+            (true, Some(last)) => last.push(comparison(next)?),
+            _ => alternatives.push(vec![comparison(next)?]),
+        }
+    }
+    let alternatives = alternatives.into_iter().map(|alternative| alternative.into_iter().collect());
+    Ok(alternatives.collect::<Result<_, _>>().map(Formula))
+}
+
+fn comparison(element: &Element) -> Parsed<Result<Comparison, String>> {
+    let [sign, left, operator, right] =
+        element.parts(["NEGOp", "expressionFollowUp", "operator", "expressionSource"])?;
+    let negated = sign.either("NEG", "POS")?;
+    let name = operator.text()?.to_uppercase();
+    if STRING_OPERATORS.contains(&&*name) {
+        return Ok(Err(format!("the string operator {name} has no counterpart in an attribute")));
+    }
+    let known = Operator::from_mrdl(&name).ok_or_else(|| {
+        let name = excerpt(&name);
+        operator.fault(format!("`{name}` is no operator; those on numbers are EQ, NEQ, GT, LT, NLT and NGT"))
+    })?;
+    let comparison = Comparison::new(expression(left)?, known, expression(right)?);
+    Ok(Ok(if negated { comparison.negated() } else { comparison }))
+}
+
+fn expression(element: &Element) -> Parsed<Expr> {
+    let [description] = element.parts(["expDescription"])?;
+    let text = description.text()?;
+    Expr::parse(text).map_err(|cause| {
+        let cause = excerpt(&cause.to_string());
+        description.fault(format!("`{}` is not plain arithmetic: {cause}", excerpt(text)))
+    })
+}
+
+/// The start of a text from the file, fit for a terminal.
+fn excerpt(text: &str) -> String {
+    let printable = text.replace(char::is_control, " ");
+    console::truncate_str(&printable, 80, "..").into_owned()
+}
+
+/// An element, named without its prefix.
+struct Element {
+    name: String,
+    line: u64,
+    attributes: Vec<OwnedAttribute>,
+    children: Vec<Element>,
+    text: String,
+}
+
+fn tree(bytes: &[u8]) -> Parsed<Element> {
+    let mut reader = ParserConfig::new()
+        .cdata_to_characters(true)
+        .whitespace_to_characters(true)
+        .allow_multiple_root_elements(false)
+        // The byte-order mark wins over a declaration that an editor left as it was.
+        .ignore_invalid_encoding_declarations(true)
+        .max_entity_expansion_depth(0)
+        .create_reader(bytes);
+    let (mut open, mut root): (Vec<Element>, _) = (Vec::new(), None);
+    loop {
+        let event = reader.next().map_err(|error| {
+            let position = error.position();
+            let cause = excerpt(error.to_string().trim_start_matches(&position.to_string()).trim());
+            Malformed { line: position.row + 1, cause: format!("malformed XML: {cause}") }
+        })?;
+        let line = reader.position().row + 1;
+        let fault = |cause: &str| Malformed { line, cause: cause.to_owned() };
+        match event {
+            XmlEvent::Doctype { syntax } if syntax.contains("<!ENTITY") => {
+                return Err(fault(
+                    "the DOCTYPE declares entities, which are never expanded; write their text in place",
+                ));
+            }
+            XmlEvent::StartElement { .. } if open.len() == DEEPEST => {
+                return Err(fault(&format!("elements are nested more than {DEEPEST} deep")));
+            }
+            XmlEvent::StartElement { name, attributes, .. } => {
+                let (children, text) = (Vec::new(), String::new());
+                open.push(Element { name: name.local_name, line, attributes, children, text });
+            }
+            XmlEvent::Characters(text) => open.last_mut().into_iter().for_each(|it| it.text += &text),
+            XmlEvent::EndElement { .. } => match (open.pop(), open.last_mut()) {
+                (closed, Some(parent)) => parent.children.extend(closed),
+                (closed, None) => root = closed,
+            },
+            XmlEvent::EndDocument => return root.ok_or_else(|| fault("the file has no element")),
+            _ => {}
+        }
+    }
+}
+
+impl Element {
+    fn fault(&self, cause: impl ToString) -> Malformed {
+        Malformed { line: self.line, cause: cause.to_string() }
+    }
+
+    fn attribute(&self, name: &str, namespace: Option<&str>) -> Option<&str> {
+        let is_it = |it: &&OwnedAttribute| {
+            it.name.local_name == name && (namespace.is_none() || it.name.namespace_ref() == namespace)
+        };
+        self.attributes.iter().find(is_it).map(|it| it.value.trim())
+    }
+
+    /// Anything but the `allowed` elements is an error, so that nothing is passed over in silence.
+    fn children(&self, allowed: &[&str]) -> Parsed<&[Element]> {
+        let expected = || format!("<{}>", allowed.join(">, <"));
+        if let Some(stray) = self.children.iter().find(|child| !allowed.contains(&&*child.name)) {
+            let name = excerpt(&stray.name);
+            return Err(stray.fault(format!(
+                "<{name}> does not belong in <{}>, which holds {}",
+                self.name,
+                expected()
+            )));
+        }
+        match self.text.trim() {
+            "" => Ok(&self.children),
+            text => Err(self.fault(format!(
+                "<{}> holds {}, not the text `{}`",
+                self.name,
+                expected(),
+                excerpt(text)
+            ))),
+        }
+    }
+
+    /// The one child of each name, in any order.
+    fn parts<const N: usize>(&self, names: [&str; N]) -> Parsed<[&Element; N]> {
+        let children = self.children(&names)?;
+        let mut parts = [self; N];
+        for (part, name) in parts.iter_mut().zip(names) {
+            let mut found = children.iter().filter(|child| child.name == name);
+            *part = found.next().ok_or_else(|| self.fault(format!("<{}> has no <{name}>", self.name)))?;
+            if let Some(second) = found.next() {
+                return Err(second.fault(format!("<{}> has a second <{name}>", self.name)));
+            }
+        }
+        Ok(parts)
+    }
+
+    fn text(&self) -> Parsed<&str> {
+        match self.children.first() {
+            Some(child) => Err(child.fault(format!("<{}> holds only text", self.name))),
+            None => Ok(self.text.trim()),
+        }
+    }
+
+    /// Whether the text is `first`, given that it must be one of the two.
+    fn either(&self, first: &str, second: &str) -> Parsed<bool> {
+        match self.text()? {
+            text if text.eq_ignore_ascii_case(first) => Ok(true),
+            text if text.eq_ignore_ascii_case(second) => Ok(false),
+            text => {
+                Err(self.fault(format!("<{}> is {first} or {second}, not `{}`", self.name, excerpt(text))))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::SmallRng;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::mrdl::expression::tests::any_expression;
+    use crate::mrdl::write;
+
+    const CLEAN: &str = include_str!("../../tests/data/transfer.xml");
+
+    /// The sets, without the lines that they were on.
+    fn meaning(bytes: &[u8]) -> Vec<Set> {
+        let mut sets = parse(bytes).unwrap();
+        sets.iter_mut().flat_map(|set| &mut set.relations).for_each(|relation| relation.line = 0);
+        sets
+    }
+
+    #[test]
+    fn a_file_reads_the_same_however_it_was_saved() {
+        let utf16 = |order: fn(u16) -> [u8; 2], declared: &str| -> Vec<u8> {
+            format!("\u{feff}{}", CLEAN.replace("UTF-8", declared)).encode_utf16().flat_map(order).collect()
+        };
+        let prefixed = CLEAN.replace('<', "<m:").replace("<m:/", "</m:").replace("<m:?", "<?");
+        let texts = [
+            format!("\u{feff}{CLEAN}"),
+            CLEAN.replace('\n', "\r\n"),
+            CLEAN.replace(">amount_<", "><!-- é -->amo<!-- -->unt_<"),
+            CLEAN.replace(">amount_<", ">\n <![CDATA[amount]]>&#95; <"),
+            CLEAN.replace("<mrSet ", "<!DOCTYPE mrSet>\n<mrSet xmlns='urn:x' "),
+            prefixed.replace("<m:mrSet ", "<m:mrSet xmlns:m='urn:x' "),
+        ];
+        let wide = [
+            utf16(u16::to_le_bytes, "UTF-16"),
+            utf16(u16::to_be_bytes, "UTF-16"),
+            utf16(u16::to_le_bytes, "UTF-8"),
+        ];
+        for variant in texts.map(String::into_bytes).iter().chain(&wide) {
+            assert_eq!(meaning(variant), meaning(CLEAN.as_bytes()), "{}", String::from_utf8_lossy(variant));
+        }
+    }
+
+    #[test]
+    fn a_malformed_file_gets_its_line_and_cause() {
+        let entity = "<!DOCTYPE mrSet [<!ENTITY e 'amount'>]><mrSet ";
+        let cases = [
+            ("</NEGOp>", "</NegOp>", 6, "malformed XML"),
+            (">POS<", ">YES<", 6, "<NEGOp> is NEG or POS, not `YES`"),
+            (">EQ<", ">EQUALS<", 8, "`EQUALS` is no operator"),
+            ("<operator>EQ</operator>", "", 5, "<relation> has no <operator>"),
+            ("<mr>", "<mr><note/>", 3, "<note> does not belong in <mr>"),
+            ("amount_<", "exit(1)<", 7, "it calls `exit`"),
+            ("amount_<", "&e;<", 7, "malformed XML"),
+            ("<mrSet ", entity, 2, "entities"),
+            ("<mr>", &"<mr>".repeat(100_000), 3, "nested more than 16 deep"),
+            ("<mr>", "<mr xmlns:c='urn:cargo-mr:1' c:name='a, rel = x'>", 3, "not an identifier"),
+            ("<mr>", "<mr xmlns:c='urn:cargo-mr:1' c:tol='abs = x()'>", 3, "not a finite number"),
+        ];
+        for (old, new, line, cause) in cases {
+            let fault = parse(CLEAN.replacen(old, new, 1).as_bytes()).unwrap_err();
+            assert!(fault.line == line && fault.cause.contains(cause), "{old}: {fault:?}");
+        }
+        for length in (0..CLEAN.trim_end().len()).step_by(17) {
+            assert!(parse(&CLEAN.as_bytes()[..length]).is_err());
+        }
+    }
+
+    #[test]
+    fn whatever_is_written_reads_back() {
+        let rng = &mut SmallRng::seed_from_u64(2);
+        let mut formula = || {
+            let mut comparison = || {
+                let operator =
+                    [Operator::Eq, Operator::Ge, Operator::Lt, Operator::Within][rng.random_range(0..4)];
+                let comparison = Comparison::new(any_expression(rng, 2), operator, any_expression(rng, 2));
+                if rng.random() { comparison.negated() } else { comparison }
+            };
+            Formula(vec![vec![comparison(), comparison()], vec![comparison()]])
+        };
+        let mut set = |operation: &str| {
+            let relations = (0..20).map(|number| {
+                let tolerance = Tolerance::parse("abs = 1e-6, ulps = 4").ok();
+                let rule = Ok(Rule { input: formula(), output: formula(), tolerance });
+                Relation { name: Some(format!("r{number}")), line: 0, rule }
+            });
+            Set { operation: operation.to_owned(), relations: relations.collect() }
+        };
+        for sets in [vec![set("area")], vec![set("<Panel as Outline>::outline"), set("größe")]] {
+            assert_eq!(meaning(&write(&sets).unwrap()), sets);
+        }
+    }
+}

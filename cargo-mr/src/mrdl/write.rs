@@ -1,0 +1,81 @@
+//! Writing MRDL.
+
+use xml::writer::{EmitterConfig, EventWriter, Result, XmlEvent};
+
+use super::model::{Comparison, Formula};
+use super::{NAMESPACE, Set};
+
+type Writer = EventWriter<Vec<u8>>;
+
+/// A file in UTF-8. MRDL has one `mrSet` to a file, so several are wrapped in an `mrSets` of our own.
+pub fn write(sets: &[Set]) -> Result<Vec<u8>> {
+    // MT4WS needs the white space that indenting puts before `expDescription`.
+    let mut writer = EmitterConfig::new().perform_indent(true).create_writer(Vec::new());
+    match sets {
+        [only] => set(&mut writer, only)?,
+        _ => element(&mut writer, "mrSets", |writer| sets.iter().try_for_each(|each| set(writer, each)))?,
+    }
+    Ok([writer.into_inner(), b"\n".to_vec()].concat())
+}
+
+fn set(writer: &mut Writer, set: &Set) -> Result<()> {
+    writer.write(
+        XmlEvent::start_element("mrSet")
+            .ns("xsi", "http://www.w3.org/2001/XMLSchema-instance")
+            .ns("cargo-mr", NAMESPACE)
+            .attr("wsdl", "")
+            .attr("operation", &set.operation)
+            .attr("xsi:noNamespaceSchemaLocation", "MRDL.xsd"),
+    )?;
+    for relation in &set.relations {
+        let Ok(rule) = &relation.rule else { continue };
+        let tolerance = rule.tolerance.as_ref().map(ToString::to_string);
+        let mut start = XmlEvent::start_element("mr");
+        for (key, value) in [("cargo-mr:name", &relation.name), ("cargo-mr:tol", &tolerance)] {
+            if let Some(value) = value {
+                start = start.attr(key, value);
+            }
+        }
+        writer.write(start)?;
+        element(writer, "relationOfInput", |writer| formula(writer, &rule.input))?;
+        element(writer, "relationOfOutput", |writer| formula(writer, &rule.output))?;
+        writer.write(XmlEvent::end_element())?;
+    }
+    writer.write(XmlEvent::end_element())
+}
+
+fn formula(writer: &mut Writer, formula: &Formula) -> Result<()> {
+    for (number, alternative) in formula.0.iter().enumerate() {
+        for (index, each) in alternative.iter().enumerate() {
+            if (number, index) == (0, 0) {
+                comparison(writer, each)?;
+                continue;
+            }
+            element(writer, "opAndrelation", |writer| {
+                text(writer, "reOperator", if index == 0 { "OR" } else { "AND" })?;
+                comparison(writer, each)
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn comparison(writer: &mut Writer, comparison: &Comparison) -> Result<()> {
+    let (left, right) = (comparison.left.to_string(), comparison.right.to_string());
+    element(writer, "relation", |writer| {
+        text(writer, "NEGOp", if comparison.negated { "NEG" } else { "POS" })?;
+        element(writer, "expressionFollowUp", |writer| text(writer, "expDescription", &left))?;
+        text(writer, "operator", comparison.operator.mrdl())?;
+        element(writer, "expressionSource", |writer| text(writer, "expDescription", &right))
+    })
+}
+
+fn text(writer: &mut Writer, name: &str, text: &str) -> Result<()> {
+    element(writer, name, |writer| writer.write(XmlEvent::characters(text)))
+}
+
+fn element(writer: &mut Writer, name: &str, content: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+    writer.write(XmlEvent::start_element(name))?;
+    content(writer)?;
+    writer.write(XmlEvent::end_element())
+}
