@@ -145,7 +145,7 @@ impl<'a> Sample<'a> {
         switch: &Switch,
         seed: u64,
     ) -> Result<Self> {
-        let (launch, mut tracer) = switch.traced()?;
+        let (launch, mut tracer) = switch.traced(test)?;
         let mut session = Session::new(test, launch);
         let request =
             Request { calls: Calls::None, scope, constants: numbers.to_vec(), ..Request::default() };

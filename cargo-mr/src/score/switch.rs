@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
 use super::model::Cause;
+use crate::project::Test;
 use crate::protocol::{CrashCause, Failure, Launch};
 
 /// The message of the panic that ends a call which is over its limit.
@@ -62,8 +63,9 @@ impl Switch {
         Launch { timeout: self.timeout, env, memory_limit: Some(self.memory_limit) }
     }
 
-    pub fn traced(&self) -> Result<(Launch, Tracer)> {
-        let file = NamedTempFile::with_prefix("cargo-mr-trace-").context("cannot make a temporary file")?;
+    /// The trace is kept in the copy, where the next run clears what an interrupted one leaves.
+    pub fn traced(&self, test: &Test) -> Result<(Launch, Tracer)> {
+        let file = NamedTempFile::new_in(&test.program.root).context("cannot make a file for the trace")?;
         let mut launch = self.launch();
         launch.env.push(("MR_SCORE_TRACE".to_owned(), file.path().to_string_lossy().into_owned()));
         Ok((launch, Tracer(file)))

@@ -172,7 +172,7 @@ struct Original<'a> {
 
 impl<'a> Original<'a> {
     fn new(test: &'a Test, switch: &Switch, seed: u64) -> Result<Self> {
-        let (launch, tracer) = switch.traced()?;
+        let (launch, tracer) = switch.traced(test)?;
         Ok(Self { test, seed, session: Session::new(test, launch), tracer, calls: HashMap::new() })
     }
 

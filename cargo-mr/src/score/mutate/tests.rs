@@ -24,7 +24,7 @@ fn a_replaced_operator_keeps_its_operands_whole() {
 #[test]
 fn what_is_no_number_is_only_equated() {
     assert_eq!(changes(Operator::Relational, "fn f(a: &str) { a == b }"), ["a == b -> a != b"]);
-    assert_eq!(changes(Operator::Relational, "fn f(a: u8) { a == b }").len(), 5);
+    assert_eq!(changes(Operator::Relational, "fn f(a: u8, b: u8) { a == b }").len(), 5);
 }
 
 #[test]
