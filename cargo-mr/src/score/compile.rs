@@ -5,7 +5,9 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use syn::Expr;
 
+use super::model::Operator;
 use super::mutate::Omission;
 use super::prepare::Prepared;
 use super::schemata::{Part, Unit, instrument};
@@ -14,6 +16,8 @@ use crate::scratch::{Edits, Scratch};
 
 /// The error for a call, in a constant, of a function that is not `const`.
 const NOT_CONST: &str = "E0015";
+/// Errors about moves and borrows, which depend on how control flows.
+const FLOW_ERRORS: [&str; 8] = ["E0381", "E0382", "E0384", "E0499", "E0502", "E0503", "E0505", "E0506"];
 
 type Parts = BTreeMap<PathBuf, Vec<(Range<usize>, Part)>>;
 
@@ -28,7 +32,7 @@ pub fn compile(scratch: &mut Scratch, program: &Program, prepared: &mut Prepared
         let needed: BTreeSet<usize> =
             build.errors.iter().filter_map(|error| needed_const(error, &prepared.units)).flatten().collect();
         let others = build.errors.iter().filter(|error| needed_const(error, &prepared.units).is_none());
-        let blamed = narrowest(others.flat_map(|error| blame(error, &parts)).collect());
+        let blamed = narrowest(others.filter_map(|error| blame(error, &parts, &prepared.units)).collect());
         if needed.is_empty() && blamed.is_empty() {
             bail!(
                 "the instrumented copy in {} does not build, and no mutant is the cause:\n{}",
@@ -69,12 +73,16 @@ fn needed_const(error: &CompileError, units: &[Unit]) -> Option<Vec<usize>> {
         || (0..units.len()).filter(|&id| units[id].constness.is_some() && units[id].untouched.is_none());
     let words: Vec<&str> =
         error.message.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
-    let named: Vec<usize> = changed().filter(|&id| words.contains(&units[id].name.as_str())).collect();
+    let is_named = |&id: &usize| units[id].title.split("::").all(|part| words.contains(&part));
+    let mut named: Vec<usize> = changed().filter(is_named).collect();
+    if named.is_empty() {
+        named = changed().filter(|&id| words.contains(&units[id].name.as_str())).collect();
+    }
     (!named.is_empty()).then_some(named)
 }
 
 /// The least that could have caused the error.
-fn blame(error: &CompileError, parts: &Parts) -> Vec<Part> {
+fn blame(error: &CompileError, parts: &Parts, units: &[Unit]) -> Option<Part> {
     let parts_at = |span: &ErrorSpan| parts.get(&span.path).into_iter().flatten();
     let holds =
         |outer: &Range<usize>, inner: &Range<usize>| outer.start <= inner.start && inner.end <= outer.end;
@@ -84,16 +92,48 @@ fn blame(error: &CompileError, parts: &Parts) -> Vec<Part> {
     };
     let around = || error.spans.iter().filter_map(innermost);
     if let Some(arm) = around().find(|part| matches!(part, Part::Arm(..))) {
-        return vec![arm];
+        return Some(arm);
+    }
+    if FLOW_ERRORS.contains(&error.code.as_deref().unwrap_or_default())
+        && let Some(unit) = around().next().map(Part::unit)
+    {
+        let in_unit =
+            || error.spans.iter().filter(|span| innermost(span).is_some_and(|it| it.unit() == unit));
+        let first = in_unit().min_by_key(|span| span.bytes.start)?;
+        let end = in_unit().map(|span| span.bytes.end).max()?;
+        let later =
+            parts_at(first).filter(|(range, part)| range.start > first.bytes.start && part.unit() == unit);
+        let suspects =
+            later.filter_map(|(range, part)| Some((range.start > end, lost_flow(*part, units)?, *part)));
+        if let Some((.., arm)) = suspects.min() {
+            return Some(arm);
+        }
     }
     // A site inside the faulty expression may have changed its type, or made a value of a place.
     let inside = error.spans.iter().filter(|span| span.primary).flat_map(|span| {
         parts_at(span).filter(|(range, part)| matches!(part, Part::Site(..)) && holds(&span.bytes, range))
     });
     if let Some(&(_, site)) = inside.max_by_key(|(range, _)| range.len()) {
-        return vec![site];
+        return Some(site);
     }
-    around().min_by_key(|part| matches!(part, Part::Unit(_))).into_iter().collect()
+    around().min_by_key(|part| matches!(part, Part::Unit(_)))
+}
+
+/// Statements whose deletion can make a move or a borrow wrong far from the mutant, the likelier first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Flow {
+    Jump,
+    Assignment,
+}
+
+fn lost_flow(part: Part, units: &[Unit]) -> Option<Flow> {
+    let Part::Arm(unit, site, change) = part else { return None };
+    let change = &units[unit].plan.sites[site].changes[change];
+    match syn::parse_str(&change.original).ok().filter(|_| change.operator == Operator::DeleteStatement)? {
+        Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) => Some(Flow::Jump),
+        Expr::Assign(_) => Some(Flow::Assignment),
+        _ => None,
+    }
 }
 
 /// One error brings on others, so a function loses a site only when it has no arm to lose, and so on.

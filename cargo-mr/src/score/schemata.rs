@@ -50,6 +50,13 @@ pub enum Part {
     Unit(usize),
 }
 
+impl Part {
+    pub fn unit(self) -> usize {
+        let (Part::Arm(unit, ..) | Part::Site(unit, _) | Part::Unit(unit)) = self;
+        unit
+    }
+}
+
 pub struct Instrumented {
     pub text: String,
     pub parts: Vec<(Range<usize>, Part)>,
