@@ -22,11 +22,6 @@ impl Samples {
         self.outcomes.push(outcome);
     }
 
-    pub fn append(&mut self, other: &Samples) {
-        self.values.extend_from_slice(&other.values);
-        self.outcomes.extend_from_slice(&other.outcomes);
-    }
-
     pub fn axes(&self) -> &[Axis] {
         &self.axes
     }
@@ -43,6 +38,11 @@ impl Samples {
         &self.values[index * self.axes.len()..][..self.axes.len()]
     }
 
+    /// Where a sample lies on each of `axes`, from 0 to 1.
+    pub(super) fn position(&self, index: usize, axes: &[usize]) -> Vec<f64> {
+        axes.iter().map(|&axis| self.axes[axis].position(self.point(index)[axis])).collect()
+    }
+
     pub fn outcomes(&self) -> &[Outcome] {
         &self.outcomes
     }
@@ -55,9 +55,8 @@ impl Samples {
         self.outcomes.iter().filter(|&&it| it == outcome).count()
     }
 
-    /// The indices of the violating samples.
-    pub fn violations(&self) -> impl Iterator<Item = usize> {
-        (0..self.len()).filter(|&index| self.outcomes[index] == Outcome::Violated)
+    pub fn indices(&self, outcome: Outcome) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(move |&index| self.outcomes[index] == outcome)
     }
 
     /// The share of the checkable groups that are violated.

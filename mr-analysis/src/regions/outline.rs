@@ -1,0 +1,201 @@
+//! Finds the edges of a piece: a box, a box cut by a slanting plane, or a few boxes.
+
+use std::collections::BTreeSet;
+
+use super::area::{Area, Range, shortest_within};
+use super::cloud::Cloud;
+use super::probe::{Probe, Prober};
+use super::survey::Part;
+use crate::space::Outcome;
+
+/// The most boxes that describe one piece, such as a cross.
+const MOST_BOXES: usize = 4;
+
+pub(super) struct Outliner<'a, 'b> {
+    pub(super) prober: &'a mut Prober<'b>,
+    pub(super) relevant: &'a [usize],
+    pub(super) ordered: &'a [usize],
+}
+
+impl Outliner<'_, '_> {
+    /// Describes the violating samples `members` as simply as it can.
+    pub(super) fn parts(&mut self, members: &[usize]) -> Vec<Part> {
+        let mut best = self.enclose(members, None);
+        if !best.is_exact()
+            && let Some(slant) = self.slant(members)
+        {
+            let cut = self.enclose(members, Some(slant));
+            if cut.fill > best.fill {
+                best = cut;
+            }
+        }
+        if !best.is_exact()
+            && let Some(boxes) = self.boxes(members)
+        {
+            return boxes;
+        }
+        vec![best]
+    }
+
+    /// The least box around `members` and the violations next to them, cut by `slant` if there is one.
+    fn enclose(&mut self, members: &[usize], slant: Option<Vec<(usize, f64)>>) -> Part {
+        let (samples, axes) = (self.prober.samples, self.prober.axes());
+        let (mut area, mut edges) = (Area::default(), Vec::new());
+        let is_slanted = slant.is_some();
+        for terms in self.ordered.iter().map(|&axis| vec![(axis, 1.0)]).chain(slant) {
+            area.ranges.push(self.range(members, terms, &mut edges));
+        }
+        for &axis in self.relevant.iter().filter(|axis| !self.ordered.contains(axis)) {
+            let mut options: BTreeSet<u32> =
+                members.iter().map(|&it| samples.point(it)[axis] as u32).collect();
+            if let [only] = *members {
+                let (probe, all) = (self.prober.at(only), 0..=axes[axis].high as u32);
+                options
+                    .extend(all.filter(|&it| self.prober.ask(&probe, axis, it.into()) == Outcome::Violated));
+            }
+            area.options.push((axis, options));
+        }
+        if is_slanted {
+            self.drop_implied_ends(&mut area);
+        }
+        let mut part = Part::measure(area, edges, samples);
+        if !part.is_exact() {
+            part.area.ranges.iter_mut().for_each(|range| self.loosen(range, members.len()));
+            part = Part::measure(part.area, part.edges, samples);
+        }
+        part
+    }
+
+    /// Bisects outward from the members at which the sum of `terms` is least and greatest.
+    fn range(&mut self, members: &[usize], terms: Vec<(usize, f64)>, edges: &mut Vec<Probe>) -> Range {
+        let (samples, axes) = (self.prober.samples, self.prober.axes());
+        let reach = |&(axis, weight): &(usize, f64)| {
+            (axes[axis].is_discrete(), -weight.abs() * axes[axis].half_length())
+        };
+        let (axis, weight) = *terms
+            .iter()
+            .min_by(|a, b| reach(a).partial_cmp(&reach(b)).expect("no NaN"))
+            .expect("a sum has terms");
+        let mut range = Range { terms, ends: [0.0; 2], closed: false };
+        let [low, high] = [-1.0, 1.0].map(|side: f64| {
+            let outwardness = |sample: usize| side * range.sum(samples.point(sample));
+            let outermost = members.iter().max_by(|&&a, &&b| outwardness(a).total_cmp(&outwardness(b)));
+            let start = self.prober.at(*outermost.expect("a piece has members"));
+            self.prober.edge(start, axis, side * weight.signum()).inside
+        });
+        range.ends = [range.sum(&low.point), range.sum(&high.point)];
+        if !range.is_whole(axes) {
+            let slack = (range.ends[1] / 1e5 - range.ends[0] / 1e5)
+                .max(weight.abs() * axes[axis].half_length() * 2e-11);
+            let exact_high = range.ends[1];
+            range.ends = range.ends.map(|end| shortest_within(end, slack));
+            let on_end = high.point[axis] + (range.ends[1] - exact_high) / weight;
+            range.closed =
+                range.terms.len() == 1 && self.prober.ask(&high, axis, on_end) == Outcome::Violated;
+        }
+        edges.extend([low, high]);
+        range
+    }
+
+    /// Rounds the ends of a range whose edges are ragged. One that misses the axis's end by no more than chance
+    /// explains goes there.
+    fn loosen(&self, range: &mut Range, members: usize) {
+        if range.ends.iter().all(|end| end.is_finite()) {
+            range.round_outward(self.prober.axes());
+        }
+        if let [(axis, _)] = *range.terms {
+            let axis = &self.prober.axes()[axis];
+            let chance = (5.0 / members as f64).min(0.1);
+            for (end, limit) in range.ends.iter_mut().zip([axis.low, axis.high]) {
+                if (axis.position(*end) - axis.position(limit)).abs() < chance {
+                    *end = limit;
+                }
+            }
+        }
+    }
+
+    /// Drops each end that keeps out next to nothing that the others do not.
+    fn drop_implied_ends(&self, area: &mut Area) {
+        let (held, violated) = area.tally(self.prober.samples);
+        for index in 0..area.ranges.len() {
+            for (side, unlimited) in [f64::NEG_INFINITY, f64::INFINITY].into_iter().enumerate() {
+                let end = std::mem::replace(&mut area.ranges[index].ends[side], unlimited);
+                if area.tally(self.prober.samples).0 > held + violated / 500 {
+                    area.ranges[index].ends[side] = end;
+                }
+            }
+        }
+    }
+
+    /// The weighted sum of axes that is constant along a flat, slanting edge of the piece, if it has one.
+    fn slant(&mut self, members: &[usize]) -> Option<Vec<(usize, f64)>> {
+        let (axes, ordered) = (self.prober.axes(), self.ordered);
+        let needed = ordered.len() + 4;
+        if ordered.len() < 2 {
+            return None;
+        }
+        for (&axis, direction) in ordered.iter().take(3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+            let mut points: Vec<Vec<f64>> = Vec::new();
+            for &member in members.iter().take(2 * needed) {
+                let edge = self.prober.edge(self.prober.at(member), axis, direction);
+                if edge.beyond == Some(Outcome::Held) {
+                    points.push(ordered.iter().map(|&it| axes[it].position(edge.inside.point[it])).collect());
+                }
+            }
+            let noise = axes[axis].value_count().recip().max(1e-7);
+            if let Some(plane) = fit_plane(points, needed, noise)
+                && let Some(terms) = self.terms(&plane, noise)
+            {
+                return Some(terms);
+            }
+        }
+        None
+    }
+
+    /// The plane's normal in the parameters' units, scaled so that the least weight is 1.
+    fn terms(&self, plane: &Cloud, noise: f64) -> Option<Vec<(usize, f64)>> {
+        let doubt = (noise / plane.length()).clamp(1e-5, 0.02);
+        let parts = self.ordered.iter().zip(&plane.thinnest().1).filter(|(_, part)| part.abs() > doubt);
+        let mut terms: Vec<_> =
+            parts.map(|(&axis, part)| (axis, part / self.prober.axes()[axis].half_length())).collect();
+        terms.sort_by_key(|term| term.0);
+        let least =
+            terms.iter().map(|term| term.1.abs()).fold(f64::INFINITY, f64::min).copysign(terms.first()?.1);
+        terms.iter_mut().for_each(|(_, weight)| {
+            *weight = shortest_within(*weight / least, (*weight / least).abs() * doubt)
+        });
+        (terms.len() > 1 && terms.iter().all(|term| term.1.is_finite())).then_some(terms)
+    }
+
+    /// A few solid boxes that cover the members, each grown from one of them.
+    fn boxes(&mut self, members: &[usize]) -> Option<Vec<Part>> {
+        let samples = self.prober.samples;
+        let (mut boxes, mut left) = (Vec::new(), members.to_vec());
+        for attempt in 0..3 * MOST_BOXES {
+            let part = self.enclose(&[left[attempt % left.len()]], None);
+            let is_inside = |sample: &usize| part.area.contains(samples.point(*sample));
+            if part.is_exact()
+                && left.iter().filter(|it| is_inside(it)).count() * 20 >= members.len().max(100)
+            {
+                left.retain(|sample| !is_inside(sample));
+                boxes.push(part);
+            }
+            if left.len() * 100 <= members.len() || boxes.len() == MOST_BOXES {
+                break;
+            }
+        }
+        (left.len() * 100 <= members.len()).then_some(boxes)
+    }
+}
+
+/// The plane on which at least `needed` of the points lie, to within `noise`. The others are on other edges.
+fn fit_plane(mut points: Vec<Vec<f64>>, needed: usize, noise: f64) -> Option<Cloud> {
+    while points.len() >= needed {
+        let plane = Cloud::of(&points, &vec![0.0; points[0].len()]);
+        points.sort_by(|a, b| plane.height(a).total_cmp(&plane.height(b)));
+        if plane.height(&points.pop()?) <= noise {
+            return Some(plane);
+        }
+    }
+    None
+}
