@@ -88,7 +88,9 @@ impl Outliner<'_, '_> {
             let slack = (range.ends[1] / 1e5 - range.ends[0] / 1e5)
                 .max(weight.abs() * axes[axis].half_length() * 2e-11);
             let exact_high = range.ends[1];
-            range.ends = range.ends.map(|end| shortest_within(end, slack));
+            let is_bound =
+                |end: f64| range.terms.len() == 1 && [axes[axis].low, axes[axis].high].contains(&end);
+            range.ends = range.ends.map(|end| if is_bound(end) { end } else { shortest_within(end, slack) });
             let on_end = high.point[axis] + (range.ends[1] - exact_high) / weight;
             range.closed =
                 range.terms.len() == 1 && self.prober.ask(&high, axis, on_end) == Outcome::Violated;
