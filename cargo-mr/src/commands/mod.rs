@@ -4,6 +4,7 @@
 
 mod list;
 mod mrdl;
+mod regions;
 mod score;
 mod simulate;
 
@@ -25,6 +26,8 @@ pub enum Command {
     List(list::Args),
     /// Measure the mutation score and statement coverage of relations
     Score(score::Args),
+    /// Map the inputs at which relations are violated
+    Regions(regions::Args),
     /// Compare strategies for choosing inputs, on an artificial or a saved violation region
     Simulate(simulate::Args),
     /// Exchange relations in MRDL, the XML format of the MT4WS tool
@@ -37,6 +40,7 @@ impl Command {
         match self {
             Command::List(args) => list::run(&args, global),
             Command::Score(args) => score::run(&args, global),
+            Command::Regions(args) => regions::run(&args, global),
             Command::Simulate(args) => simulate::run(&args, global),
             Command::Mrdl(args) => mrdl::run(&args, global),
         }

@@ -1,0 +1,120 @@
+//! The follow-up region (MRVR-F): where the follow-ups of the violating sources lie.
+
+use anyhow::Result;
+use mr_analysis::regions::{Area, Axis, AxisKind, Outcome, Samples, Survey};
+
+use super::Layout;
+use super::layout::value_of;
+use super::runner::{Runner, outcome};
+use super::sampling::{REVISITED, Sampling};
+use crate::project::Test;
+use crate::protocol::{CallRole, Group, Request, Tape};
+
+/// Violations past the first samples that are run again too, so that a rare region is still seen.
+const FURTHER_VIOLATIONS: usize = 2000;
+/// The follow-ups of one group that are described.
+const MOST_DESCRIBED: usize = 4;
+
+pub(super) struct FollowUps {
+    /// One for each follow-up call, with the outcome of its group.
+    pub(super) samples: Samples,
+    /// Around the follow-ups of each part of the source region.
+    pub(super) areas: Vec<Area>,
+}
+
+/// A group that was run again.
+struct Visit {
+    source: Option<Vec<f64>>,
+    outcome: Outcome,
+    follow_ups: Vec<Vec<f64>>,
+}
+
+impl FollowUps {
+    /// There are none if no follow-up has numbers for arguments.
+    pub(super) fn find(
+        test: &Test,
+        layout: &Layout,
+        sampling: &Sampling,
+        survey: &Survey,
+        runner: &mut Runner,
+    ) -> Result<Option<Self>> {
+        let samples = &sampling.samples;
+        let first = if sampling.is_cut_short { samples.len() / 4 } else { samples.len() }.min(REVISITED);
+        let further = samples.indices(Outcome::Violated).filter(|&index| index >= first);
+        let further = further.take(FURTHER_VIOLATIONS.min(first.max(50)));
+        let chosen = (0..first).filter(|&index| samples.outcomes()[index] != Outcome::Skipped).chain(further);
+        let tapes: Vec<Tape> = chosen.filter_map(|index| sampling.tapes.get(&index).cloned()).collect();
+        let request = Request { text: true, ..layout.request(Default::default()) };
+        let groups = runner.run(&tapes, &request)?;
+
+        // `vars` are no arguments, so they are no axes here.
+        let is_argument = |axis: &&Axis| {
+            groups.iter().any(|group| !arguments(test, group, std::slice::from_ref(axis)).is_empty())
+        };
+        let axes: Vec<Axis> = layout.axes.iter().filter(is_argument).cloned().collect();
+        let visit = |group: &Group| Visit {
+            source: layout.point(group),
+            outcome: outcome(group),
+            follow_ups: arguments(test, group, &axes),
+        };
+        let visits: Vec<Visit> = groups.iter().map(visit).collect();
+        if axes.is_empty()
+            || visits.iter().all(|it| it.outcome != Outcome::Violated || it.follow_ups.is_empty())
+        {
+            return Ok(None);
+        }
+        let all = || visits.iter().flat_map(|visit| &visit.follow_ups);
+        let fitted = axes.iter().enumerate().map(|(index, axis)| fit(axis, all().map(|point| point[index])));
+        let fitted: Vec<Axis> = fitted.collect();
+        let samples_of = |calls: std::ops::Range<usize>| {
+            let mut samples = Samples::new(fitted.clone());
+            for visit in &visits {
+                let points = visit.follow_ups.iter().take(calls.end).skip(calls.start);
+                points.for_each(|point| samples.push(point, visit.outcome));
+            }
+            samples
+        };
+
+        let mut areas = Vec::new();
+        for part in &survey.parts {
+            let tapes: Vec<Tape> =
+                part.edges.iter().map(|edge| sampling.tape(edge, layout, runner)).collect::<Result<_>>()?;
+            let edges: Vec<Visit> = runner.run(&tapes, &request)?.iter().map(visit).collect();
+            let is_inside = |visit: &&Visit| {
+                visit.outcome == Outcome::Violated
+                    && visit.source.as_ref().is_some_and(|it| part.area.contains(it))
+            };
+            for call in 0..MOST_DESCRIBED {
+                let inside = visits.iter().filter(is_inside).chain(&edges);
+                let points: Vec<Vec<f64>> =
+                    inside.filter_map(|it| it.follow_ups.get(call).cloned()).collect();
+                if !points.is_empty() {
+                    let area = Area::around(&points, &samples_of(call..call + 1), part.is_exact());
+                    if !areas.contains(&area) {
+                        areas.push(area);
+                    }
+                }
+            }
+        }
+        Ok(Some(Self { samples: samples_of(0..usize::MAX), areas }))
+    }
+}
+
+/// Each follow-up call of `group`, as a point on `axes`.
+fn arguments(test: &Test, group: &Group, axes: &[Axis]) -> Vec<Vec<f64>> {
+    let names = || test.function.parameters.iter().map(|parameter| parameter.name.as_str());
+    let calls = group.calls.iter().filter(|call| call.role == CallRole::FollowUp);
+    let point = |arguments: &[String]| {
+        axes.iter().map(|axis| value_of(axis, names().zip(arguments.iter().map(String::as_str)))).collect()
+    };
+    calls.filter_map(|call| point(&call.arguments)).collect()
+}
+
+/// An axis that shows `values`. It covers the source's range too, so that the two maps can be compared, unless
+/// that would squeeze them.
+fn fit(source: &Axis, values: impl Iterator<Item = f64> + Clone) -> Axis {
+    let (low, high) = (values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max));
+    let both = Axis { low: low.min(source.low), high: high.max(source.high), ..source.clone() };
+    let is_squeezed = low < high && both.position(high) - both.position(low) < 0.25;
+    if is_squeezed && source.kind != AxisKind::Option { Axis { low, high, ..both } } else { both }
+}

@@ -1,0 +1,116 @@
+//! All that is found out about one relation.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use mr_analysis::regions::{Outcome, Probe, Shape, Survey};
+use mr_analysis::simulate::SavedRegion;
+
+use super::follow_up::FollowUps;
+use super::runner::{Runner, outcome};
+use super::sampling::Sampling;
+use super::special::Special;
+use super::{Layout, Table};
+use crate::project::Test;
+use crate::protocol::Request;
+
+/// How to map a relation.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub seed: u64,
+    pub samples: usize,
+    /// Sampling stops early after this long.
+    pub time: Option<Duration>,
+    /// The limit on one group.
+    pub timeout: Duration,
+    /// The names of the axes to draw. A relation that lacks one of them draws its most telling axes.
+    pub axes: Vec<String>,
+}
+
+impl Plan {
+    /// A plan for a picture in passing.
+    pub fn quick(seed: u64) -> Self {
+        let (time, timeout) = (Some(Duration::from_secs(2)), Duration::from_secs(10));
+        Self { seed, samples: 20_000, time, timeout, axes: Vec::new() }
+    }
+}
+
+pub struct Map<'a> {
+    pub test: &'a Test,
+    pub(super) layout: Layout,
+    pub(super) sampling: Sampling,
+    pub(super) survey: Option<Survey>,
+    pub(super) follow_ups: Option<FollowUps>,
+    /// Or why they could not be tried.
+    pub(super) special: Result<Special, String>,
+    pub(super) chosen_axes: Option<Vec<usize>>,
+}
+
+impl<'a> Map<'a> {
+    pub fn of(test: &'a Test, plan: &Plan) -> Result<Self> {
+        Self::with_table(test, plan, None)
+    }
+
+    /// Like [`of`](Self::of), and writes each sample to `table`.
+    pub fn with_table(test: &'a Test, plan: &Plan, table: Option<&mut Table>) -> Result<Self> {
+        let layout = Layout::of(test)?;
+        let sampling = Sampling::run(test, &layout, plan, table)?;
+        let mut runner = Runner::new(test, plan.timeout);
+        runner.is_slow = sampling.is_slow(plan);
+        let survey = survey(&layout, &sampling, plan.seed, &mut runner)?;
+        let follow_ups = match &survey {
+            Some(survey) => FollowUps::find(test, &layout, &sampling, survey, &mut runner)?,
+            None => None,
+        };
+        // A hang at one special value should not cost the map of all the others.
+        let special = Special::find(&layout, &sampling, survey.as_ref(), plan.seed, &mut runner);
+        let special = special.map_err(|error| format!("{error:#}"));
+        let chosen_axes = layout.find(&plan.axes).filter(|axes| !axes.is_empty());
+        Ok(Self { test, layout, sampling, survey, follow_ups, special, chosen_axes })
+    }
+
+    /// `None` if nothing is violated, or there are no axes for a shape to lie on.
+    pub fn shape(&self) -> Option<Shape> {
+        let is_special = self.special_count() > 0 && !self.layout.axes.is_empty();
+        self.survey.as_ref().map(|survey| survey.shape).or(is_special.then_some(Shape::Point))
+    }
+
+    pub fn is_violated(&self) -> bool {
+        self.count(Outcome::Violated) + self.special_count() > 0
+    }
+
+    pub fn count(&self, outcome: Outcome) -> usize {
+        self.sampling.samples.count(outcome)
+    }
+
+    pub(super) fn special_count(&self) -> usize {
+        self.special.as_ref().map_or(0, |special| special.count)
+    }
+
+    /// The source region for the simulator, if uniform samples show one.
+    pub fn saved(&self) -> Option<Result<SavedRegion>> {
+        let (function, shape) = (&self.test.function.name, self.survey.as_ref()?.shape);
+        Some(
+            SavedRegion::of_samples(function, &self.test.name, shape, &self.sampling.samples)
+                .map_err(Into::into),
+        )
+    }
+}
+
+fn survey(layout: &Layout, sampling: &Sampling, seed: u64, runner: &mut Runner) -> Result<Option<Survey>> {
+    let mut run = |probe: &Probe| {
+        let tape = sampling.tape(probe, layout, runner)?;
+        Ok(runner.run(&[tape], &Request::default())?.first().map_or(Outcome::Skipped, outcome))
+    };
+    // After a failure the survey is left to run out, on answers that cost nothing.
+    let mut failure = None;
+    let mut oracle = |probe: &Probe| match failure {
+        Some(_) => Outcome::Skipped,
+        None => run(probe).unwrap_or_else(|error| {
+            failure = Some(error);
+            Outcome::Skipped
+        }),
+    };
+    let survey = Survey::of(&sampling.samples, &mut oracle, seed);
+    failure.map_or(Ok(survey), Err)
+}

@@ -1,0 +1,133 @@
+//! Uniform samples of a relation's source domain.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use mr_analysis::regions::{Outcome, Probe, Samples, Survey};
+
+use super::runner::{Runner, outcome};
+use super::{Layout, Plan, Table};
+use crate::project::Test;
+use crate::protocol::{Calls, Choice, Group, Request, Style, Tape, Verdict};
+use crate::{jobs, ui};
+
+/// The first samples, which are run again to see their follow-ups.
+pub(super) const REVISITED: usize = 20_000;
+
+#[derive(Default)]
+pub(super) struct Sampling {
+    pub(super) samples: Samples,
+    /// The tapes of the samples that may be needed again.
+    pub(super) tapes: BTreeMap<usize, Tape>,
+    pub(super) panicked: usize,
+    /// Skipped draws, by cause.
+    pub(super) skipped: BTreeMap<String, usize>,
+    pub(super) time: Duration,
+    /// Whether time ran out before the plan's number of samples.
+    pub(super) is_cut_short: bool,
+    held: usize,
+    violated: usize,
+}
+
+/// The seed and size of each batch. They depend on no clock and no number of cores, so that a run is always the
+/// start of any longer one. They start small, so that a slow function does not overrun its time by much.
+fn batches(seed: u64, mut left: usize) -> impl Iterator<Item = (u64, usize)> {
+    let sizes = std::iter::successors(Some(8), |size| Some((size + size / 4).min(8192)));
+    sizes.zip(0_u64..).map_while(move |(size, index): (usize, u64)| {
+        let size = size.min(left);
+        left -= size;
+        (size > 0).then_some((seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(index), size))
+    })
+}
+
+impl Sampling {
+    pub(super) fn run(
+        test: &Test,
+        layout: &Layout,
+        plan: &Plan,
+        mut table: Option<&mut Table>,
+    ) -> Result<Self> {
+        let mut sampling = Self { samples: Samples::new(layout.axes.clone()), ..Self::default() };
+        let text = table.is_some() && !layout.left_out.is_empty();
+        let request = Request { text, ..layout.request(Style::Uniform) };
+        let runners: Vec<_> =
+            (0..jobs::cores().min(8)).map(|_| Mutex::new(Runner::new(test, plan.timeout))).collect();
+        let bar = ui::progress(format!("{} {}", test.function.name, test.name), plan.samples);
+        let mut batches = batches(plan.seed, plan.samples).peekable();
+        let started = Instant::now();
+        while batches.peek().is_some() && !sampling.is_cut_short {
+            let is_slow = sampling.is_slow(plan);
+            let wave: Vec<_> = runners.iter().zip(&mut batches).collect();
+            let drawn = jobs::map(&wave, |&(runner, (seed, size))| {
+                let mut runner = runner.lock().expect("a panic ends the command");
+                runner.is_slow = is_slow;
+                runner.draw(seed, size, &request)
+            });
+            for groups in drawn {
+                for group in groups? {
+                    table.as_deref_mut().map_or(Ok(()), |table| table.add(layout, &group))?;
+                    sampling.add(layout, group);
+                }
+            }
+            bar.set_position(sampling.samples.len() as u64);
+            sampling.time = started.elapsed();
+            sampling.is_cut_short =
+                batches.peek().is_some() && plan.time.is_some_and(|time| sampling.time > time);
+        }
+        Ok(sampling)
+    }
+
+    /// Whether a buffer of groups might take as long as one group is allowed to.
+    pub(super) fn is_slow(&self, plan: &Plan) -> bool {
+        self.samples.len() < 100 || self.time.div_f64(self.samples.len() as f64) > plan.timeout / 50_000
+    }
+
+    fn add(&mut self, layout: &Layout, group: Group) {
+        let (index, outcome) = (self.samples.len(), outcome(&group));
+        let point = layout.point(&group).unwrap_or_else(|| layout.axes.iter().map(|axis| axis.low).collect());
+        self.samples.push(&point, outcome);
+        self.panicked += usize::from(group.verdict == Verdict::Panicked);
+        let count = match outcome {
+            Outcome::Held => &mut self.held,
+            Outcome::Violated => &mut self.violated,
+            Outcome::Skipped => self.skipped.entry(group.cause).or_default(),
+        };
+        *count += 1;
+        if index < REVISITED || (outcome != Outcome::Skipped && *count <= Survey::MOST_PROBED) {
+            self.tapes.insert(index, group.tape);
+        }
+    }
+
+    /// The tape of the probe's sample, with the values that the probe changes.
+    pub(super) fn tape(&self, probe: &Probe, layout: &Layout, runner: &mut Runner) -> Result<Tape> {
+        let tape = &self.tapes[&probe.sample];
+        let places = match layout.fixed_places() {
+            Some(places) => places.to_vec(),
+            None => {
+                let request = Request { calls: Calls::None, labels: true, ..Request::default() };
+                let labelled = runner.run(std::slice::from_ref(tape), &request)?;
+                labelled.first().and_then(|group| layout.places(group)).unwrap_or_default()
+            }
+        };
+        let mut choices: Vec<Choice> = tape.choices().collect();
+        // Values that stay are not rewritten, as a large integer would not survive being a float.
+        for (&place, &value) in places.iter().zip(&probe.point) {
+            choices[place] = match choices[place] {
+                choice if choice.as_f64() == value => choice,
+                Choice::Int(_) => Choice::Int(value as i128),
+                Choice::Float(_) => Choice::Float(value),
+            };
+        }
+        Ok(choices.into_iter().collect())
+    }
+}
+
+#[test]
+fn a_run_is_the_start_of_a_longer_one() {
+    let (short, long): (Vec<_>, Vec<_>) = (batches(7, 1000).collect(), batches(7, 1_000_000).collect());
+    assert_eq!(short.iter().map(|batch| batch.1).sum::<usize>(), 1000);
+    assert_eq!(short[..short.len() - 1], long[..short.len() - 1]);
+    assert!(batches(8, 1_000_000).all(|other| long.iter().all(|batch| batch.0 != other.0)));
+}

@@ -1,0 +1,79 @@
+//! Violations that uniform samples miss: those at bounds, at constants and at an `example`.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+use mr_analysis::regions::{Outcome, Survey};
+
+use super::Layout;
+use super::runner::{Runner, outcome};
+use super::sampling::Sampling;
+use crate::protocol::{Calls, Group, Request, RunVerdict, Style, Tape, TestRun};
+
+/// As many groups as `cargo test` checks.
+const DRAWS: usize = 10_000;
+const MOST_SHOWN: usize = 3;
+
+/// Inputs by name, as `Debug` text.
+pub(super) type Inputs = Vec<(String, String)>;
+
+#[derive(Default)]
+pub(super) struct Special {
+    /// How many different violations were found outside the region that uniform samples show.
+    pub(super) count: usize,
+    /// The simplest of them.
+    pub(super) shown: Vec<Inputs>,
+    /// Those of them that have a place on the axes.
+    pub(super) points: Vec<Vec<f64>>,
+    /// The shrunk failure that `cargo test` reports, wherever it lies.
+    pub(super) smallest: Option<Inputs>,
+}
+
+impl Special {
+    pub(super) fn find(
+        layout: &Layout,
+        sampling: &Sampling,
+        survey: Option<&Survey>,
+        seed: u64,
+        runner: &mut Runner,
+    ) -> Result<Self> {
+        let draws = if sampling.is_cut_short { sampling.samples.len().div_ceil(4).min(DRAWS) } else { DRAWS };
+        let draws = draws.min(sampling.samples.len().max(256));
+        let mut groups = runner.draw(seed, draws, &layout.request(Style::Mixed))?;
+        groups.sort_by_key(|group| group.tape.as_str().len());
+
+        // Here the time limit is on the whole run, shrinking included.
+        runner.session.launch.timeout += sampling.time * 4;
+        let result = runner.session.test(&TestRun::new(seed, draws as u64))?;
+        if result.verdict == RunVerdict::Error {
+            bail!("{}", result.report);
+        }
+        let smallest = result.group.filter(|group| outcome(group) == Outcome::Violated);
+        if let Some(group) = &smallest {
+            let request = Request { calls: Calls::None, ..layout.request(Style::Mixed) };
+            let labelled = runner.run(std::slice::from_ref(&group.tape), &request)?.pop();
+            groups.insert(
+                0,
+                Group { choices: labelled.map_or_else(Vec::new, |it| it.choices), ..group.clone() },
+            );
+        }
+
+        let has_uniform_violation = sampling.samples.count(Outcome::Violated) > 0;
+        let is_unexplained = |group: &Group| match (survey, layout.point(group)) {
+            (Some(survey), Some(point)) => !survey.explains(&point),
+            _ => !has_uniform_violation,
+        };
+        let mut seen = HashSet::new();
+        groups.retain(|it| {
+            outcome(it) == Outcome::Violated && is_unexplained(it) && seen.insert(it.tape.clone())
+        });
+        let tapes: Vec<Tape> = groups.iter().take(MOST_SHOWN).map(|group| group.tape.clone()).collect();
+        let shown = runner.run(&tapes, &Request { calls: Calls::None, text: true, ..Request::default() })?;
+        Ok(Self {
+            count: groups.len(),
+            shown: shown.into_iter().map(|group| group.inputs).collect(),
+            points: groups.iter().filter_map(|group| layout.point(group)).collect(),
+            smallest: smallest.map(|group| group.inputs),
+        })
+    }
+}
