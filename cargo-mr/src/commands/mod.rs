@@ -5,6 +5,7 @@
 mod list;
 mod mrdl;
 mod regions;
+mod report;
 mod score;
 mod simulate;
 
@@ -30,6 +31,8 @@ pub enum Command {
     Regions(regions::Args),
     /// Compare strategies for choosing inputs, on an artificial or a saved violation region
     Simulate(simulate::Args),
+    /// Run the relations and write an HTML report
+    Report(report::Args),
     /// Exchange relations in MRDL, the XML format of the MT4WS tool
     #[command(subcommand)]
     Mrdl(mrdl::Args),
@@ -42,6 +45,7 @@ impl Command {
             Command::Score(args) => score::run(&args, global),
             Command::Regions(args) => regions::run(&args, global),
             Command::Simulate(args) => simulate::run(&args, global),
+            Command::Report(args) => report::run(&args, global),
             Command::Mrdl(args) => mrdl::run(&args, global),
         }
     }

@@ -1,0 +1,81 @@
+//! `cargo mr report`
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use console::style;
+use serde::Serialize;
+
+use super::Status;
+use crate::options::{Global, Selection};
+use crate::project::Project;
+use crate::report::{Report, Settings, Verdict};
+use crate::{say, score, source, ui};
+
+const MOST_CASES: u64 = 1_000_000_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to write [default: target/mr/report.html]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Add the mutation score, the kill matrix, and the source with its survivors
+    #[arg(long)]
+    score: bool,
+    /// Groups that each relation checks [default: $MR_CASES, else as under `cargo test`]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MOST_CASES))]
+    cases: Option<u64>,
+    /// Seconds after which one group has hung
+    #[arg(long, value_name = "SECONDS", default_value_t = 10)]
+    #[arg(value_parser = value_parser!(u64).range(1..=1_000_000))]
+    timeout: u64,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    file: &'a Path,
+    #[serde(flatten)]
+    report: &'a Report,
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Status> {
+    let cases = args.cases.map_or_else(cases_from_environment, |cases| Ok(Some(cases)))?;
+    let project = Project::load(&args.selection.cargo)?;
+    let file = args.out.clone().unwrap_or_else(|| project.output_folder().join("report.html"));
+    ensure!(!file.is_dir(), "--out takes a file, and {} is a folder", file.display());
+    let functions = project.functions(args.selection.function.as_deref())?;
+
+    let settings = Settings { seed: global.given_seed(), cases, timeout: Duration::from_secs(args.timeout) };
+    let mut report = Report::of(&project, &functions, &settings);
+    let score_settings = score::Settings { cases, ..score::Settings::new(global.seed()) };
+    let scored = if args.score { report.add_scores(&project, &score_settings) } else { Ok(()) };
+    source::write_atomically(&file, report.html()?.as_bytes())?;
+
+    let tests = report.functions.iter().flat_map(|function| &function.relations);
+    let failures = tests.filter(|test| test.verdict != Verdict::Held);
+    let rows: Vec<_> =
+        failures.map(|it| [style(it.verdict.word()).red().bold().to_string(), it.test.clone()]).collect();
+    ui::columns(&rows).iter().for_each(|line| say!("{line}"));
+    say!("{}; the report is in {}", report.headline(), file.display());
+    scored.context("the report has no score")?;
+    if args.score && report.total.failed > 0 {
+        ui::note("a function is scored only if all its relations hold");
+    }
+    ui::json(&Document { file: &file, report: &report })?;
+    Ok(if report.total.failed > 0 { Status::Findings } else { Status::Success })
+}
+
+/// An empty variable counts as unset, as for `MR_SEED`.
+fn cases_from_environment() -> Result<Option<u64>> {
+    let text = std::env::var("MR_CASES").unwrap_or_default();
+    let cases = text.trim().parse().ok().filter(|cases| (1..=MOST_CASES).contains(cases));
+    ensure!(
+        cases.is_some() || text.trim().is_empty(),
+        "MR_CASES takes a whole number from 1 to {MOST_CASES}, not `{text}`"
+    );
+    Ok(cases)
+}

@@ -1,0 +1,316 @@
+//! The HTML report, as docs/report.md describes it.
+//!
+//! `run` checks each test, [`Report`] holds what was found, and the templates in `templates/report` show it. They
+//! escape every value; the one exception is the region map, which its own template has escaped.
+
+mod attributes;
+mod evidence;
+mod mutants;
+mod notation;
+mod run;
+mod spread;
+
+use anyhow::Result;
+use askama::Template;
+use serde::Serialize;
+
+use crate::project::{Function, Project, Test};
+use crate::protocol::Role;
+use crate::score::{self, Scores};
+use crate::{jobs, ui};
+use attributes::Attributes;
+use evidence::Evidence;
+use mutants::Mutants;
+pub use run::{Settings, Verdict};
+use spread::Spread;
+
+/// A map takes up to two seconds and weighs as much as dozens of relations.
+const MOST_MAPS: usize = 30;
+const PAGE_STYLE: &str = include_str!("../../templates/report/page.css");
+const PAGE_SCRIPT: &str = include_str!("../../templates/report/page.js");
+
+/// Serialised, it is the JSON of `cargo mr report`.
+#[derive(Template, Serialize)]
+#[template(path = "report/page.html", whitespace = "minimize")]
+pub struct Report {
+    #[serde(skip)]
+    title: String,
+    seed: u64,
+    #[serde(flatten)]
+    pub total: Tally,
+    /// Those with a failure come first.
+    pub functions: Vec<FunctionReport>,
+    pub score: Option<Scores>,
+    /// Why there is no score, though one was asked for.
+    #[serde(skip)]
+    score_error: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Tally {
+    pub held: usize,
+    pub failed: usize,
+    pub checked: u64,
+}
+
+#[derive(Serialize)]
+pub struct FunctionReport {
+    pub name: String,
+    module: String,
+    file: String,
+    line: usize,
+    #[serde(flatten)]
+    tally: Tally,
+    pub relations: Vec<TestReport>,
+    #[serde(skip)]
+    function: Function,
+    /// The attributes that hold settings for all of its relations.
+    #[serde(skip)]
+    settings: Vec<String>,
+    #[serde(skip)]
+    mutants: Option<Mutants>,
+}
+
+/// A relation, or the test of a known output.
+#[derive(Serialize)]
+pub struct TestReport {
+    name: String,
+    pub test: String,
+    role: Role,
+    notation: String,
+    pub verdict: Verdict,
+    checked: u64,
+    excused: u64,
+    skipped: Vec<Skipped>,
+    /// What `cargo test` would print, or else what went wrong.
+    message: Option<String>,
+    replay: Option<String>,
+    #[serde(skip)]
+    subject: Test,
+    #[serde(skip)]
+    attribute: String,
+    #[serde(skip)]
+    evidence: Evidence,
+    #[serde(skip)]
+    spreads: Vec<Spread>,
+    #[serde(skip)]
+    region: Option<Region>,
+    #[serde(skip)]
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Skipped {
+    cause: String,
+    groups: u64,
+}
+
+struct Region {
+    summary: String,
+    svg: Option<String>,
+}
+
+impl Tally {
+    fn of<'a>(tests: impl IntoIterator<Item = &'a TestReport>) -> Self {
+        tests.into_iter().fold(Self::default(), |tally, test| Self {
+            held: tally.held + usize::from(test.verdict == Verdict::Held),
+            failed: tally.failed + usize::from(test.verdict != Verdict::Held),
+            checked: tally.checked + test.checked,
+        })
+    }
+
+    pub fn tests(&self) -> usize {
+        self.held + self.failed
+    }
+
+    /// The class that colours it.
+    fn state(&self) -> &'static str {
+        match self {
+            Tally { failed: 1.., .. } => "failed",
+            Tally { held: 1.., .. } => "held",
+            _ => "empty",
+        }
+    }
+}
+
+impl Report {
+    /// Runs the tests of `functions`.
+    pub fn of(project: &Project, functions: &[Function], settings: &Settings) -> Self {
+        let sources = Attributes::of_each(project.root(), functions);
+        let mut work = Vec::new();
+        for (function, source) in functions.iter().zip(&sources) {
+            work.extend(tests(function).map(|test| (function, source, test)));
+        }
+        let bar = ui::progress("relations", work.len());
+        let checked = jobs::map(&work, |&(function, source, test)| {
+            let report = TestReport::of(project, function, source, test, settings);
+            bar.inc(1);
+            report
+        });
+        drop(bar);
+
+        let total = Tally::of(&checked);
+        let mut checked = checked.into_iter();
+        let reports = functions.iter().zip(sources).map(|(function, source)| {
+            let relations: Vec<TestReport> = checked.by_ref().take(tests(function).count()).collect();
+            FunctionReport {
+                name: function.name.clone(),
+                module: function.module.clone(),
+                file: function.path.display().to_string(),
+                line: function.line,
+                tally: Tally::of(&relations),
+                relations,
+                function: function.clone(),
+                settings: source.settings,
+                mutants: None,
+            }
+        });
+        let mut reports: Vec<FunctionReport> = reports.collect();
+        reports.sort_by_key(|report| report.tally.failed == 0);
+        let (title, seed) = (title(project, functions), settings.seed.unwrap_or(0));
+        let mut report = Self { title, seed, total, functions: reports, score: None, score_error: None };
+        report.add_regions();
+        report
+    }
+
+    fn add_regions(&mut self) {
+        let tests = self.functions.iter_mut().flat_map(|function| &mut function.relations);
+        let violated: Vec<&mut TestReport> = tests
+            .filter(|it| {
+                it.role == Role::Relation && matches!(it.verdict, Verdict::Violated | Verdict::Panicked)
+            })
+            .collect();
+        let bar = ui::progress("region maps", violated.len().min(MOST_MAPS));
+        for (number, test) in violated.into_iter().enumerate() {
+            let mapped = if number < MOST_MAPS {
+                region(&test.subject, self.seed).map_err(|error| format!("There is no region map: {error:#}"))
+            } else {
+                Err(format!(
+                    "Only the first {MOST_MAPS} violations are mapped here; `cargo mr regions` maps any."
+                ))
+            };
+            match mapped {
+                Ok(region) => test.region = Some(region),
+                Err(note) => test.notes.push(note),
+            }
+            bar.inc(1);
+        }
+    }
+
+    /// Scores the functions whose tests all hold. On an error the page says why it has no score.
+    pub fn add_scores(&mut self, project: &Project, settings: &score::Settings) -> Result<()> {
+        let is_green = |report: &FunctionReport| report.tally.state() == "held";
+        let green: Vec<Function> =
+            self.functions.iter().filter(|it| is_green(it)).map(|it| it.function.clone()).collect();
+        if green.is_empty() {
+            self.score_error = Some("no function has relations that all hold".to_owned());
+            return Ok(());
+        }
+        let scores = score::score(project, &green, settings);
+        let scores = scores.inspect_err(|error| self.score_error = Some(format!("{error:#}")))?;
+        for report in self.functions.iter_mut().filter(|it| is_green(it)) {
+            let key = (&report.module, &report.name, &report.file, report.line);
+            let found = scores.functions.iter().find(|it| (&it.module, &it.name, &it.file, it.line) == key);
+            report.mutants = found.map(|score| Mutants::of(score, project.root()));
+        }
+        self.score = Some(scores);
+        Ok(())
+    }
+
+    pub fn html(&self) -> Result<String> {
+        Ok(self.render()?)
+    }
+
+    /// `2 of 14 tests failed`
+    pub fn headline(&self) -> String {
+        let mut tests = self.functions.iter().flat_map(|function| &function.relations);
+        let noun = if tests.all(|test| test.role == Role::Relation) { "relation" } else { "test" };
+        match self.total {
+            Tally { held: 0, failed: 0, .. } => "No relation to check".to_owned(),
+            Tally { held, failed: 0, .. } => format!("{} held", ui::count(held, noun)),
+            total => format!("{} of {} failed", total.failed, ui::count(total.tests(), noun)),
+        }
+    }
+}
+
+impl TestReport {
+    fn of(
+        project: &Project,
+        function: &Function,
+        source: &Attributes,
+        test: &Test,
+        settings: &Settings,
+    ) -> Self {
+        let seed = settings.seed.or(source.seed(test)).unwrap_or(0);
+        let run = run::check(test, seed, settings);
+        let replay = run.replay.as_ref().map(|token| evidence::replay_command(project, test, token));
+        Self {
+            name: test.name.clone(),
+            test: test.test.clone(),
+            role: test.role,
+            notation: notation::of(test),
+            verdict: run.verdict,
+            checked: run.checked,
+            excused: run.excused,
+            skipped: run.skipped.iter().cloned().map(|(cause, groups)| Skipped { cause, groups }).collect(),
+            subject: test.clone(),
+            attribute: source.text(test),
+            evidence: Evidence::of(function, &run),
+            spreads: spread::of(&run.samples),
+            region: None,
+            message: run.message,
+            replay,
+            notes: run.notes,
+        }
+    }
+
+    fn skipped_groups(&self) -> u64 {
+        self.skipped.iter().map(|skipped| skipped.groups).sum()
+    }
+
+    fn kind(&self) -> String {
+        match (self.role, self.subject.deterministic) {
+            (Role::Relation, true) => format!("{}, deterministic", self.subject.class()),
+            (Role::Relation, false) => format!("{}, non-deterministic", self.subject.class()),
+            _ => "known output".to_owned(),
+        }
+    }
+}
+
+fn tests(function: &Function) -> impl Iterator<Item = &Test> {
+    function.tests.iter().filter(|test| test.role != Role::Discover)
+}
+
+fn region(_test: &Test, _seed: u64) -> Result<Region> {
+    anyhow::bail!("REGIONS")
+}
+
+/// The package's name, or the workspace's folder if there are several.
+fn title(project: &Project, functions: &[Function]) -> String {
+    match functions {
+        [first, others @ ..] if others.iter().all(|it| it.program.package == first.program.package) => {
+            first.program.package.clone()
+        }
+        _ => project.metadata.workspace_root.file_name().unwrap_or("workspace").to_owned(),
+    }
+}
+
+/// For the templates, which pass each argument by reference.
+mod show {
+    /// `12,345`
+    pub fn number(number: &impl ToString) -> String {
+        let digits = number.to_string();
+        let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+        groups.collect::<Vec<_>>().join(",")
+    }
+
+    /// Rounded down, so that only all is 100%.
+    pub fn percent(share: &f64) -> String {
+        format!("{}%", (share * 1000.0 + 1e-9).floor() / 10.0)
+    }
+
+    /// Each piece of `text`, and whether it stands between backquotes.
+    pub fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
+        text.split('`').zip([false, true].into_iter().cycle())
+    }
+}

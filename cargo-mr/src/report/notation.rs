@@ -1,0 +1,162 @@
+//! A relation as the μMT paper writes it: `f(Inc(a), b) = f(a, b) + b`.
+
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{BinOp, Expr};
+
+use crate::dmo::{self, Mutation, written};
+use crate::protocol::{Description, Role};
+use crate::source::{Splice, splice};
+
+const HELPERS: [(&str, &str); 6] =
+    [("eq", "="), ("ne", "≠"), ("lt", "<"), ("le", "≤"), ("gt", ">"), ("ge", "≥")];
+
+pub fn of(test: &Description) -> String {
+    if test.role == Role::Special {
+        return "has its known output".to_owned();
+    }
+    if !test.compose.is_empty() {
+        return test.compose.join(", then ");
+    }
+    let parameters: Vec<&str> = test.function.parameters.iter().map(|it| it.name.as_str()).collect();
+    let claim = relation(&parameters, &test.output, &test.dmo, &test.rel).unwrap_or_else(|| test.statement());
+    let condition = |text: &String| match (rewrite(text, None), test.when.len() > 1 && text.contains("||")) {
+        (Some(text), true) => format!("({text})"),
+        (rewritten, _) => rewritten.unwrap_or_else(|| text.clone()),
+    };
+    let when: Vec<String> = test.when.iter().map(condition).collect();
+    let whole = if when.is_empty() { claim } else { format!("{claim}, if {}", when.join(" and ")) };
+    whole.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
+fn relation(parameters: &[&str], output: &str, dmo: &str, rel: &str) -> Option<String> {
+    let source = format!("{output}({})", parameters.join(", "));
+    let follow_up =
+        format!("{output}({})", follow_up_arguments(parameters, &dmo::parse(dmo).ok()?).join(", "));
+    rewrite(rel, Some(Outputs { name: output, source, follow_up }))
+}
+
+fn follow_up_arguments(parameters: &[&str], mutations: &[Mutation]) -> Vec<String> {
+    let position = |target: &Expr| {
+        let text = written(target);
+        parameters.iter().position(|name| text.split('.').next().map(str::trim) == Some(name))
+    };
+    // What is done to each parameter, or to fields of it. An empty text stands for no argument at all.
+    let mut changes: Vec<Vec<String>> = vec![Vec::new(); parameters.len()];
+    let mut add = |target: &Expr, text: String| {
+        position(target).into_iter().for_each(|it| changes[it].push(text.clone()))
+    };
+    for mutation in mutations {
+        match mutation {
+            Mutation::Apply { operator, target, operand } => {
+                let operand = operand.as_ref().map(|it| format!(", {}", written(it))).unwrap_or_default();
+                add(target, format!("{operator}({}{operand})", written(target)));
+            }
+            Mutation::Assign { target, value } if matches!(**target, Expr::Path(_)) => {
+                add(target, written(value))
+            }
+            Mutation::Assign { target, value } => {
+                add(target, format!("{} ← {}", written(target), written(value)))
+            }
+            Mutation::Swap(pair) => {
+                let [first, second] = &**pair;
+                let whole = format!("Swap({}, {})", written(first), written(second));
+                let are_whole = matches!((first, second), (Expr::Path(_), Expr::Path(_)));
+                if position(first) == position(second) {
+                    add(first, whole);
+                } else if are_whole && position(first).map(|it| it + 1) == position(second) {
+                    add(first, whole);
+                    add(second, String::new());
+                } else if are_whole {
+                    add(first, written(second));
+                    add(second, written(first));
+                } else {
+                    add(first, format!("{} ← {}", written(first), written(second)));
+                    add(second, format!("{} ← {}", written(second), written(first)));
+                }
+            }
+        }
+    }
+    let argument = |(name, changes): (&&str, Vec<String>)| {
+        if changes.is_empty() { name.to_string() } else { changes.join(" & ") }
+    };
+    parameters.iter().zip(changes).map(argument).filter(|text| !text.is_empty()).collect()
+}
+
+struct Outputs<'a> {
+    name: &'a str,
+    source: String,
+    follow_up: String,
+}
+
+/// Spells out the outputs, if given, and uses mathematical signs. All else stays as the user wrote it.
+fn rewrite(text: &str, outputs: Option<Outputs>) -> Option<String> {
+    let mut rewriter = Rewriter { outputs, splices: Vec::new() };
+    rewriter.visit_expr(&syn::parse_str(text).ok()?);
+    Some(splice(text, &rewriter.splices).0)
+}
+
+struct Rewriter<'a> {
+    outputs: Option<Outputs<'a>>,
+    splices: Vec<Splice>,
+}
+
+impl Rewriter<'_> {
+    fn replace(&mut self, range: std::ops::Range<usize>, text: impl Into<String>) {
+        self.splices.push(Splice { range, text: text.into() });
+    }
+}
+
+impl<'ast> Visit<'ast> for Rewriter<'_> {
+    fn visit_expr(&mut self, expression: &'ast Expr) {
+        let whole = expression.span().byte_range();
+        let Some(outputs) = &self.outputs else { return visit::visit_expr(self, expression) };
+        match (expression, dmo::call(expression)) {
+            (Expr::Path(name), _) if written(name) == outputs.name => {
+                self.replace(whole, outputs.source.clone())
+            }
+            (Expr::Path(name), _) if written(name).strip_suffix('2') == Some(outputs.name) => {
+                self.replace(whole, outputs.follow_up.clone());
+            }
+            (_, Some((name, arguments))) => {
+                if let (Some((_, sign)), [expected]) =
+                    (HELPERS.iter().find(|it| it.0 == name), &arguments[..])
+                {
+                    let inner = expected.span().byte_range();
+                    self.replace(whole.start..inner.start, format!("{} {sign} ", outputs.follow_up));
+                    self.replace(inner.end..whole.end, "");
+                }
+                arguments.into_iter().for_each(|argument| self.visit_expr(argument));
+            }
+            _ => visit::visit_expr(self, expression),
+        }
+    }
+
+    fn visit_bin_op(&mut self, op: &'ast BinOp) {
+        let sign = match op {
+            BinOp::Eq(_) => "=",
+            BinOp::Ne(_) => "≠",
+            BinOp::Le(_) => "≤",
+            BinOp::Ge(_) => "≥",
+            BinOp::And(_) => "and",
+            BinOp::Or(_) => "or",
+            _ => return,
+        };
+        self.replace(op.span().byte_range(), sign);
+    }
+}
+
+#[test]
+fn a_relation_reads_as_in_the_paper() {
+    let cases = [
+        ("Inc_Double(a)", "eq(2*f + 2*b)", "f(Inc_Double(a), b, c) = 2*f(a, b, c) + 2*b"),
+        ("Swap(a, b)", "eq(f)", "f(Swap(a, b), c) = f(a, b, c)"),
+        ("Swap(c, a)", "ge(f) || eq(0)", "f(c, b, a) ≥ f(a, b, c) or f(c, b, a) = 0"),
+        ("(Double(a, b), c = π - c)", "f2.x <= f.f", "f(Double(a), Double(b), π - c).x ≤ f(a, b, c).f"),
+        ("Add(a.0, 5), a.1 = 2", "ne(f)", "f(Add(a.0, 5) & a.1 ← 2, b, c) ≠ f(a, b, c)"),
+        ("", "f(f, \"é\", c) == f", "f(f(a, b, c), \"é\", c) = f(a, b, c)"),
+    ];
+    for (dmo, rel, expected) in cases {
+        assert_eq!(relation(&["a", "b", "c"], "f", dmo, rel).unwrap(), expected);
+    }
+}
