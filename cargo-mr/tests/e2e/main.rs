@@ -2,5 +2,9 @@
 
 mod harness;
 
+mod browser;
 mod driver;
+mod list;
+mod mrdl;
+mod report;
 mod simulate;
