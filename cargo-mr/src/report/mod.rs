@@ -1,7 +1,7 @@
 //! The HTML report, as docs/report.md describes it.
 //!
 //! `run` checks each test, [`Report`] holds what was found, and the templates in `templates/report` show it. They
-//! escape every value; the one exception is the region map, which its own template has escaped.
+//! escape every value; the one exception is the region map, whose text is escaped already.
 
 mod attributes;
 mod evidence;
@@ -16,6 +16,7 @@ use serde::Serialize;
 
 use crate::project::{Function, Project, Test};
 use crate::protocol::Role;
+use crate::regions::{Map, Plan};
 use crate::score::{self, Scores};
 use crate::{jobs, ui};
 use attributes::Attributes;
@@ -281,8 +282,9 @@ fn tests(function: &Function) -> impl Iterator<Item = &Test> {
     function.tests.iter().filter(|test| test.role != Role::Discover)
 }
 
-fn region(_test: &Test, _seed: u64) -> Result<Region> {
-    anyhow::bail!("REGIONS")
+fn region(test: &Test, seed: u64) -> Result<Region> {
+    let map = Map::of(test, &Plan::quick(seed))?;
+    Ok(Region { summary: map.summary(), svg: map.svg() })
 }
 
 /// The package's name, or the workspace's folder if there are several.
