@@ -1,0 +1,106 @@
+//! Relations that the search proposes, and which of them are worth keeping.
+
+use std::collections::HashSet;
+
+/// A relation that held on the search's groups, or nearly. It has yet to be verified.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    /// For the test. It is unique only after [`rank`].
+    pub name: String,
+    pub dmo: String,
+    pub rel: String,
+    pub when: Option<String>,
+    /// Keeps every call to where the function is defined.
+    pub valid: Option<String>,
+    pub vars: Option<String>,
+    pub form: Form,
+    /// The count of additions, multiplications and comparisons in `rel`.
+    pub complexity: usize,
+    pub engine: Engine,
+    /// A weaker or less readable form, for when this one fails.
+    pub fallback: Option<Box<Candidate>>,
+    pub(super) composite: bool,
+    /// The part of the output that it is about, or nothing for the whole.
+    pub(super) access: String,
+    /// Whether it says that nothing changes.
+    pub(super) invariant: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    Equality,
+    /// An equality that is not solved for the follow-up's output.
+    Implicit,
+    Inequality,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    Templates,
+    Gep,
+}
+
+impl Candidate {
+    /// The arguments of its attribute, apart from the name.
+    pub fn arguments(&self) -> String {
+        let quoted = [
+            ("dmo", Some(&self.dmo)),
+            ("rel", Some(&self.rel)),
+            ("when", self.when.as_ref()),
+            ("valid", self.valid.as_ref()),
+        ];
+        let quoted = quoted.into_iter().filter_map(|(key, text)| Some(format!("{key} = {:?}", text?)));
+        quoted.chain(self.vars.iter().map(|vars| format!("vars({vars})"))).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether `other` adds nothing, once this one is known to hold.
+    pub fn implies(&self, other: &Candidate) -> bool {
+        if self.form == Form::Inequality || self.when.is_some() || self == other {
+            return false;
+        }
+        let covers = self.access == other.access || (self.access.is_empty() && self.invariant);
+        let is_weaker = other.form == Form::Inequality || other.when.is_some() || self.access != other.access;
+        // Reversal is one of the shuffles.
+        let shuffles = self.invariant
+            && self
+                .dmo
+                .strip_prefix("Shuffle")
+                .is_some_and(|it| other.dmo.strip_prefix("Reverse") == Some(it));
+        covers && ((self.dmo == other.dmo && is_weaker) || (shuffles && other.when.is_some()))
+    }
+}
+
+/// Puts equalities before inequalities, whole rules before pieces and composite operators before plain ones,
+/// and numbers the names that clash.
+pub fn rank<T: AsMut<Candidate> + AsRef<Candidate>>(items: &mut [T]) {
+    items.sort_by_key(|item| {
+        let candidate = item.as_ref();
+        (candidate.form == Form::Inequality, candidate.when.is_some(), !candidate.composite, candidate.form)
+    });
+    let mut taken = HashSet::new();
+    for candidate in items.iter_mut().map(AsMut::as_mut) {
+        let numbered = (2..).map(|number| format!("{}_{number}", candidate.name));
+        let free =
+            [candidate.name.clone()].into_iter().chain(numbered).find(|name| taken.insert(name.clone()));
+        candidate.name = free.expect("the numbers do not run out");
+    }
+}
+
+impl AsRef<Candidate> for Candidate {
+    fn as_ref(&self) -> &Candidate {
+        self
+    }
+}
+
+impl AsMut<Candidate> for Candidate {
+    fn as_mut(&mut self) -> &mut Candidate {
+        self
+    }
+}
+
+/// `Inc_Double(self.width) eq` becomes `inc_double_self_width_eq`.
+pub(super) fn snake_case(words: &str) -> String {
+    let parts = words.split(|it: char| !it.is_ascii_alphanumeric()).filter(|part| !part.is_empty());
+    let name = parts.take(12).collect::<Vec<_>>().join("_").to_ascii_lowercase();
+    if name.starts_with(|first: char| first.is_ascii_alphabetic()) { name } else { format!("mr_{name}") }
+}

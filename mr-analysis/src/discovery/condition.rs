@@ -1,0 +1,167 @@
+//! Conditions on an input, as `when` and `valid` state them.
+
+use super::constant::Constant;
+use super::expr::number_text;
+use super::rule::Comparison;
+use super::subject::{Case, Datum, Input, Precision, Slot, SlotKind};
+
+/// A number made from the slots of these indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Feature {
+    Value(usize),
+    Difference(usize, usize),
+    Sum(usize, usize),
+    Product(usize, usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Condition {
+    Bound(Feature, Comparison, Constant),
+    /// Whether each case of the slot is allowed.
+    Among(usize, Vec<bool>),
+}
+
+impl Feature {
+    /// Pairs are left out where there would be too many to tell the right one.
+    pub fn all(slots: &[Slot]) -> Vec<Feature> {
+        let indices =
+            |wanted: fn(&Slot) -> bool| (0..slots.len()).filter(move |&index| wanted(&slots[index]));
+        let single = indices(|slot| !matches!(slot.kind, SlotKind::Category(_)));
+        let mut features: Vec<Feature> = single.map(Feature::Value).collect();
+        let numbers: Vec<usize> = indices(|slot| slot.range().is_some()).collect();
+        for (position, &first) in numbers.iter().enumerate().filter(|_| numbers.len() <= 5) {
+            for &second in &numbers[position + 1..] {
+                features.extend(
+                    [Feature::Difference, Feature::Sum, Feature::Product].map(|it| it(first, second)),
+                );
+            }
+        }
+        features
+    }
+
+    pub fn slots(self) -> Vec<usize> {
+        match self {
+            Feature::Value(slot) => vec![slot],
+            Feature::Difference(a, b) | Feature::Sum(a, b) | Feature::Product(a, b) => vec![a, b],
+        }
+    }
+
+    pub fn precision(self, slots: &[Slot]) -> Precision {
+        self.slots().into_iter().map(|slot| slots[slot].precision()).max().unwrap_or(Precision::Double)
+    }
+
+    pub fn value(self, slots: &[Slot], input: &Input) -> f64 {
+        let number = |slot: usize| slots[slot].number(&input[slot]).unwrap_or(f64::NAN);
+        match self {
+            Feature::Value(slot) => number(slot),
+            Feature::Difference(a, b) => number(a) - number(b),
+            Feature::Sum(a, b) => number(a) + number(b),
+            Feature::Product(a, b) => number(a) * number(b),
+        }
+    }
+
+    /// `input` with one slot moved, so that the feature is as near to `value` as can be.
+    pub fn moved(self, slots: &[Slot], input: &Input, value: f64) -> Option<Input> {
+        let used = self.slots();
+        let slot = *used.iter().find(|&&it| slots[it].precision() != Precision::Integer).unwrap_or(&used[0]);
+        let other =
+            used.iter().find(|&&it| it != slot).map_or(0.0, |&it| Feature::Value(it).value(slots, input));
+        let number = match self {
+            Feature::Value(_) | Feature::Sum(..) => value - other,
+            Feature::Difference(first, _) if first == slot => other + value,
+            Feature::Difference(..) => other - value,
+            Feature::Product(..) => value / other,
+        };
+        let mut moved = input.clone();
+        moved[slot] = slots[slot].with_number(&input[slot], number)?;
+        Some(moved)
+    }
+}
+
+impl Condition {
+    pub fn holds(&self, slots: &[Slot], input: &Input) -> bool {
+        match self {
+            Condition::Bound(feature, comparison, bound) => {
+                comparison.holds(feature.value(slots, input), bound.value())
+            }
+            Condition::Among(slot, allowed) => {
+                matches!(&input[*slot], Datum::Case(index, _) if allowed.get(*index) == Some(&true))
+            }
+        }
+    }
+
+    pub fn slots(&self) -> Vec<usize> {
+        match self {
+            Condition::Bound(feature, ..) => feature.slots(),
+            Condition::Among(slot, _) => vec![*slot],
+        }
+    }
+
+    fn text(&self, slots: &[Slot]) -> String {
+        let name = |slot: usize| slots[slot].number_text();
+        let (feature, sign, bound) = match self {
+            Condition::Among(slot, allowed) => return among(&slots[*slot], allowed),
+            Condition::Bound(feature, comparison, bound) => (*feature, comparison.sign(), bound),
+        };
+        let left = match feature {
+            Feature::Value(slot) => name(slot),
+            Feature::Difference(a, b) if bound.value() == 0.0 => {
+                return format!("{} {sign} {}", name(a), name(b));
+            }
+            Feature::Difference(a, b) => format!("{} - {}", name(a), name(b)),
+            Feature::Sum(a, b) => format!("{} + {}", name(a), name(b)),
+            Feature::Product(a, b) => format!("{}*{}", name(a), name(b)),
+        };
+        format!("{left} {sign} {}", bound.text())
+    }
+}
+
+fn among(slot: &Slot, allowed: &[bool]) -> String {
+    let (path, SlotKind::Category(cases)) = (&slot.path, &slot.kind) else {
+        unreachable!("only it has cases")
+    };
+    let having = |wanted: bool| cases.iter().zip(allowed).filter(move |it| *it.1 == wanted).map(|it| it.0);
+    let negated = having(false).count() < having(true).count();
+    let listed: Vec<&Case> = having(!negated).collect();
+    let (not, sign, join) = if negated { ("!", "!=", " && ") } else { ("", "==", " || ") };
+    let test = |case: &&Case| match case {
+        Case::Bool(truth) => format!("{}{path}", if *truth == negated { "!" } else { "" }),
+        Case::Number(number) => format!("{path} {sign} {}", number_text(*number)),
+        Case::Pattern(pattern) => pattern.clone(),
+        Case::Debug(text) => format!("{not}format!(\"{{:?}}\", {path}).starts_with({text:?})"),
+    };
+    let tests: Vec<String> = listed.iter().map(test).collect();
+    match listed[..] {
+        [Case::Pattern(_), ..] => format!("{not}matches!({path}, {})", tests.join(" | ")),
+        [_, _, ..] if !negated => format!("({})", tests.join(join)),
+        _ => tests.join(join),
+    }
+}
+
+pub(super) fn all_hold(conditions: &[Condition], slots: &[Slot], input: &Input) -> bool {
+    conditions.iter().all(|condition| condition.holds(slots, input))
+}
+
+/// Joins the conditions in the order of their slots. `None` if there are none.
+pub(super) fn conjunction(conditions: &[Condition], slots: &[Slot]) -> Option<String> {
+    use Comparison::{AtLeast, AtMost, Equal, Less};
+    let mut sorted: Vec<Condition> = Vec::new();
+    for condition in conditions {
+        match condition {
+            Condition::Bound(feature, side @ (AtLeast | AtMost), bound) => {
+                let other = if *side == AtLeast { AtMost } else { AtLeast };
+                let is_opposite = |it: &Condition| matches!(it, Condition::Bound(a, b, c) if a == feature && *b == other && c.value() == bound.value());
+                match sorted.iter_mut().find(|it| is_opposite(it)) {
+                    Some(opposite) => *opposite = Condition::Bound(*feature, Equal, bound.clone()),
+                    None => sorted.push(condition.clone()),
+                }
+            }
+            _ => sorted.push(condition.clone()),
+        }
+    }
+    sorted.sort_by_key(|it| {
+        (it.slots().len(), it.slots(), matches!(it, Condition::Bound(_, Less | AtMost, _)))
+    });
+    let texts: Vec<String> = sorted.iter().map(|condition| condition.text(slots)).collect();
+    (!texts.is_empty()).then(|| texts.join(" && "))
+}

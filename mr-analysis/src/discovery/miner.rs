@@ -1,0 +1,205 @@
+//! Mining the output relations of one input pattern, through one view of the output.
+
+use rand::rngs::SmallRng;
+
+use super::candidate::Engine;
+use super::condition::Condition;
+use super::fit::{Equation, Table};
+use super::pieces::{Piece, Splitter};
+use super::rule::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less, Unequal};
+use super::rule::Rule;
+use super::sample::Stratum;
+use super::search::Options;
+use super::subject::{Stopped, ViewKind};
+use super::trial::{Group, Reader, Trial};
+use super::{gep, templates};
+
+/// A rule with this much support may prove to hold, or to be a near miss. The attribute draws and compares in
+/// its own way, so this is well below the 95% of a near miss.
+const PROMISING: f64 = 0.88;
+
+/// How hard to look.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    pub pieces: usize,
+    pub inequalities: bool,
+    pub partial_inequalities: bool,
+    pub gep_runs: usize,
+}
+
+pub(super) struct Mined {
+    pub rule: Rule,
+    pub fallback: Option<Rule>,
+    pub when: Vec<Condition>,
+    pub engine: Engine,
+    /// Whether it held in every group.
+    pub is_certain: bool,
+}
+
+pub(super) struct Miner<'a, 'b> {
+    pub trial: &'a mut Trial<'b>,
+    pub reader: &'a Reader<'a>,
+    pub groups: &'a [Group],
+    pub options: &'a Options,
+    pub rng: &'a mut SmallRng,
+}
+
+impl<'a, 'b> Miner<'a, 'b> {
+    pub fn mine(mut self, view: ViewKind, effort: Effort) -> Result<Vec<Mined>, Stopped> {
+        let is_number = matches!(view, ViewKind::Number(_));
+        let (mut mined, mut is_piecewise) = (Vec::new(), false);
+        if self.options.templates {
+            let mut best = self.linear(view);
+            if is_number && !best.as_ref().is_some_and(|it| it.is_certain) {
+                let local = self.local_rules()?;
+                // The rules of the pieces, multiplied together, would pass for one nonlinear equation.
+                is_piecewise = local.len() >= 3;
+                // A few groups can spoil the fit of a rule that holds almost everywhere.
+                best =
+                    best.or_else(|| local.into_iter().find_map(|it| self.whole(it, None, Engine::Templates)));
+                if !is_piecewise {
+                    best = self
+                        .fitted(templates::nonlinear)
+                        .filter(|it| best.is_none() || it.is_certain)
+                        .or(best);
+                }
+            }
+            let is_settled = best.as_ref().is_some_and(|it| it.is_certain || (!is_piecewise && is_number));
+            mined.extend(best);
+            if !is_settled && effort.pieces > 0 && !matches!(view, ViewKind::Elements(_)) {
+                let pieces = self.splitter().equalities(is_number, effort.pieces)?.into_iter();
+                mined.extend(pieces.filter(|piece| !piece.when.is_empty()).map(|it| of_piece(it, None)));
+            }
+        }
+        if mined.is_empty() && self.options.gep && is_number && !is_piecewise {
+            mined.extend(self.evolved(effort.gep_runs));
+        }
+        let is_settled = mined.iter().any(|it| it.is_certain && it.when.is_empty());
+        if self.options.templates && effort.inequalities && (self.options.all || !is_settled) {
+            let partial = effort.partial_inequalities && is_number && (self.options.all || mined.is_empty());
+            if is_number || view == ViewKind::Truth {
+                mined.extend(self.inequalities(view, partial)?);
+            }
+        }
+        Ok(mined)
+    }
+
+    fn splitter(&mut self) -> Splitter<'_, 'b> {
+        Splitter { trial: self.trial, reader: self.reader, groups: self.groups, rng: self.rng }
+    }
+
+    /// The rule for the whole domain, if it is promising.
+    fn whole(&self, rule: Rule, fallback: Option<Rule>, engine: Engine) -> Option<Mined> {
+        let support = self.reader.support(&rule, self.groups);
+        // An output that seldom changes nearly satisfies anything, and that is no sign of a bug.
+        let is_promising =
+            support >= PROMISING && 1.0 - support <= (1.0 - self.reader.chance(&rule, self.groups)) / 4.0;
+        is_promising.then_some(Mined { rule, fallback, when: Vec::new(), engine, is_certain: support == 1.0 })
+    }
+
+    fn of_equation(&self, equation: &Equation, table: &Table, engine: Engine) -> Option<Mined> {
+        let implicit = equation.implicit();
+        match equation.explicit() {
+            Some(explicit) if !equation.divides() => self.whole(explicit, None, engine),
+            // Where the divisor is often zero, the equation only says that one of two things is so.
+            Some(explicit) if !table.bears_out(&explicit) => None,
+            // Among several calls, a divisor is bound to be zero now and then.
+            Some(explicit) if table.outputs == 2 => self
+                .whole(explicit, Some(implicit.clone()), engine)
+                .or_else(|| self.whole(implicit, None, engine)),
+            _ => self.whole(implicit, None, engine),
+        }
+    }
+
+    /// Special values would only hinder a fit, so they are used when nothing else is at hand.
+    fn tables(&self) -> Vec<Table<'a>> {
+        let of = |stratum| self.reader.table(self.groups.iter().filter(|group| group.stratum == stratum));
+        let mut tables = vec![of(Stratum::Small), of(Stratum::Uniform)];
+        if tables.iter().all(|table| table.rows.len() < self.options.sample_size / 2) {
+            tables.push(self.reader.table(self.groups));
+        }
+        tables.retain(|table| !table.rows.is_empty());
+        tables
+    }
+
+    fn linear(&self, view: ViewKind) -> Option<Mined> {
+        let same = self.whole(Rule::plain(Equal), None, Engine::Templates);
+        let degree = match view {
+            _ if same.as_ref().is_some_and(|it| it.is_certain) => return same,
+            ViewKind::Truth | ViewKind::Identity => return same,
+            ViewKind::Elements(_) => 1,
+            ViewKind::Number(_) => 3,
+        };
+        self.fitted(|table| templates::mapping_rule(table, degree)).or(same)
+    }
+
+    /// The first fit that holds in every group, else the first that is promising.
+    fn fitted(&self, fit: impl Fn(&Table) -> Option<Equation>) -> Option<Mined> {
+        let mut promising = None;
+        for table in self.tables() {
+            match fit(&table).and_then(|it| self.of_equation(&it, &table, Engine::Templates)) {
+                Some(mined) if mined.is_certain => return Some(mined),
+                other => promising = promising.or(other),
+            }
+        }
+        promising
+    }
+
+    /// The mapping rules that hold close around four of the groups.
+    fn local_rules(&mut self) -> Result<Vec<Rule>, Stopped> {
+        let changed = || self.groups.iter().filter(|group| group.changed);
+        let small = changed().filter(|group| group.stratum == Stratum::Small).take(2);
+        let mut rules = Vec::new();
+        for seed in small.chain(changed()).take(4).collect::<Vec<_>>() {
+            rules.extend(self.splitter().local_rule(seed)?);
+        }
+        Ok(rules)
+    }
+
+    fn evolved(&mut self, runs: usize) -> Option<Mined> {
+        let Options { functions, constants, .. } = self.options;
+        let mut tables = self.tables();
+        tables.retain(|table| table.rows.len() >= gep::FEWEST_ROWS);
+        // The first table is the likelier to show the function's shape.
+        tables.iter().zip([runs, runs / 5]).find_map(|(table, runs)| {
+            let equation = gep::evolve(table, functions, constants, runs, self.rng)?;
+            self.of_equation(&equation, table, Engine::Gep)
+        })
+    }
+
+    fn inequalities(&mut self, view: ViewKind, partial: bool) -> Result<Vec<Mined>, Stopped> {
+        let support = |comparison| self.reader.support(&Rule::plain(comparison), self.groups);
+        if view == ViewKind::Truth && support(Unequal) == 1.0 {
+            return Ok(self.whole(Rule::plain(Unequal), None, Engine::Templates).into_iter().collect());
+        }
+        if support(Equal) == 1.0 {
+            return Ok(Vec::new());
+        }
+        let mut mined = Vec::new();
+        for (strict, weak) in [(Greater, AtLeast), (Less, AtMost)] {
+            let (rule, fallback) = (Rule::plain(strict), Rule::plain(weak));
+            let certain =
+                self.whole(rule, Some(fallback.clone()), Engine::Templates).filter(|it| it.is_certain);
+            let whole = certain.or_else(|| self.whole(fallback.clone(), None, Engine::Templates));
+            if whole.as_ref().is_some_and(|it| it.is_certain) {
+                return Ok(whole.into_iter().collect());
+            }
+            mined.extend(whole);
+        }
+        for (strict, weak) in [(Greater, AtLeast), (Less, AtMost)].into_iter().filter(|_| partial) {
+            mined.extend(self.partial(strict, weak)?);
+        }
+        Ok(mined)
+    }
+
+    fn partial(&mut self, strict: Comparison, weak: Comparison) -> Result<Option<Mined>, Stopped> {
+        Ok(match self.splitter().inequality(strict)? {
+            Some(piece) => Some(of_piece(piece, Some(Rule::plain(weak)))),
+            None => self.splitter().inequality(weak)?.map(|piece| of_piece(piece, None)),
+        })
+    }
+}
+
+fn of_piece(Piece { rule, when }: Piece, fallback: Option<Rule>) -> Mined {
+    Mined { rule, fallback, when, engine: Engine::Templates, is_certain: true }
+}

@@ -1,0 +1,37 @@
+//! Finds the metamorphic relations of a function by calling it.
+//!
+//! [`discover`] tries the operators of μMT (Sun et al.) on a [`Subject`], and [`explore`] tries one given input
+//! pattern. For each pattern, equalities are fitted by least squares, then sought piece by piece, then evolved
+//! by gene expression programming. What comes back are [`Candidate`]s in the attribute language, which the
+//! caller must verify through the attribute itself.
+//!
+//! This module serves `cargo mr discover`, and is no stable interface.
+
+mod candidate;
+mod condition;
+mod constant;
+mod expr;
+mod fit;
+mod gep;
+mod linear;
+mod miner;
+mod operator;
+mod period;
+mod pieces;
+mod region;
+mod rule;
+mod sample;
+mod search;
+mod separate;
+mod subject;
+mod templates;
+mod trial;
+
+pub use candidate::{Candidate, Engine, Form, rank};
+pub use constant::Symbol;
+pub use expr::Function;
+pub use search::{Findings, Options, Pattern, discover, explore};
+pub use subject::{
+    Case, Datum, Element, Input, Observation, Outcome, Precision, Range, Role, Scalar, Signature, Slot,
+    SlotKind, Stopped, Style, Subject, View, ViewKind,
+};

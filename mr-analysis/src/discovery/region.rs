@@ -1,0 +1,226 @@
+//! Finding, by experiment, the part of the domain around one input where something holds.
+//!
+//! Conditions are chosen to fit the examples so far, each threshold is made exact by bisection, and the result
+//! is attacked at its edges and corners. Whatever fails is a further example for the next round.
+
+use rand::RngExt;
+use rand::rngs::SmallRng;
+use rand::seq::IndexedRandom;
+
+use super::condition::{Condition, Feature, all_hold};
+use super::constant::{Constant, Constants, shortest_decimal};
+use super::rule::Comparison;
+use super::separate::{Example, Separator};
+use super::subject::{Input, Precision, Slot, SlotKind, Stopped};
+
+const ROUNDS: usize = 8;
+const ATTACKS: usize = 64;
+const BISECTIONS: usize = 12;
+
+/// Says for each input whether the claim holds, or `None` if the input shows nothing.
+pub(super) type Judge<'a> = dyn FnMut(&[Input]) -> Result<Vec<Option<bool>>, Stopped> + 'a;
+
+pub(super) struct Surveyor<'a> {
+    pub slots: &'a [Slot],
+    pub constants: &'a Constants,
+    pub judge: &'a mut Judge<'a>,
+    /// Not empty.
+    pub examples: Vec<Example>,
+    /// For the region where the function is defined: it may have holes, and edges that are no round numbers.
+    pub lenient: bool,
+    pub rng: &'a mut SmallRng,
+}
+
+/// A threshold, with an input that fails just beyond it.
+struct Edge {
+    condition: Condition,
+    feature: Feature,
+    inside: f64,
+    outside: f64,
+    witness: Input,
+    is_exact: bool,
+}
+
+impl Surveyor<'_> {
+    /// The conditions, or `None` if the region has no simple shape.
+    pub fn survey(&mut self, seed: &Input) -> Result<Option<Vec<Condition>>, Stopped> {
+        self.look_along_each_slot(seed)?;
+        for _ in 0..ROUNDS {
+            let separator =
+                Separator { slots: self.slots, examples: &self.examples, seed, holes: self.lenient };
+            let Some(mut conditions) = separator.separate() else { break };
+            let mut edges = Vec::new();
+            for index in 0..conditions.len() {
+                if let Some(edge) = self.edge(&conditions, index)? {
+                    conditions[index] = edge.condition.clone();
+                    edges.push(edge);
+                }
+            }
+            self.attack(&conditions, &edges)?;
+            if self.inside(&conditions).all(|example| example.holds) {
+                for edge in if self.lenient { &[][..] } else { &edges } {
+                    if !(edge.is_exact && self.is_straight(edge, &conditions)?) {
+                        return Ok(None);
+                    }
+                }
+                return Ok(Some(conditions));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn inside<'s>(&'s self, conditions: &'s [Condition]) -> impl Iterator<Item = &'s Example> {
+        self.examples.iter().filter(|example| all_hold(conditions, self.slots, &example.input))
+    }
+
+    fn test(&mut self, inputs: Vec<Input>) -> Result<Vec<Option<bool>>, Stopped> {
+        let verdicts = (self.judge)(&inputs)?;
+        let judged = inputs.into_iter().zip(&verdicts);
+        self.examples.extend(judged.filter_map(|(input, holds)| Some(Example { input, holds: (*holds)? })));
+        Ok(verdicts)
+    }
+
+    fn look_along_each_slot(&mut self, seed: &Input) -> Result<(), Stopped> {
+        let mut inputs: Vec<Input> = Vec::new();
+        for slot in 0..self.slots.len() {
+            for _ in 0..16 {
+                let mut input = seed.clone();
+                input[slot] = self.examples.choose(self.rng).expect("there are examples").input[slot].clone();
+                if !inputs.contains(&input) {
+                    inputs.push(input);
+                }
+            }
+        }
+        self.test(inputs).map(drop)
+    }
+
+    /// Tries mixtures of the inputs inside, with numbers pushed to the thresholds.
+    fn attack(&mut self, conditions: &[Condition], edges: &[Edge]) -> Result<(), Stopped> {
+        let inside: Vec<Input> = self.inside(conditions).map(|example| example.input.clone()).collect();
+        let mut inputs = Vec::new();
+        for _ in 0..ATTACKS {
+            let Some(mut input) = inside.choose(self.rng).cloned() else { break };
+            for slot in (0..self.slots.len()).chain(0..self.slots.len()) {
+                let mut mixed = input.clone();
+                mixed[slot] = self.examples.choose(self.rng).expect("there are examples").input[slot].clone();
+                if all_hold(conditions, self.slots, &mixed) {
+                    input = mixed;
+                }
+            }
+            for edge in edges.iter().filter(|_| self.rng.random_bool(0.4)) {
+                let moved = edge.feature.moved(self.slots, &input, edge.inside);
+                input = moved.filter(|moved| all_hold(conditions, self.slots, moved)).unwrap_or(input);
+            }
+            inputs.push(input);
+        }
+        self.test(inputs).map(drop)
+    }
+
+    /// Whether other inputs fail just beyond the edge too. If not, it only cuts a corner off a curved region.
+    fn is_straight(&mut self, edge: &Edge, conditions: &[Condition]) -> Result<bool, Stopped> {
+        let inside: Vec<Input> = self.inside(conditions).map(|example| example.input.clone()).collect();
+        let beyond = inside.sample(self.rng, 16).filter_map(|input| {
+            let slots = self.slots.iter().zip(input.iter().zip(&edge.witness));
+            // A threshold may matter in only some cases, such as the witness's.
+            let pick = |(slot, (own, witness)): (&Slot, _)| match slot.kind {
+                SlotKind::Number(range)
+                    if range.precision != Precision::Integer || range.high - range.low > 12.0 =>
+                {
+                    own
+                }
+                _ => witness,
+            };
+            edge.feature.moved(self.slots, &slots.map(pick).cloned().collect(), edge.outside)
+        });
+        let beyond = beyond.collect();
+        let verdicts: Vec<bool> = self.test(beyond)?.into_iter().flatten().collect();
+        Ok(4 * verdicts.iter().filter(|holds| !**holds).count() >= verdicts.len())
+    }
+
+    /// Makes a bound exact, by moving the nearest failure towards the inside.
+    fn edge(&mut self, conditions: &[Condition], index: usize) -> Result<Option<Edge>, Stopped> {
+        let Condition::Bound(feature, side @ (Comparison::Less | Comparison::Greater), _) = conditions[index]
+        else {
+            return Ok(None);
+        };
+        let others = [&conditions[..index], &conditions[index + 1..]].concat();
+        // With this sign, the inside lies at higher values.
+        let sign = if side == Comparison::Greater { 1.0 } else { -1.0 };
+        let slots = self.slots;
+        let height = |input: &Input| sign * feature.value(slots, input);
+        let is_shut_out = |it: &&Example| !it.holds && !conditions[index].holds(slots, &it.input);
+        let failures = self.inside(&others).filter(is_shut_out).map(|it| &it.input);
+        let Some(witness) = failures.max_by(|a, b| height(a).total_cmp(&height(b))).cloned() else {
+            return Ok(None);
+        };
+        // The nearest example that holds may do so by chance, or by another case's threshold.
+        let mut heights: Vec<f64> = self.inside(conditions).map(|it| height(&it.input)).collect();
+        heights.sort_by(f64::total_cmp);
+        let Some(&start) = heights.get(heights.len() / 2) else { return Ok(None) };
+        let (mut outside, mut inside) = (height(&witness), start);
+
+        let precision = feature.precision(slots);
+        let edge = |bound: Constant, closed: bool, inside: f64, outside: f64, is_exact: bool| {
+            let side = match side {
+                Comparison::Greater if closed => Comparison::AtLeast,
+                Comparison::Less if closed => Comparison::AtMost,
+                _ => side,
+            };
+            let condition = Condition::Bound(feature, side, bound);
+            let (inside, outside, witness) = (sign * inside, sign * outside, witness.clone());
+            Some(Edge { condition, feature, inside, outside, witness, is_exact })
+        };
+        for _ in 0..BISECTIONS {
+            let guess = self.guess(sign * outside, sign * inside);
+            let at = sign * guess.value();
+            let step = match precision {
+                Precision::Integer => 1.0,
+                Precision::Double => 1e-5 * at.abs().max(0.1),
+                Precision::Single => 1e-3 * at.abs().max(1.0),
+            };
+            let evenly = (1..8).map(|part| outside + (inside - outside) * f64::from(part) / 8.0);
+            let points = [at - step, at, at + step].into_iter().chain(evenly);
+            let moved =
+                |point| feature.moved(slots, &witness, sign * point).unwrap_or_else(|| witness.clone());
+            let inputs: Vec<Input> = points.map(moved).collect();
+            let heights: Vec<f64> = inputs.iter().map(height).collect();
+            let verdicts = self.test(inputs)?;
+            let having =
+                |holds| heights.iter().zip(&verdicts).filter(move |it| *it.1 == Some(holds)).map(|it| *it.0);
+            let before = (outside, inside);
+            outside = having(false).filter(|it| *it < inside).fold(outside, f64::max);
+            inside = having(true).filter(|it| *it > outside).fold(inside, f64::min);
+            if precision == Precision::Integer {
+                if inside - outside <= 1.0 || before == (outside, inside) {
+                    return Ok(edge(Constant::decimal(sign * inside), true, inside, outside, true));
+                }
+            } else if verdicts[0] == Some(false) && verdicts[2] != Some(false) && outside < at + step {
+                // An approach to equality looks sharp at any scale, so the bound must be simple as well.
+                let is_exact = guess.cost <= 4.5 || self.is_literal(guess.value());
+                let closed = verdicts[1] == Some(true);
+                return Ok(edge(guess, closed, if closed { at } else { at + step }, at - step, is_exact));
+            }
+        }
+        let margin = 1e-3 * inside.abs();
+        let bound = shortest_decimal(sign * (inside + margin), margin);
+        Ok(edge(bound.clone(), true, sign * bound.value(), outside, false))
+    }
+
+    /// The likeliest threshold between two numbers: a literal of the body, else the simplest number.
+    fn guess(&self, from: f64, to: f64) -> Constant {
+        let (middle, reach) = (from.midpoint(to), (to - from).abs() / 2.0);
+        let mut literals = self.constants.literals.iter().filter(|it| (*it - middle).abs() < reach);
+        let literal = literals.next().map(|&literal| Constant::decimal(literal));
+        let simplest = || self.constants.simplest(middle, reach * (1.0 + 1e-9));
+        literal.or_else(simplest).unwrap_or_else(|| Constant::decimal(from))
+    }
+
+    /// Whether an operator takes the number to a literal of the body.
+    fn is_literal(&self, number: f64) -> bool {
+        let images = [number, -number, number + 1.0, number - 1.0, number * 2.0, number / 2.0];
+        self.constants
+            .literals
+            .iter()
+            .any(|it| images.iter().any(|image| (image - it).abs() <= 1e-12 * it.abs()))
+    }
+}

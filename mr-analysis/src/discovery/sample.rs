@@ -1,0 +1,135 @@
+//! The sources that every operator is tried on, and the part of the domain where the function is defined.
+
+use std::collections::HashSet;
+
+use rand::RngExt;
+use rand::rngs::SmallRng;
+
+use super::condition::{Condition, all_hold};
+use super::constant::Constants;
+use super::region::Surveyor;
+use super::separate::Example;
+use super::subject::{Input, Observation, Outcome, Precision, Role, Slot, Stopped, Style, Subject};
+
+/// How many times as many sources as are wanted may be drawn to get them.
+const PATIENCE: usize = 40;
+
+/// How a source was drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stratum {
+    Uniform,
+    /// Near zero, where functions such as `tanh` and `exp` show their shape.
+    Small,
+    Mixed,
+    /// Chosen by the search.
+    Chosen,
+}
+
+pub(super) struct Sample {
+    /// No input comes twice.
+    pub sources: Vec<(Stratum, Observation)>,
+    /// What every input with a finite output satisfies, and others do not.
+    pub defined: Vec<Condition>,
+}
+
+pub(super) fn is_usable(outcomes: &[Outcome]) -> bool {
+    outcomes.first().is_some_and(Outcome::is_finite)
+}
+
+/// Equal for equal inputs.
+pub(super) fn key(input: &Input) -> String {
+    format!("{input:?}")
+}
+
+impl Sample {
+    /// Tries for `size` usable sources in each stratum.
+    pub fn draw(
+        subject: &mut dyn Subject,
+        slots: &[Slot],
+        constants: &Constants,
+        size: usize,
+        rng: &mut SmallRng,
+    ) -> Result<Self, Stopped> {
+        let mut sample = Self { sources: Vec::new(), defined: Vec::new() };
+        let mut seen = HashSet::new();
+        for (stratum, style) in [(Stratum::Uniform, Style::Uniform), (Stratum::Mixed, Style::Mixed)] {
+            let (mut usable, mut unusable) = (0, 0);
+            for _ in 0..PATIENCE {
+                let drawn = subject.draw(rng.random(), size, style)?;
+                let (count, known) = (drawn.len(), seen.len());
+                for source in drawn.into_iter().filter(|source| seen.insert(key(&source.input))) {
+                    let count = if is_usable(&source.outcomes) { &mut usable } else { &mut unusable };
+                    *count += 1;
+                    if *count <= size {
+                        sample.sources.push((stratum, source));
+                    }
+                }
+                let is_exhausted = count == size && seen.len() == known;
+                if usable >= size || is_exhausted {
+                    break;
+                }
+            }
+        }
+        let usable = sample.sources.iter().filter(|(_, source)| is_usable(&source.outcomes));
+        let small = usable.take(size).map(|(_, source)| shrunk(slots, &source.input, rng));
+        let small: Vec<Input> = small.filter(|input| seen.insert(key(input))).collect();
+        for (outcomes, input) in subject.run(&small, Role::Source)?.into_iter().zip(small) {
+            if !outcomes.is_empty() {
+                sample.sources.push((Stratum::Small, Observation { input, outcomes }));
+            }
+        }
+        sample.defined = sample.find_where_defined(subject, slots, constants, rng)?;
+        Ok(sample)
+    }
+
+    pub fn usable(&self) -> impl Iterator<Item = &Observation> {
+        self.sources.iter().map(|(_, source)| source).filter(|source| is_usable(&source.outcomes))
+    }
+
+    /// Whether some output is NaN or infinite.
+    pub fn has_non_finite(&self) -> bool {
+        let first = self.sources.iter().filter_map(|(_, source)| source.outcomes.first());
+        first.into_iter().any(|outcome| matches!(outcome, Outcome::Returned(_)) && !outcome.is_finite())
+    }
+
+    fn find_where_defined(
+        &self,
+        subject: &mut dyn Subject,
+        slots: &[Slot],
+        constants: &Constants,
+        rng: &mut SmallRng,
+    ) -> Result<Vec<Condition>, Stopped> {
+        let seed = self.usable().next().filter(|_| self.usable().count() < self.sources.len());
+        let Some(seed) = seed else { return Ok(Vec::new()) };
+        let example =
+            |(_, it): &(_, Observation)| Example { input: it.input.clone(), holds: is_usable(&it.outcomes) };
+        let mut judge = |inputs: &[Input]| {
+            let outcomes = subject.run(inputs, Role::Source)?;
+            Ok(outcomes.iter().map(|it| (!it.is_empty()).then(|| is_usable(it))).collect())
+        };
+        let examples = self.sources.iter().map(example).collect();
+        let mut surveyor = Surveyor { slots, constants, judge: &mut judge, examples, lenient: true, rng };
+        let mut conditions = surveyor.survey(&seed.input)?.unwrap_or_default();
+        // What is true only around the seed would hide the rest of the domain.
+        conditions.retain(|condition| {
+            let lost =
+                self.usable().filter(|it| !all_hold(std::slice::from_ref(condition), slots, &it.input));
+            lost.count() <= self.usable().count() / 200
+        });
+        Ok(conditions)
+    }
+}
+
+/// `input` with each number drawn afresh near zero, or near the end of its range that is closest to zero.
+fn shrunk(slots: &[Slot], input: &Input, rng: &mut SmallRng) -> Input {
+    let shrink = |(slot, datum): (&Slot, _)| {
+        let small = slot.range().and_then(|range| {
+            let reach = if range.precision == Precision::Integer { 30.0 } else { 3.0 };
+            let centre = 0.0_f64.max(range.low).min(range.high);
+            let (low, high) = (range.low.max(centre - reach), range.high.min(centre + reach));
+            slot.with_number(datum, low + (high - low) * rng.random::<f64>())
+        });
+        small.unwrap_or_else(|| Clone::clone(datum))
+    };
+    slots.iter().zip(input).map(shrink).collect()
+}
