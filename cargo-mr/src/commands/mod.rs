@@ -2,6 +2,7 @@
 //!
 //! `run` gives [`Status::Findings`] for exit status 1. Any error is printed and gives exit status 2.
 
+mod discover;
 mod list;
 mod mrdl;
 mod regions;
@@ -25,6 +26,8 @@ pub enum Status {
 pub enum Command {
     /// List the annotated functions and their relations
     List(list::Args),
+    /// Find a function's relations, and add them to the source
+    Discover(discover::Args),
     /// Measure the mutation score and statement coverage of relations
     Score(score::Args),
     /// Map the inputs at which relations are violated
@@ -42,6 +45,7 @@ impl Command {
     pub fn run(self, global: &Global) -> Result<Status> {
         match self {
             Command::List(args) => list::run(&args, global),
+            Command::Discover(args) => discover::run(&args, global),
             Command::Score(args) => score::run(&args, global),
             Command::Regions(args) => regions::run(&args, global),
             Command::Simulate(args) => simulate::run(&args, global),

@@ -60,13 +60,7 @@ impl Candidate {
         }
         let covers = self.access == other.access || (self.access.is_empty() && self.invariant);
         let is_weaker = other.form == Form::Inequality || other.when.is_some() || self.access != other.access;
-        // Reversal is one of the shuffles.
-        let shuffles = self.invariant
-            && self
-                .dmo
-                .strip_prefix("Shuffle")
-                .is_some_and(|it| other.dmo.strip_prefix("Reverse") == Some(it));
-        covers && ((self.dmo == other.dmo && is_weaker) || (shuffles && other.when.is_some()))
+        covers && self.dmo == other.dmo && is_weaker
     }
 }
 

@@ -128,7 +128,7 @@ fn among(slot: &Slot, allowed: &[bool]) -> String {
         Case::Bool(truth) => format!("{}{path}", if *truth == negated { "!" } else { "" }),
         Case::Number(number) => format!("{path} {sign} {}", number_text(*number)),
         Case::Pattern(pattern) => pattern.clone(),
-        Case::Debug(text) => format!("{not}format!(\"{{:?}}\", {path}).starts_with({text:?})"),
+        Case::Debug(text) => format!("format!(\"{{:?}}\", {path}) {sign} {text:?}"),
     };
     let tests: Vec<String> = listed.iter().map(test).collect();
     match listed[..] {

@@ -119,7 +119,7 @@ pub enum Case {
     Number(f64),
     /// What `matches!` takes: `Class::First`, `'a'`.
     Pattern(String),
-    /// How the `Debug` text starts, for a value whose type cannot be named.
+    /// The `Debug` text, for a value whose type cannot be named.
     Debug(String),
 }
 

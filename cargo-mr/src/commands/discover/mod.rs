@@ -1,0 +1,134 @@
+//! `cargo mr discover`
+
+mod confirm;
+mod print;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use mr_analysis::discovery::{Function as MathFunction, Options, Symbol};
+
+use super::Status;
+use crate::discover::{self, Discovery, Given, Settings};
+use crate::options::{Global, Selection};
+use crate::project::Project;
+use crate::source::{Added, Addition, add_attributes};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Search this input pattern in place of the built-in operators; repeat it to relate several follow-ups
+    #[arg(long, value_name = "DMO", allow_hyphen_values = true)]
+    dmo: Vec<String>,
+    /// Further drawn values for --dmo, such as "y = like(x)"
+    #[arg(long, value_name = "VARS", requires = "dmo")]
+    vars: Vec<String>,
+    /// Functions that GEP may use besides + - * / [default: sqrt,exp,ln]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    functions: Vec<MathFunction>,
+    /// Constants that relations may use: PI, 9.81, GRAVITY=9.81
+    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
+    constants: Vec<Symbol>,
+    /// Keep redundant relations: inverses, implied inequalities, and pieces for every operator
+    #[arg(long)]
+    all: bool,
+    /// Add the relations to the source as attributes
+    #[arg(long)]
+    write: bool,
+    /// Ask about each relation, and add those that you confirm
+    #[arg(short, long)]
+    interactive: bool,
+    /// Use gene expression programming (GEP) alone
+    #[arg(long, conflicts_with = "no_gep")]
+    no_templates: bool,
+    /// Use the templates alone
+    #[arg(long)]
+    no_gep: bool,
+    /// Fresh groups to verify each relation on [default: 20000, or 200000 before writing]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    cases: Option<u64>,
+    /// How long one call may take before it counts as a hang
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
+    timeout: Duration,
+    /// How long to search one function
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    time_limit: Duration,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let number = text.parse().ok().filter(|number| (0.001..=1e6).contains(number));
+    number.map(Duration::from_secs_f64).ok_or("give a number of seconds from 0.001 to 1000000")
+}
+
+/// What became of a relation that holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Fate {
+    New,
+    /// The function has it already.
+    Present,
+    Written,
+    Declined,
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Status> {
+    let writes = args.write || args.interactive;
+    let settings = Settings {
+        search: Options {
+            seed: global.seed(),
+            all: args.all,
+            templates: !args.no_templates,
+            gep: !args.no_gep,
+            functions: args.functions.clone(),
+            constants: args.constants.clone(),
+            ..Options::default()
+        },
+        given: Given::new(&args.dmo, &args.vars)?,
+        cases: args.cases.unwrap_or(if writes { 200_000 } else { 20_000 }),
+        timeout: args.timeout,
+        time_limit: args.time_limit,
+    };
+    let project = Project::load(&args.selection.cargo)?;
+    let mut functions = project.functions(args.selection.function.as_deref())?;
+    // Several targets may include one file.
+    functions.dedup_by(|a, b| (&a.path, a.line, &a.name) == (&b.path, b.line, &b.name));
+    let discoveries = discover::discover(&project, &functions, &settings)?;
+
+    let fates = |discovery: &Discovery| -> Vec<Fate> {
+        discovery
+            .relations
+            .iter()
+            .map(|it| if discovery.has(&it.candidate) { Fate::Present } else { Fate::New })
+            .collect()
+    };
+    let mut fates: Vec<Vec<Fate>> = discoveries.iter().map(fates).collect();
+    discoveries.iter().zip(&fates).for_each(|(discovery, fates)| print::function(discovery, fates, args.all));
+    print::summary(&discoveries, &fates, writes);
+    if args.interactive {
+        confirm::ask(&discoveries, &mut fates)?;
+    }
+    if writes {
+        write(&project, &discoveries, &mut fates)?;
+        print::written(&discoveries, &fates);
+    }
+    print::json(&discoveries, &fates, global.seed())?;
+    Ok(if discoveries.iter().any(|it| it.problem.is_some()) { Status::Findings } else { Status::Success })
+}
+
+/// Writes each relation that is still [`Fate::New`].
+fn write(project: &Project, discoveries: &[Discovery], fates: &mut [Vec<Fate>]) -> Result<()> {
+    let (mut additions, mut pending) = (Vec::new(), Vec::new());
+    for (discovery, fates) in discoveries.iter().zip(fates) {
+        for (relation, fate) in discovery.relations.iter().zip(fates).filter(|(_, fate)| **fate == Fate::New)
+        {
+            let (name, arguments) = (Some(relation.candidate.name.clone()), relation.candidate.arguments());
+            additions.push(Addition { function: discovery.function, name, arguments });
+            pending.push(fate);
+        }
+    }
+    for (fate, added) in pending.into_iter().zip(add_attributes(project, &additions)?) {
+        *fate = if added == Added::AlreadyThere { Fate::Present } else { Fate::Written };
+    }
+    Ok(())
+}

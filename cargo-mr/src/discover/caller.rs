@@ -1,0 +1,278 @@
+//! Calling the function through its test program, and noticing when it misbehaves.
+
+use std::time::{Duration, Instant};
+
+use mr_analysis::discovery::{
+    self as search, Input, Observation, Outcome, Role, Signature, Stopped, Subject,
+};
+
+use super::inputs::Layout;
+use super::outputs::{Lenses, fingerprint, is_finite, is_refusal};
+use super::types::Types;
+use super::{Problem, ProblemKind, Settings};
+use crate::project::Test;
+use crate::protocol::{
+    Calls, Failure, Group, Launch, Request, RunVerdict, Scope, Session, Style, Tape, TestRun, Verdict,
+};
+use crate::value::Value;
+
+/// The first look at a function ends with this many groups, or sooner if it is slow or most draws are skipped.
+const SURVEY_GROUPS: usize = 400;
+const SURVEY_TIME: Duration = Duration::from_secs(4);
+const SURVEY_DRAWS: usize = 20_000;
+const REPEATED: usize = 100;
+
+/// A session in which a hang or a crash is traced to its input.
+struct Line<'a> {
+    session: Session,
+    test: &'a Test,
+}
+
+/// The function, as a [`Subject`].
+pub struct Caller<'a> {
+    line: Line<'a>,
+    layout: Layout,
+    lenses: Lenses,
+    literals: Vec<f64>,
+    deadline: Instant,
+    /// How long one group takes.
+    pub pace: Duration,
+    /// Why the search was stopped, unless its time ran out.
+    pub problem: Option<Problem>,
+    /// The first call that panicked on an input of the search's making, with its message.
+    pub panic: Option<String>,
+    /// A call whose output was NaN or infinite.
+    pub non_finite: Option<String>,
+    /// How many groups were passed over because the `dmo` changed nothing.
+    pub unchanged: usize,
+}
+
+/// `area(a = 1.0, b = 2.0)`
+pub fn call_text(test: &Test, arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let named = test.function.parameters.iter().zip(arguments);
+    let arguments: Vec<String> =
+        named.map(|(it, value)| format!("{} = {}", it.name, shorten(value.as_ref()))).collect();
+    format!("{}({})", test.function.name, arguments.join(", "))
+}
+
+pub fn shorten(text: &str) -> String {
+    const LONGEST: usize = 200;
+    text.char_indices().nth(LONGEST).map_or(text.to_owned(), |(end, _)| format!("{}..", &text[..end]))
+}
+
+pub fn launch(timeout: Duration) -> Launch {
+    // A loop that hangs may also allocate without end.
+    Launch { timeout, memory_limit: Some(4 << 30), ..Launch::default() }
+}
+
+fn source_output(group: &Group) -> Option<Value> {
+    group.calls.first()?.output.as_deref().map(Value::parse)
+}
+
+impl Line<'_> {
+    fn draw(&mut self, seed: u64, count: usize, style: Style) -> Result<Vec<Group>, Problem> {
+        let request = Request { style, text: true, labels: true, flush: true, ..Request::default() };
+        let mut groups = Vec::new();
+        match self.session.draw_each(seed, count, &request, |group| groups.push(group)) {
+            Ok(()) => Ok(groups),
+            Err(failure) => {
+                let drawn =
+                    self.session.draw(seed, groups.len() + 1, &Request { calls: Calls::None, ..request });
+                Err(self.blame(failure, drawn.ok().and_then(|mut drawn| drawn.pop())))
+            }
+        }
+    }
+
+    fn run(&mut self, tapes: &[Tape], scope: Scope) -> Result<Vec<Group>, Problem> {
+        let request = Request { scope, text: true, flush: true, ..Request::default() };
+        let mut groups = Vec::with_capacity(tapes.len());
+        match self.session.run_each(tapes, &request, |group| groups.push(group)) {
+            Ok(()) => Ok(groups),
+            Err(failure) => {
+                let culprit = tapes.get(groups.len()..=groups.len()).unwrap_or_default();
+                let shown = self.session.run(culprit, &Request { calls: Calls::None, ..request });
+                Err(self.blame(failure, shown.ok().and_then(|mut shown| shown.pop())))
+            }
+        }
+    }
+
+    fn blame(&self, failure: Failure, group: Option<Group>) -> Problem {
+        let call = match group {
+            Some(group) => call_text(self.test, group.inputs.iter().map(|(_, value)| value)),
+            None => self.test.function.name.clone(),
+        };
+        let call = if self.test.dmo.is_empty() { call } else { format!("{call}, or a follow-up of it,") };
+        let mend = "keep such inputs out with `domain` or `valid`";
+        match failure {
+            Failure::Hung(limit) => ProblemKind::Hangs.because(format!(
+                "it hangs: {call} gave no answer within {limit:?}; {mend}, or raise --timeout"
+            )),
+            Failure::Crashed { cause, .. } => {
+                ProblemKind::Crashes.because(format!("it crashes: {call} {cause}; {mend}"))
+            }
+            other => ProblemKind::Unusable.because(other.to_string()),
+        }
+    }
+
+    /// Groups that are not skipped.
+    fn survey(&mut self, seed: u64) -> Result<(Vec<Group>, Duration), Problem> {
+        let (start, mut groups, mut draws, mut cause) = (Instant::now(), Vec::new(), 0, String::new());
+        for round in 0.. {
+            let (count, style) =
+                (8 << round.min(6), if round % 2 == 0 { Style::Mixed } else { Style::Uniform });
+            for group in self.draw(seed.wrapping_add(round), count, style)? {
+                match group.verdict {
+                    Verdict::Panicked if group.calls.len() <= 1 => return Err(self.panic(seed, &group)),
+                    _ if group.calls.is_empty() => cause = group.cause,
+                    _ => groups.push(group),
+                }
+            }
+            draws += count;
+            let answered = groups.iter().filter(|it| source_output(it).is_some_and(|it| !is_refusal(&it)));
+            if answered.count() >= SURVEY_GROUPS || draws >= SURVEY_DRAWS || start.elapsed() > SURVEY_TIME {
+                break;
+            }
+        }
+        if groups.is_empty() {
+            let message = format!("none of {draws} draws gave an input ({cause}); narrow them with `domain`");
+            return Err(ProblemKind::Unusable.because(message));
+        }
+        let pace = start.elapsed() / groups.len() as u32;
+        Ok((groups, pace))
+    }
+
+    fn panic(&mut self, seed: u64, found: &Group) -> Problem {
+        let shrunk = self.session.test(&TestRun::new(seed, 2000)).ok();
+        let shrunk = shrunk.filter(|it| it.verdict == RunVerdict::Panicked).and_then(|it| it.group);
+        let group = shrunk.as_ref().unwrap_or(found);
+        let Some(call) = group.calls.last().filter(|call| call.output.is_none()) else {
+            return ProblemKind::Unusable
+                .because(format!("an expression of its attribute panics: {}", group.message));
+        };
+        let (call, message) = (call_text(self.test, &call.arguments), shorten(&group.message));
+        ProblemKind::Panics.because(format!(
+            "it panics: {call}: {message}; mend that, or keep such inputs out with `domain` or `valid`"
+        ))
+    }
+
+    fn check_repeatable(&mut self, groups: &[Group]) -> Result<(), Problem> {
+        let tapes: Vec<Tape> = groups.iter().map(|group| group.tape.clone()).collect();
+        for (first, again) in groups.iter().zip(self.run(&tapes, Scope::Source)?) {
+            if let (Some(before), Some(after)) = (source_output(first), source_output(&again))
+                && fingerprint(&before) != fingerprint(&after)
+            {
+                let call = call_text(self.test, &first.calls[0].arguments);
+                let (before, after) = (shorten(&before.to_string()), shorten(&after.to_string()));
+                return Err(ProblemKind::NotDeterministic.because(format!(
+                    "it is not deterministic: {call} gave {before}, and then {after}; \
+                     make whatever varies a parameter"
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Caller<'a> {
+    /// Takes a first look at the function, and fails if it cannot be searched.
+    pub fn new(test: &'a Test, types: &Types, settings: &Settings) -> Result<Self, Problem> {
+        let mut line = Line { session: Session::new(test, launch(settings.timeout)), test };
+        let literals = line.session.constants().map_err(|failure| line.blame(failure, None))?.numbers;
+        let (groups, pace) = line.survey(settings.search.seed)?;
+        line.check_repeatable(&groups[..groups.len().min(REPEATED)])?;
+
+        let parameters = &test.function.parameters;
+        let names =
+            parameters.iter().map(|it| it.name.clone()).chain(test.vars.iter().map(|it| it.name.clone()));
+        let outputs: Vec<Value> = groups.iter().filter_map(source_output).collect();
+        let non_finite = groups.iter().filter_map(|group| {
+            let output = source_output(group).filter(|output| !is_finite(output))?;
+            Some(format!("{} = {}", call_text(test, &group.calls[0].arguments), shorten(&output.to_string())))
+        });
+        Ok(Self {
+            layout: Layout::new(&groups, names.collect(), parameters.len(), types),
+            lenses: Lenses::new(&outputs, &test.function.output),
+            non_finite: non_finite.min_by_key(String::len),
+            deadline: Instant::now() + settings.time_limit,
+            line,
+            literals,
+            pace,
+            problem: None,
+            panic: None,
+            unchanged: 0,
+        })
+    }
+
+    pub fn signature(&self) -> Signature {
+        Signature {
+            slots: self.layout.slots.clone(),
+            views: self.lenses.views.clone(),
+            output: self.line.test.output.clone(),
+            literals: self.literals.clone(),
+        }
+    }
+
+    /// The last line that the function printed.
+    pub fn printed(&self) -> Option<String> {
+        self.line.session.printed().tail().lines().last().map(shorten)
+    }
+
+    fn attempt(
+        &mut self,
+        ask: impl FnOnce(&mut Line) -> Result<Vec<Group>, Problem>,
+    ) -> Result<Vec<Group>, Stopped> {
+        if Instant::now() > self.deadline {
+            return Err(Stopped);
+        }
+        ask(&mut self.line).map_err(|problem| self.problem = Some(problem)).map_err(|()| Stopped)
+    }
+
+    fn outcomes(&mut self, group: &Group) -> Vec<Outcome> {
+        if let [source, follow_up, ..] = &group.calls[..]
+            && source.arguments == follow_up.arguments
+        {
+            self.unchanged += 1;
+            return Vec::new();
+        }
+        if group.verdict == Verdict::Panicked
+            && let Some(call) = group.calls.last().filter(|call| call.output.is_none())
+        {
+            let describe =
+                || format!("{}: {}", call_text(self.line.test, &call.arguments), shorten(&group.message));
+            self.panic.get_or_insert_with(describe);
+            // With a `dmo` of its own, the test has not made all of its calls.
+            return if self.line.test.dmo.is_empty() { vec![Outcome::Panicked] } else { Vec::new() };
+        }
+        if matches!(group.verdict, Verdict::Skipped | Verdict::Panicked) {
+            return Vec::new();
+        }
+        let outputs = group.calls.iter().filter_map(|call| call.output.as_deref());
+        outputs.map(|output| self.lenses.read(&Value::parse(output))).collect()
+    }
+}
+
+impl Subject for Caller<'_> {
+    fn draw(&mut self, seed: u64, count: usize, style: search::Style) -> Result<Vec<Observation>, Stopped> {
+        let style = if style == search::Style::Uniform { Style::Uniform } else { Style::Mixed };
+        let groups = self.attempt(|line| line.draw(seed, count, style))?;
+        let observe = |group: &Group| {
+            let outcomes = Some(self.outcomes(group)).filter(|outcomes| !outcomes.is_empty())?;
+            Some(Observation { input: self.layout.input(group)?, outcomes })
+        };
+        Ok(groups.iter().filter_map(observe).collect())
+    }
+
+    fn run(&mut self, inputs: &[Input], role: Role) -> Result<Vec<Vec<Outcome>>, Stopped> {
+        let tapes =
+            inputs.iter().enumerate().filter_map(|(index, input)| Some((index, self.layout.tape(input)?)));
+        let (indices, tapes): (Vec<usize>, Vec<Tape>) = tapes.unzip();
+        let mut outcomes = vec![Vec::new(); inputs.len()];
+        if !tapes.is_empty() {
+            let scope = if role == Role::Source { Scope::Source } else { Scope::Domain };
+            for (index, group) in indices.into_iter().zip(self.attempt(|line| line.run(&tapes, scope))?) {
+                outcomes[index] = self.outcomes(&group);
+            }
+        }
+        Ok(outcomes)
+    }
+}

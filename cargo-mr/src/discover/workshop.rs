@@ -1,0 +1,113 @@
+//! Building trial attributes in a scratch copy.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use crate::project::{CompileError, Function, Program, Project, Test};
+use crate::scratch::{Edits, Scratch};
+use crate::source::{Layout, SourceFile, Splice, splice};
+
+/// An attribute to try on a function.
+pub struct Order<'a> {
+    pub function: &'a Function,
+    /// With no name. `None` asks for the test that only makes the source call.
+    pub arguments: Option<String>,
+}
+
+pub struct Workshop<'a> {
+    project: &'a Project,
+    scratch: Option<Scratch<'a>>,
+}
+
+fn name(index: usize) -> String {
+    format!("trial_{index}")
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self { project, scratch: None }
+    }
+
+    /// Gives each order its test, or the compiler's reason for refusing it. Earlier tests stop working.
+    pub fn build(&mut self, orders: &[Order]) -> Result<Vec<Result<Test, CompileError>>> {
+        if orders.is_empty() {
+            return Ok(Vec::new());
+        }
+        let project = self.project;
+        let scratch = match &mut self.scratch {
+            Some(scratch) => scratch,
+            empty => empty.insert(Scratch::open(project, "discover")?),
+        };
+        let mut files: BTreeMap<&Path, SourceFile> = BTreeMap::new();
+        for Order { function, .. } in orders {
+            if !files.contains_key(&*function.path) {
+                files.insert(&function.path, SourceFile::read(project.root(), &function.path)?);
+            }
+        }
+        let programs: Vec<&Program> = orders.iter().map(|order| &*order.function.program).collect();
+        let mut refusals: Vec<Option<CompileError>> = vec![None; orders.len()];
+        // Each round refuses at least one order. The compiler reports errors phase by phase, so a few may be needed.
+        let build = loop {
+            let (mut edits, mut places) = (Edits::new(), Vec::new());
+            for (path, file) in &files {
+                let wanted =
+                    |index: &usize| refusals[*index].is_none() && orders[*index].function.path == *path;
+                let indices: Vec<usize> = (0..orders.len()).filter(wanted).collect();
+                let (text, ranges) = splice(&file.text, &splices(file, orders, &indices)?);
+                places.extend(indices.into_iter().zip(ranges));
+                edits.insert(path.to_path_buf(), text);
+            }
+            let build = scratch.build(&edits, &programs)?;
+            if build.succeeded {
+                break build;
+            }
+            let mut is_explained = false;
+            for (index, range) in places {
+                let path = &orders[index].function.path;
+                refusals[index] = build.errors.iter().find(|error| error.touches(path, &range)).cloned();
+                is_explained |= refusals[index].is_some();
+            }
+            if !is_explained {
+                bail!(
+                    "a copy of the workspace with trial attributes does not build:\n{}",
+                    build.failure_text()
+                );
+            }
+        };
+        let built = build.functions()?;
+        let outcome = |((index, order), refusal): ((usize, &Order), Option<CompileError>)| {
+            let copy = built.iter().find(|other| other.is_same(order.function));
+            let test = copy.and_then(|copy| match order.arguments {
+                Some(_) => copy.tests.iter().find(|test| test.name == name(index)),
+                None => copy.discover_test(),
+            });
+            match (refusal, test) {
+                (Some(error), _) => Ok(Err(error)),
+                (None, Some(test)) => Ok(Ok(test.clone())),
+                (None, None) => bail!("a trial attribute on `{}` made no test", order.function.name),
+            }
+        };
+        orders.iter().enumerate().zip(refusals).map(outcome).collect()
+    }
+}
+
+/// An insertion for each of `indices`, in order. Then the removal of those functions' own relations, whose
+/// constants would change what is drawn, and so what a second run finds.
+fn splices(file: &SourceFile, orders: &[Order], indices: &[usize]) -> Result<Vec<Splice>> {
+    let (mut insertions, mut removals) = (Vec::new(), Vec::new());
+    for same_function in indices.chunk_by(|a, b| orders[*a].function.is_same(orders[*b].function)) {
+        let located = file.locate(orders[same_function[0]].function)?;
+        for &index in same_function {
+            let named = orders[index].arguments.as_ref().map(|it| format!("name = {}, {it}", name(index)));
+            insertions.push(located.insertion(named.as_deref().unwrap_or("__discover"), Layout::SameLine));
+        }
+        for marker in located.markers.iter().filter(|marker| marker.arguments.is_relation()) {
+            let line_breaks = file.text[marker.range.clone()].matches('\n').collect();
+            removals.push(Splice { range: marker.range.clone(), text: line_breaks });
+        }
+    }
+    removals.dedup();
+    Ok([insertions, removals].concat())
+}
