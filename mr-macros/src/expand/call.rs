@@ -1,0 +1,325 @@
+//! Calls of the function under test.
+
+use super::scope::{Emitter, Use};
+use crate::errors::{Errors, listing};
+use crate::parse::dmo::{self, Change, Operator, Target};
+use crate::signature::{Output, Passing};
+use crate::spelling;
+use crate::tokens::{as_call, as_ident, unraw};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, ExprCall, Ident, parse_quote_spanned};
+
+/// Which call it is. The source's and the `dmo`'s keep their arguments under known names, for `after` and `after2`.
+pub enum Role {
+    Source,
+    FollowUp,
+    Written(String),
+}
+
+fn argument_name(call: &str, parameter: usize) -> Ident {
+    format_ident!("__mr_{call}_{parameter}")
+}
+
+impl Emitter<'_> {
+    /// Skips the group unless these values may be passed. Those equal to `checked` have been found inside their domains.
+    pub(super) fn admit(&self, values: &[Ident], checked: &[Ident], causes: [TokenStream; 2]) -> TokenStream {
+        let [outside, invalid] = causes.map(|cause| self.skip(cause));
+        let mut code = TokenStream::new();
+        for (at, limits) in self.frame.limits.iter().enumerate() {
+            if let Some(limits) = limits.as_ref().filter(|_| checked.get(at) != Some(&values[at])) {
+                let value = &values[at];
+                code.extend(quote!(if !#limits.allows(&#value) { #outside }));
+            }
+        }
+        if let Some(valid) = &self.frame.valid {
+            let (phase, values) = (self.phase(quote!(Precondition)), &values[..self.frame.limits.len()]);
+            code.extend(quote!(#phase if !#valid(#(&#values),*) { #invalid }));
+        }
+        code
+    }
+
+    pub(super) fn admit_follow_up(&self, values: &[Ident]) -> TokenStream {
+        self.admit(values, &self.frame.slots, [quote!(FollowUpOutside), quote!(FollowUpInvalid)])
+    }
+
+    /// Tells the group whether a follow-up differs from the source.
+    pub(super) fn note_change(&self, values: &[Ident]) -> TokenStream {
+        let (rt, group) = (self.rt, &self.group);
+        let pairs = self.callee().source.iter().zip(values).filter(|(old, new)| old != new);
+        let same =
+            pairs.map(|(old, new)| quote!(#rt::sameness(#rt::Type::of(&#old)).mr_same()(&#old, &#new)));
+        quote!(if #group.wants_changes { #group.follow_up(true #(&& #same)*); })
+    }
+
+    /// An expression that makes a call and gives its output.
+    pub(super) fn call(&mut self, role: &Role, values: &[Ident]) -> TokenStream {
+        let (rt, group) = (self.rt, self.group.clone());
+        let (prefix, role) = match role {
+            Role::Source => ("source".to_owned(), quote!(Source)),
+            Role::FollowUp => ("follow_up".to_owned(), quote!(FollowUp)),
+            Role::Written(text) => (format!("call_{}", self.number()), quote!(Written(#text))),
+        };
+        let names: Vec<Ident> =
+            (0..self.callee().storages.len()).map(|at| argument_name(&prefix, at)).collect();
+        // An output may borrow from its arguments, so they live as long as the group.
+        let declared = quote!(#(let mut #names;)*);
+        let declared =
+            if self.in_closure { declared } else { (self.hoisted.extend(declared), TokenStream::new()).1 };
+        let callee = self.callee();
+        let (inputs, values) = (&callee.inputs, &values[..names.len()]);
+        let still_valid = self.frame.valid.as_ref().map(|valid| {
+            let skip = self.skip(quote!(FollowUpInvalid));
+            quote!(if #group.is_nudged() && !#valid(#(&#names),*) { #skip })
+        });
+        let stop = (!self.in_closure).then(|| quote!(return #rt::Verdict::Stopped;));
+        let invocation = self.invocation(&names);
+        let watched = callee.watched.iter().map(|&at| (&callee.function.parameters[at].label, &names[at]));
+        let states = watched.map(|(label, name)| quote!(#group.state(#label, &#name);));
+        let (calling, judging) = (self.phase(quote!(Call)), self.phase(quote!(Relation)));
+        let output = quote_spanned!(callee.function.signature.output.span()=> &__mr_output);
+        quote!({
+            #declared
+            #(#names = ::core::clone::Clone::clone(&#values);)*
+            if #group.careful {
+                #(#inputs.nudge(&mut #group, &mut #names);)*
+                #still_valid
+                if !#group.enter(#rt::Call::#role, &[#(&#names),*]) { #stop }
+            }
+            #calling
+            let __mr_output = #invocation;
+            #judging
+            if #group.careful {
+                #group.leave(#output);
+                #(#states)*
+            }
+            __mr_output
+        })
+    }
+
+    fn invocation(&self, names: &[Ident]) -> TokenStream {
+        let callee = self.callee();
+        let passed = || names.iter().zip(callee.storages.iter().map(|storage| storage.passing));
+        let arguments = passed().zip(&callee.function.parameters).map(|((name, passing), parameter)| {
+            let name = Ident::new(&name.to_string(), parameter.declared.span());
+            match passing {
+                Passing::Value => quote!(#name),
+                Passing::Shared => quote_spanned!(name.span()=> &#name),
+                Passing::Mutable => quote_spanned!(name.span()=> &mut #name),
+            }
+        });
+        let path = &callee.path;
+        let mut call = quote_spanned!(callee.function.signature.ident.span()=> #path(#(#arguments),*));
+        if let Some(block_on) = &callee.block_on {
+            call = quote!((#block_on)(#call));
+        }
+        let states = passed()
+            .filter(|(_, passing)| *passing == Passing::Mutable)
+            .map(|(name, _)| quote!(::core::clone::Clone::clone(&#name)));
+        let state = quote!((#(#states),*));
+        match callee.function.output() {
+            Some(Output::State) => quote!({ #call; #state }),
+            Some(Output::StateInOk) => quote!(#call.map(|()| #state)),
+            _ => call,
+        }
+    }
+
+    /// Whether this is `f(a, b)` with the source's own arguments, which is `f`.
+    pub(super) fn is_source_call(&self, expr: &Expr) -> bool {
+        let (Some(callee), Some((name, arguments))) = (&self.callee, as_call(expr)) else { return false };
+        let labels = callee.function.labels();
+        unraw(name) == self.output
+            && arguments.iter().map(spelling::expression).eq(labels.iter().cloned())
+            && !labels.iter().any(|label| self.locals.contains(label))
+    }
+
+    /// The code of `f(..)`, `after(x)` or `after2(x)`, if the call is one of those.
+    pub(super) fn own_call(&mut self, call: &ExprCall) -> Option<TokenStream> {
+        let name = unraw(as_ident(&call.func)?);
+        let has_state =
+            self.callee.as_ref()?.storages.iter().any(|storage| storage.passing == Passing::Mutable);
+        let names_input =
+            call.args.len() == 1 && as_ident(&call.args[0]).is_some_and(|name| self.binding(name).is_some());
+        if name != self.output && !(matches!(name.as_str(), "after" | "after2") && (has_state || names_input))
+        {
+            return None;
+        }
+        if self.purpose != Use::Relation {
+            self.errors.at(call, format!("`{name}(..)` belongs in `rel`, where the calls have been made"));
+            return Some(quote!(()));
+        }
+        Some(if name == self.output {
+            self.written_call(call)
+        } else {
+            self.state(call, if name == "after" { "source" } else { "follow_up" })
+        })
+    }
+
+    fn state(&mut self, call: &ExprCall, of_call: &str) -> TokenStream {
+        let callee = self.callee();
+        let mutable =
+            (0..callee.storages.len()).filter(|&at| callee.storages[at].passing == Passing::Mutable);
+        let mutable: Vec<(usize, String)> =
+            mutable.map(|at| (at, callee.function.parameters[at].label.clone())).collect();
+        let given = spelling::expression(&call.args);
+        let Some(&(at, _)) = mutable.iter().find(|(_, label)| *label == given) else {
+            let known = if mutable.is_empty() {
+                "this function has none".into()
+            } else {
+                format!("write {}", listing(mutable.iter().map(|(_, label)| label), "or"))
+            };
+            self.errors.at(
+                call,
+                format!(
+                    "`{}` takes one `&mut` parameter, and `{given}` is none; {known}",
+                    spelling::expression(&call.func)
+                ),
+            );
+            return quote!(());
+        };
+        let (name, pointee) = (argument_name(of_call, at), &callee.storages[at].pointee);
+        quote_spanned!(call.span()=> ({ let __mr_state: &#pointee = &#name; __mr_state }))
+    }
+
+    fn written_call(&mut self, call: &ExprCall) -> TokenStream {
+        let mut code = self.phase(quote!(Relation));
+        let Some(values) = self.arguments(call, &mut code) else { return quote!(()) };
+        let (admitted, noted) = (self.admit_follow_up(&values), self.note_change(&values));
+        let made = self.call(&Role::Written(spelling::expression(call)), &values);
+        quote!(({ #code #admitted #noted #made }))
+    }
+
+    /// The variable that holds each argument of `f(..)`. Operators alone name their own targets, as in a `dmo`.
+    /// Otherwise each argument fills the next place.
+    fn arguments(&mut self, call: &ExprCall, code: &mut TokenStream) -> Option<Vec<Ident>> {
+        let (count, labels) = (self.callee().storages.len(), self.callee().function.labels());
+        let written: Vec<Expr> =
+            call.args.iter().map(|argument| self.without_nested_operators(argument)).collect();
+        let is_operator = |argument: &Expr| {
+            matches!(argument, Expr::Assign(_))
+                || as_call(argument).is_some_and(|(name, _)| Operator::named(&name.to_string()).is_some())
+        };
+        let mut errors = Errors::default();
+        let mutations: Vec<_> = written
+            .iter()
+            .map(|argument| {
+                errors.keep(is_operator(argument).then(|| dmo::mutations(argument)).transpose()).flatten()
+            })
+            .collect();
+        self.errors.keep(errors.finish())?;
+        let is_assigned = written.iter().any(|argument| matches!(argument, Expr::Assign(_)));
+        let one_each = written.len() == count
+            && !is_assigned
+            && mutations.iter().flatten().all(|mutations| mutations.len() == 1);
+        if !written.is_empty() && mutations.iter().all(Option::is_some) && !one_each {
+            let all: Vec<_> = mutations.into_iter().flatten().flatten().collect();
+            crate::plan::mutated_once(&all, self.errors);
+            if let Some(other) = all.iter().find(|mutation| {
+                self.binding(&mutation.target.root).is_some_and(|binding| binding.slot >= count)
+            }) {
+                self.errors.at(
+                    &other.target,
+                    format!(
+                        "`{}` is no parameter, so give every argument in its place: `{}({})`",
+                        other.target.text,
+                        self.output,
+                        labels.join(", ")
+                    ),
+                );
+            }
+            return Some(self.mutate(&all, code));
+        }
+        let mut places: Vec<Result<Ident, &Expr>> = Vec::new();
+        for (argument, mutations) in written.iter().zip(&mutations) {
+            let Some(mutations) = mutations else {
+                places.push(Err(argument));
+                continue;
+            };
+            let mutated = self
+                .mutate(mutations, code)
+                .into_iter()
+                .zip(&self.frame.slots)
+                .filter(|(new, old)| new != *old);
+            places.extend(mutated.map(|(new, _)| Ok(new)));
+        }
+        if places.len() + 1 == count && labels[0] == "self" {
+            places.insert(0, Ok(self.frame.slots[0].clone()));
+        }
+        if places.len() != count {
+            let (f, given) = (&self.output, places.len());
+            self.errors.at(call, format!("`{f}` is given {given} of its {count} arguments; write `{f}({})`, or operators alone, as in `{f}(Inc({}))`", labels.join(", "), labels.first().map_or("a", String::as_str)));
+            return None;
+        }
+        Some(places.into_iter().enumerate().map(|(at, place)| self.argument(at, place, call, code)).collect())
+    }
+
+    fn argument(
+        &mut self,
+        at: usize,
+        given: Result<Ident, &Expr>,
+        call: &ExprCall,
+        code: &mut TokenStream,
+    ) -> Ident {
+        let (rt, source) = (self.rt, self.frame.slots[at].clone());
+        let witness = quote!(#rt::Type::of(&#source));
+        let value = match given {
+            Ok(mutated) if mutated == source => return source,
+            Ok(mutated) => self.convert(&quote!(written), &quote!(#mutated), &witness, call.span()),
+            Err(Expr::Infer(_)) => return source,
+            Err(expr)
+                if as_ident(expr)
+                    .and_then(|name| self.binding(name))
+                    .is_some_and(|binding| binding.slot == at && binding.path.is_empty()) =>
+            {
+                return source;
+            }
+            Err(expr) => self.converted(expr, &witness),
+        };
+        let (name, value) = (self.fresh("argument"), self.or_skip(value));
+        code.extend(quote!(let #name = #value;));
+        name
+    }
+
+    /// Spells out a numeric operator whose operand is no target, as in `Double(Inc(a))` or `Neg(f)`.
+    fn without_nested_operators(&self, argument: &Expr) -> Expr {
+        let is_target =
+            |operand| Target::read(operand).is_some_and(|target| self.binding(&target.root).is_some());
+        match as_call(argument) {
+            Some((_, operands))
+                if operands.first().is_some_and(|first| {
+                    !is_target(first)
+                        && as_ident(first)
+                            .is_none_or(|name| self.is_output(name) || self.locals.contains(&unraw(name)))
+                }) =>
+            {
+                spelt_out(argument)
+            }
+            _ => argument.clone(),
+        }
+    }
+}
+
+fn spelt_out(expr: &Expr) -> Expr {
+    let Some((name, operands)) = as_call(expr) else { return expr.clone() };
+    let (span, inner) = (name.span(), operands.first().map(|first| spelt_out(first)));
+    let change = match (Operator::named(&name.to_string()), &operands[..]) {
+        (Some(Operator::Alone(change)), [_]) => change,
+        (Some(Operator::With(change, _)), [_, amount]) => change((*amount).clone()),
+        _ => return expr.clone(),
+    };
+    match (change, inner) {
+        (Change::Add(amount) | Change::Period(amount), Some(inner)) => {
+            parse_quote_spanned!(span=> (#inner) + (#amount))
+        }
+        (Change::Scale(amount), Some(inner)) => parse_quote_spanned!(span=> (#inner) * (#amount)),
+        (Change::Chain(steps), Some(inner)) => steps.iter().fold(inner, |inner, step| match step {
+            dmo::Step::Inc => parse_quote_spanned!(span=> (#inner) + 1),
+            dmo::Step::Dec => parse_quote_spanned!(span=> (#inner) - 1),
+            dmo::Step::Double => parse_quote_spanned!(span=> (#inner) * 2),
+            dmo::Step::Half => parse_quote_spanned!(span=> (#inner) / 2),
+            dmo::Step::Neg => parse_quote_spanned!(span=> -(#inner)),
+        }),
+        _ => expr.clone(),
+    }
+}

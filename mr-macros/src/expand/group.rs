@@ -1,0 +1,485 @@
+//! The body of one test: its setup, and then the closure that runs a group.
+//!
+//! A group draws its inputs, checks them, makes each stage's follow-up, calls the function on the two ends, and judges
+//! the relation. A plain relation has one stage, and `compose` has several.
+
+use super::call::Role;
+use super::constants;
+use super::inputs::view_of;
+use super::relation::{Op, Sides};
+use super::scope::{Binding, Callee, Emitter, Frame, Use, View};
+use crate::errors::Errors;
+use crate::harvest::Harvest;
+use crate::parse::Written;
+use crate::parse::dmo::Change;
+use crate::parse::settings::{Origin, Settings};
+use crate::plan::{Purpose, Stage, Test};
+use crate::signature::{Function, Passing, Storage, generic_name};
+use crate::spelling;
+use crate::tokens::{any_token, as_call, as_ident, mentions, unraw};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, GenericParam, Ident, parse_quote};
+
+pub struct Built {
+    pub code: TokenStream,
+    pub strict: bool,
+    /// The types of all that is drawn.
+    pub drawn: String,
+}
+
+struct Builder<'a> {
+    emitter: Emitter<'a>,
+    function: &'a Function,
+    test: &'a Test,
+    /// What runs once, and what runs for each group.
+    setup: TokenStream,
+    steps: TokenStream,
+}
+
+pub fn body(function: &Function, test: &Test, rt: &TokenStream, errors: &mut Errors) -> Built {
+    let settings = &test.stages[0].settings;
+    let mut emitter = Emitter::new(rt, errors);
+    emitter.callee = Some(callee(function, test, rt));
+    let mut builder =
+        Builder { emitter, function, test, setup: generics(function, settings), steps: TokenStream::new() };
+    builder.run_settings(settings);
+    builder.harvest();
+    let frames: Vec<Frame> =
+        test.stages.iter().enumerate().map(|(at, stage)| builder.draw(stage, at == 0)).collect();
+    let verdict = builder.stages(frames);
+    let Builder { emitter, setup, steps, .. } = builder;
+    let vars = test.stages.iter().flat_map(|stage| &stage.settings.vars).map(|var| match &var.origin {
+        Origin::Typed { of_type, .. } => spelling::of_type(of_type),
+        Origin::Like(_) => "like".into(),
+    });
+    let drawn = emitter
+        .callee()
+        .storages
+        .iter()
+        .map(|storage| spelling::of_type(&storage.pointee))
+        .chain(vars)
+        .collect::<Vec<_>>()
+        .join(", ");
+    let hoisted = &emitter.hoisted;
+    let code = quote! {
+        #setup
+        __mr_run.drive(&mut |__mr_group| {
+            #hoisted
+            #steps
+            #verdict
+        });
+    };
+    Built { code, strict: emitter.strict, drawn }
+}
+
+fn given<'s>(settings: &'s Settings, name: &str) -> Option<&'s TokenStream> {
+    settings
+        .types
+        .iter()
+        .find(|(given, _)| unraw(given) == name.trim_start_matches("r#"))
+        .map(|(_, value)| value)
+}
+
+/// Gives `Self` and each generic parameter its meaning.
+fn generics(function: &Function, settings: &Settings) -> TokenStream {
+    let mut code = TokenStream::new();
+    for generic in function.generics() {
+        let (name, value) = (generic_name(generic), given(settings, &unraw(generic_name(generic))));
+        code.extend(match generic {
+            GenericParam::Const(syn::ConstParam { ty, .. }) => quote!(const #name: #ty = #value;),
+            _ => {
+                let value = function.concrete(parse_quote!(#name), &settings.types, None);
+                quote!(type #name = #value;)
+            }
+        });
+    }
+    let own_type =
+        function.owner.iter().map(|owner| function.concrete(owner.of_type.clone(), &settings.types, None));
+    quote!(#code #(type Self = #own_type;)*)
+}
+
+fn callee<'a>(function: &'a Function, test: &Test, rt: &TokenStream) -> Callee<'a> {
+    let (settings, name) = (&test.stages[0].settings, &function.signature.ident);
+    let is_generic = |label: &str| function.generics().any(|generic| generic_name(generic) == label);
+    let storages: Vec<Storage> = function
+        .parameters
+        .iter()
+        .map(|parameter| {
+            let opaque = given(settings, &parameter.label).filter(|_| !is_generic(&parameter.label));
+            Storage::of(&function.concrete(parameter.declared.clone(), &settings.types, opaque), rt)
+        })
+        .collect();
+    let own_generics = function
+        .signature
+        .generics
+        .params
+        .iter()
+        .filter(|generic| !matches!(generic, GenericParam::Lifetime(_)));
+    let own_generics: Vec<&Ident> = own_generics.map(generic_name).collect();
+    let turbofish = (!own_generics.is_empty()).then(|| quote!(::<#(#own_generics),*>));
+    let path = match function.owner.as_ref().map(|owner| &owner.of_trait) {
+        None => quote_spanned!(name.span()=> self::#name #turbofish),
+        Some(None) => quote!(<Self>::#name #turbofish),
+        Some(Some(of_trait)) => {
+            let of_trait = function.concrete(parse_quote!(#of_trait), &settings.types, None);
+            quote!(<Self as #of_trait>::#name #turbofish)
+        }
+    };
+    let returns_future = spelling::of_type(&function.signature.output).contains("Future<");
+    let waits = function.signature.asyncness.is_some() || returns_future;
+    let block_on = settings
+        .block_on
+        .as_ref()
+        .map(ToTokens::to_token_stream)
+        .or_else(|| waits.then(|| quote!(#rt::block_on)));
+    let relations = test.stages.iter().filter_map(|stage| stage.rel.as_ref());
+    let states = relations
+        .flat_map(|rel| mentions(&rel.expr))
+        .filter(|mention| mention.name == "after" || mention.name == "after2");
+    let states: Vec<String> =
+        states.filter_map(|mention| mention.arguments).map(|argument| argument.to_string()).collect();
+    let watched = (0..storages.len())
+        .filter(|&at| {
+            storages[at].passing == Passing::Mutable && states.contains(&function.parameters[at].label)
+        })
+        .collect();
+    let numbered = |what: &str| (0..storages.len()).map(|at| format_ident!("__mr_{what}_of_{at}")).collect();
+    Callee {
+        function,
+        path,
+        block_on,
+        inputs: numbered("input"),
+        source: numbered("value"),
+        storages,
+        watched,
+    }
+}
+
+impl Builder<'_> {
+    fn run_settings(&mut self, settings: &Settings) {
+        let rt = self.emitter.rt;
+        for (key, value) in
+            [("cases", &settings.cases), ("seed", &settings.seed), ("timeout_ms", &settings.timeout_ms)]
+        {
+            if let Some(value) = value {
+                let (key, code) = (Ident::new(key, value.span()), self.emitter.operand(value));
+                self.setup.extend(quote_spanned!(value.span()=> __mr_run.#key(&#code);));
+            }
+        }
+        if let Some(tol) = &settings.tol {
+            let [abs, rel, ulps] = tol
+                .amounts
+                .each_ref()
+                .map(|amount| amount.as_ref().map_or(quote!(0u8), |amount| self.emitter.operand(amount)));
+            let tolerance = if tol.amounts.iter().any(Option::is_some) {
+                quote_spanned!(tol.tokens.span()=> given(&#abs, &#rel, &#ulps))
+            } else {
+                quote!(Exact)
+            };
+            self.setup.extend(quote!(__mr_run.tolerance = #rt::Tolerance::#tolerance;));
+        }
+    }
+
+    fn harvest(&mut self) {
+        let mut expressions = Vec::new();
+        for Stage { dmo, rel, settings } in &self.test.stages {
+            expressions.extend(
+                settings.valid.iter().chain(&settings.when).chain(rel).map(|written| written.expr.clone()),
+            );
+            expressions.extend(dmo.iter().flat_map(|dmo| &dmo.mutations).filter_map(|mutation| {
+                match &mutation.change {
+                    Change::Add(value)
+                    | Change::Period(value)
+                    | Change::Scale(value)
+                    | Change::Append(value)
+                    | Change::Prepend(value)
+                    | Change::Assign(value) => Some(value.clone()),
+                    _ => None,
+                }
+            }));
+        }
+        let others = self.test.stages.iter().flat_map(|stage| {
+            stage
+                .settings
+                .vars
+                .iter()
+                .map(|var| unraw(&var.name))
+                .chain([stage.output(), stage.output() + "2"])
+        });
+        let harvest = Harvest::of_expressions(self.function, others, expressions.into_iter());
+        self.setup.extend(constants::code(&harvest, &quote!(__mr_run.constants), self.emitter.rt));
+    }
+
+    /// Sets up a stage's inputs, and draws what it adds: the parameters if it is the first, and its own `vars`.
+    fn draw(&mut self, stage: &Stage, is_first: bool) -> Frame {
+        let (emitter, settings) = (&mut self.emitter, &stage.settings);
+        let callee = emitter.callee();
+        let bindings = self.function.names.iter().map(|name| Binding {
+            ident: name.ident.clone(),
+            slot: name.parameter,
+            path: name.path.clone(),
+            view: match (name.path.is_empty(), name.by_reference, callee.storages[name.parameter].passing) {
+                (true, _, Passing::Shared | Passing::Mutable)
+                    if name.by_reference
+                        || !matches!(
+                            crate::signature::bare_type(&self.function.parameters[name.parameter].declared),
+                            syn::Type::Reference(_)
+                        ) =>
+                {
+                    view_of(&callee.storages[name.parameter])
+                }
+                (_, true, _) => View::Reference(None),
+                _ => View::Value,
+            },
+        });
+        let (mut inputs, count) = (callee.inputs.clone(), callee.inputs.len());
+        emitter.frame =
+            Frame { bindings: bindings.collect(), slots: callee.source.clone(), ..Frame::default() };
+        emitter.output = stage.output();
+        let mut owners: Vec<Option<usize>> = (0..count).map(Some).collect();
+        for (at, input) in inputs.iter_mut().enumerate() {
+            *input = if is_first { input.clone() } else { emitter.fresh("input") };
+            let (code, has_limits) = emitter.parameter_input(input, at, settings, is_first);
+            self.setup.extend((is_first || has_limits).then_some(code));
+            emitter.frame.limits.push(has_limits.then(|| input.clone()));
+        }
+        for var in &settings.vars {
+            let (input, value) = (emitter.fresh("input"), emitter.fresh("var"));
+            let (code, view, like) = emitter.var_input(&input, var, settings);
+            self.setup.extend(code);
+            emitter.frame.bindings.push(Binding {
+                ident: var.name.clone(),
+                slot: inputs.len(),
+                path: Vec::new(),
+                view,
+            });
+            emitter.frame.slots.push(value);
+            inputs.push(input);
+            owners.push(like);
+        }
+        if is_first {
+            self.setup.extend(emitter.guide(settings, &inputs));
+        }
+        for slot in if is_first { 0 } else { count }..inputs.len() {
+            let (input, owner) = (&inputs[slot], owners[slot].map(|at| at as u32));
+            let owner = owner.map_or(quote!(None), |at| quote!(Some(#at)));
+            self.setup.extend(quote!(#input.prepare(__mr_run, ::core::option::Option::#owner);));
+            self.draw_slot(slot, input, settings);
+        }
+        self.show(if is_first { 0 } else { count }, &inputs);
+        self.emitter.frame.clone()
+    }
+
+    fn draw_slot(&mut self, slot: usize, input: &Ident, settings: &Settings) {
+        let emitter = &mut self.emitter;
+        let (rt, value) = (emitter.rt, emitter.frame.slots[slot].clone());
+        let (mut wholes, mut parts) = (Vec::new(), Vec::new());
+        for (number, given) in (1usize..)
+            .zip(&settings.examples)
+            .flat_map(|(number, example)| example.values.iter().map(move |given| (number, given)))
+        {
+            if emitter.binding(&given.target.root).is_none_or(|binding| binding.slot != slot) {
+                continue;
+            }
+            let within = emitter
+                .locate(&given.target, &mut TokenStream::new())
+                .map(|place| place.within)
+                .unwrap_or_default();
+            let witness = if within.is_empty() {
+                quote!(#input.of_type())
+            } else {
+                quote!(#rt::Type::of(&#value #within))
+            };
+            let (converted, text) = (
+                emitter.converted(&given.value, &witness),
+                format!("{} = {}", given.target.text, spelling::expression(&given.value)),
+            );
+            let converted = quote!(#rt::or_refuse(#converted, #text));
+            if within.is_empty() {
+                wholes.push(quote!(#number => #converted,));
+            } else {
+                parts.push(quote!(if __mr_group.example == #number { #value #within = #converted; }));
+            }
+        }
+        let drawn = quote!(#input.draw(__mr_group));
+        let drawn = if wholes.is_empty() {
+            drawn
+        } else {
+            quote!(match __mr_group.example { #(#wholes)* _ => #drawn })
+        };
+        self.steps.extend(quote!(let mut #value = #drawn; #(#parts)*));
+    }
+
+    /// Logs each drawn name, so that a report can print it and `keep` can give it.
+    fn show(&mut self, first_slot: usize, inputs: &[Ident]) {
+        let (rt, frame) = (self.emitter.rt, &self.emitter.frame);
+        let is_whole =
+            |slot| frame.bindings.iter().any(|binding| binding.slot == slot && binding.path.is_empty());
+        let shown = frame.bindings.iter().filter(|binding| {
+            binding.slot >= first_slot && (binding.path.is_empty() || !is_whole(binding.slot))
+        });
+        let shown = shown.map(|binding| {
+            let (input, place, name) = (&inputs[binding.slot], self.emitter.place_of(binding), binding.ident.to_string());
+            if binding.path.is_empty() {
+                quote!(#input.show(__mr_group, &#place);)
+            } else {
+                quote!(__mr_group.show(#name, &#place, &#rt::abilities(#rt::Type::of(&#place)).mr_abilities());)
+            }
+        });
+        self.steps.extend(quote!(if __mr_group.careful { #(#shown)* }));
+    }
+
+    fn all_of(&mut self, conditions: &[Written]) -> TokenStream {
+        let each = conditions.iter().map(|Written { expr, .. }| {
+            self.emitter.scoped(Use::Precondition, expr, |emitter| emitter.condition(expr))
+        });
+        let each: Vec<_> = each.collect();
+        quote!((#((#each))&&*))
+    }
+
+    /// Declares the closure for `valid`, and checks a stage's source against all that binds it.
+    fn admit_source(&mut self, stage: &Stage, is_first: bool) {
+        let (settings, count) = (&stage.settings, self.emitter.callee().storages.len());
+        if !settings.valid.is_empty() {
+            let (valid, slots) = (self.emitter.fresh("valid"), self.emitter.frame.slots.clone());
+            let (names, types) = (
+                &slots[..count],
+                self.emitter
+                    .callee()
+                    .storages
+                    .iter()
+                    .map(|storage| storage.owned.clone())
+                    .collect::<Vec<_>>(),
+            );
+            // Inside the closure the parameters' variables are references, under the same names.
+            let (outer, places) = (
+                std::mem::replace(&mut self.emitter.in_closure, true),
+                std::mem::replace(&mut self.emitter.lent_slots, count),
+            );
+            let condition = self.all_of(&settings.valid);
+            (self.emitter.in_closure, self.emitter.lent_slots) = (outer, places);
+            self.steps.extend(quote!(let #valid = |#(#names: &#types),*| -> bool { #condition };));
+            self.emitter.frame.valid = Some(valid);
+        }
+        let may_be_outside = !is_first
+            || !settings.source.is_empty()
+            || !settings.examples.is_empty()
+            || settings.domain.iter().any(|entry| !entry.target.steps.is_empty());
+        let slots = &self.emitter.frame.slots;
+        let causes = if is_first {
+            [quote!(SourceOutside), quote!(SourceInvalid)]
+        } else {
+            [quote!(FollowUpOutside), quote!(FollowUpInvalid)]
+        };
+        self.steps.extend(self.emitter.admit(slots, if may_be_outside { &[] } else { slots }, causes));
+        if !settings.when.is_empty() {
+            let (phase, when, skip) = (
+                self.emitter.phase(quote!(Precondition)),
+                self.all_of(&settings.when),
+                self.emitter.skip(quote!(When)),
+            );
+            self.steps.extend(quote!(#phase if !__mr_group.whole_domain && !#when { #skip }));
+        }
+    }
+
+    fn call_source(&mut self, frame: &Frame) {
+        let outer = std::mem::replace(&mut self.emitter.frame, frame.clone());
+        let (f, call) = (
+            Ident::new(&self.test.stages[0].output(), Span::call_site()),
+            self.emitter.call(&Role::Source, &frame.slots),
+        );
+        self.steps.extend(quote!(let #f = #call;));
+        self.emitter.frame = outer;
+    }
+
+    /// Emits all after the draws, and gives the expression of the verdict.
+    fn stages(&mut self, mut frames: Vec<Frame>) -> TokenStream {
+        let (rt, test) = (self.emitter.rt, self.test);
+        let mut values = self.emitter.callee().source.clone();
+        let mut source_is_called = false;
+        for (at, stage) in test.stages.iter().enumerate() {
+            frames[at].slots.splice(..values.len(), values.clone());
+            (self.emitter.frame, self.emitter.output) = (frames[at].clone(), stage.output());
+            self.admit_source(stage, at == 0);
+            frames[at] = self.emitter.frame.clone();
+            let Some(dmo) = &stage.dmo else { continue };
+            if self.emitter.usage(&dmo.tokens).source {
+                source_is_called = true;
+                self.call_source(&frames[0]);
+            }
+            self.steps.extend(self.emitter.phase(quote!(Mutation)));
+            values = self.emitter.mutate(&dmo.mutations, &mut self.steps)[..values.len()].to_vec();
+            self.steps.extend(self.emitter.admit_follow_up(&values));
+        }
+        if !source_is_called {
+            self.call_source(&frames[0]);
+        }
+        let last = &test.stages[test.stages.len() - 1];
+        if last.dmo.is_some() {
+            let (f2, noted, call) = (
+                format_ident!("{}2", last.output()),
+                self.emitter.note_change(&values),
+                self.emitter.call(&Role::FollowUp, &values),
+            );
+            self.steps.extend(quote!(#noted let #f2 = #call;));
+            self.hand_on_outputs(&frames, &f2);
+        }
+        let held = match (&test.purpose, &last.rel) {
+            (Purpose::Special(known), _) => {
+                let f = Ident::new(&last.output(), known.span());
+                self.emitter.purpose = Use::Relation;
+                self.emitter.comparison(
+                    &Sides {
+                        op: Op::Eq,
+                        left: &parse_quote!(#f),
+                        right: known,
+                        shows_left: false,
+                        span: known.span(),
+                    },
+                    false,
+                )
+            }
+            (_, Some(rel)) => self.relation(&rel.expr),
+            _ => quote!(true),
+        };
+        quote! {
+            let __mr_held = #held;
+            if __mr_held { #rt::Verdict::Held } else { #rt::Verdict::Violated }
+        }
+    }
+
+    /// In a composition, each `eq(..)` but the last gives the output that the next stage takes for `f`.
+    fn hand_on_outputs(&mut self, frames: &[Frame], f2: &Ident) {
+        let rt = self.emitter.rt;
+        for (pair, frame) in self.test.stages.windows(2).zip(frames) {
+            let Some((_, operands)) = pair[0].rel.as_ref().and_then(|rel| as_call(&rel.expr)) else {
+                continue;
+            };
+            (self.emitter.frame, self.emitter.output) = (frame.clone(), pair[0].output());
+            let (expected, next) = (operands[0], Ident::new(&pair[1].output(), Span::call_site()));
+            let value = if as_ident(expected).is_some_and(|name| unraw(name) == pair[0].output()) {
+                expected.to_token_stream()
+            } else {
+                let converted = self.emitter.scoped(Use::Relation, expected, |emitter| {
+                    emitter.converted(expected, &quote!(#rt::Type::of(&#f2)))
+                });
+                self.emitter.or_skip(converted)
+            };
+            self.steps.extend(quote!(let #next = #value;));
+        }
+        (self.emitter.frame, self.emitter.output) =
+            (frames[frames.len() - 1].clone(), self.test.stages[frames.len() - 1].output());
+    }
+
+    fn relation(&mut self, rel: &Expr) -> TokenStream {
+        // Two closures that call the function cannot both borrow the group.
+        if self.emitter.usage(rel).calls > 0 && any_token(rel, &|token| token.to_string() == "|") {
+            let rt = self.emitter.rt;
+            self.steps.extend(quote!(let __mr_shared = #rt::RefCell::new(__mr_group);));
+            self.emitter.group = quote!((**__mr_shared.borrow_mut()));
+        }
+        self.emitter.relation(rel)
+    }
+}

@@ -1,0 +1,116 @@
+//! Emits a function's tests.
+//!
+//! The code of each test goes in a function beside the user's, so that its expressions see exactly what that module
+//! sees. The module `mr_<fn>` holds only the `#[test]` functions, which reach it through `super`. That path does not
+//! resolve from inside a function body, where tests would never run, so the mistake is a compile error.
+
+mod call;
+mod constants;
+mod describe;
+pub mod domain;
+mod group;
+mod guide;
+mod inputs;
+mod mutate;
+mod plain;
+mod relation;
+mod scope;
+mod value;
+
+pub use scope::Emitter;
+
+use crate::errors::Errors;
+use crate::harvest::Harvest;
+use crate::plan::{Purpose, Test};
+use crate::signature::Function;
+use crate::spelling;
+use crate::tokens::rehome;
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::{Block, Ident, Result, ReturnType};
+
+pub fn tests(function: &Function, body: &Block, tests: &[Test], rt: &TokenStream) -> Result<TokenStream> {
+    let mut errors = Errors::default();
+    let here = function.signature.ident.span().resolved_at(Span::call_site());
+    let module = Ident::new(&function.module(), here);
+    let holder = format_ident!("__{module}_must_be_at_module_level", span = here);
+    let (mut bodies, mut descriptions, mut wrappers) = (Vec::new(), Vec::new(), Vec::new());
+    for (at, test) in tests.iter().enumerate() {
+        let name = format_ident!("__mr_test_{at}");
+        let built = group::body(function, test, rt, &mut errors);
+        let code = &built.code;
+        bodies
+            .push(rehome(quote!(fn #name(__mr_run: &mut #rt::Run<'_>) { #code }), function.owner.is_some()));
+        descriptions.push(describe::test(function, test, &built, &name, rt));
+        wrappers.push(wrapper(test, at, &holder));
+    }
+    errors.finish()?;
+    let harvested = constants::code(&Harvest::of_body(function, body), &quote!(__mr_constants), rt);
+    let own_type = function
+        .owner
+        .as_ref()
+        .filter(|owner| owner.generics.params.is_empty())
+        .map(|owner| function.concrete(owner.of_type.clone(), &[], None));
+    let own_type = own_type.iter();
+    let harvested = rehome(
+        quote!(fn __mr_constants(__mr_constants: &mut #rt::Constants) { #(type Self = #own_type;)* #harvested }),
+        function.owner.is_some(),
+    );
+    let described = described(function, &module, rt);
+    Ok(quote! {
+        #[cfg(test)]
+        fn #holder() -> &'static [#rt::Test] {
+            #(#bodies)*
+            #harvested
+            static __MR_FUNCTION: #rt::Function = #described;
+            static __MR_TESTS: &[#rt::Test] = &[#(#descriptions),*];
+            __MR_TESTS
+        }
+
+        #[cfg(test)]
+        mod #module {
+            #(#wrappers)*
+        }
+    })
+}
+
+fn wrapper(test: &Test, at: usize, holder: &Ident) -> TokenStream {
+    let mut name = test.name.clone();
+    name.set_span(name.span().resolved_at(Span::call_site()));
+    let run = if test.stages[0].settings.timeout_ms.is_some() { quote!(run_watched) } else { quote!(run) };
+    let ignored = matches!(test.purpose, Purpose::Discover)
+        .then(|| quote!(#[ignore = "no relation yet: run `cargo mr discover`"]));
+    quote! {
+        #[::core::prelude::v1::test]
+        #ignored
+        fn #name() {
+            super::#holder()[#at].#run();
+        }
+    }
+}
+
+fn described(function: &Function, module: &Ident, rt: &TokenStream) -> TokenStream {
+    let (name, module) = (function.title(), module.to_string());
+    let (labels, types) = (
+        function.labels(),
+        function.parameters.iter().map(|parameter| spelling::of_type(&parameter.declared)),
+    );
+    let output = match &function.signature.output {
+        ReturnType::Type(_, returned) => spelling::of_type(returned),
+        ReturnType::Default => "()".into(),
+    };
+    let line = quote_spanned!(function.signature.ident.span()=> ::core::line!());
+    quote! {
+        #rt::Function {
+            name: #name,
+            module: ::core::module_path!(),
+            tests: #module,
+            package: ::core::option_env!("CARGO_PKG_NAME"),
+            file: ::core::file!(),
+            line: #line,
+            parameters: &[#((#labels, #types)),*],
+            output: #output,
+            constants: __mr_constants,
+        }
+    }
+}

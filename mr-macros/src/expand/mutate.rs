@@ -1,0 +1,147 @@
+//! Makes a follow-up's values from the source's.
+
+use super::scope::{Emitter, Use};
+use super::value::literal;
+use crate::errors::unknown;
+use crate::parse::dmo::{Access, Change, Mutation, Step, Target};
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, Ident, parse_quote};
+
+/// A part of a parameter or variable.
+pub struct Place {
+    pub slot: usize,
+    /// Fields and indices, or nothing for the whole.
+    pub within: TokenStream,
+}
+
+impl Emitter<'_> {
+    /// Indices are worked out once, by the statements that this adds to `code`.
+    pub(super) fn locate(&mut self, target: &Target, code: &mut TokenStream) -> Option<Place> {
+        let Some(binding) = self.binding(&target.root).cloned() else {
+            let known: Vec<String> =
+                self.frame.bindings.iter().map(|binding| binding.ident.to_string()).collect();
+            self.errors.at(&target.root, unknown("parameter", &target.root.to_string(), &known));
+            return None;
+        };
+        let path = &binding.path;
+        let mut within = quote!(#(#path)*);
+        for step in &target.steps {
+            within.extend(match step {
+                Access::Field(member) => quote!(.#member),
+                Access::Index(index) if literal(index, true).is_some() => quote!([#index]),
+                Access::Index(index) => {
+                    let (at, value) = (
+                        self.fresh("index"),
+                        self.scoped(Use::Mutation, index, |emitter| emitter.index(index)),
+                    );
+                    code.extend(quote!(let #at = #value;));
+                    quote!([#at])
+                }
+            });
+        }
+        Some(Place { slot: binding.slot, within })
+    }
+
+    fn source_of(&self, Place { slot, within }: &Place, span: Span) -> TokenStream {
+        let mut slot = self.frame.slots[*slot].clone();
+        slot.set_span(span);
+        quote!(#slot #within)
+    }
+
+    pub(super) fn chain(&self, steps: &[Step], start: TokenStream, span: Span) -> TokenStream {
+        let rt = self.rt;
+        let number = |expr: Expr| literal(&expr, false).map(|literal| literal.code(rt)).unwrap_or_default();
+        steps.iter().fold(start, |value, step| match step {
+            Step::Inc => self.apply(quote!(Add), &value, &number(parse_quote!(1)), span),
+            Step::Dec => self.apply(quote!(Sub), &value, &number(parse_quote!(1)), span),
+            Step::Double => self.apply(quote!(Mul), &value, &number(parse_quote!(2)), span),
+            Step::Half => self.apply(quote!(Div), &value, &number(parse_quote!(2)), span),
+            Step::Neg => self.apply(quote!(Mul), &value, &quote!(#rt::Minus), span),
+        })
+    }
+
+    /// An `Option` of a target's new value.
+    fn changed(
+        &mut self,
+        change: &Change,
+        old: &TokenStream,
+        span: Span,
+        code: &mut TokenStream,
+    ) -> TokenStream {
+        let (rt, group) = (self.rt, self.group.clone());
+        // Among the arguments of `f(..)`, an operand may use what `rel` may.
+        let purpose = if self.purpose == Use::Relation { Use::Relation } else { Use::Mutation };
+        let witness = quote_spanned!(span=> #rt::Type::of(&#old));
+        let by_amount = |emitter: &mut Self, operator: TokenStream, amount: &Expr| {
+            emitter.scoped(purpose, amount, |emitter| {
+                let amount = emitter.operand(amount);
+                emitter.convert(
+                    &quote!(computed),
+                    &emitter.apply(operator, old, &amount, span),
+                    &witness,
+                    span,
+                )
+            })
+        };
+        let with_items = |emitter: &mut Self, operator: TokenStream, items: &Expr| {
+            emitter.scoped(purpose, items, |emitter| {
+                let added = emitter.lent_or_owned(items);
+                let added = emitter.convert(&quote!(addition), &added, &quote!(&#old), items.span());
+                quote_spanned!(span=> #rt::#operator(&#old, #added))
+            })
+        };
+        match change {
+            Change::TakeFrom(other) => {
+                let other = self.locate(other, code).map(|other| self.source_of(&other, span));
+                self.convert(&quote!(written), &quote!(::core::clone::Clone::clone(&#other)), &witness, span)
+            }
+            Change::Chain(steps) => {
+                self.convert(&quote!(computed), &self.chain(steps, old.clone(), span), &witness, span)
+            }
+            Change::Add(amount) | Change::Period(amount) => by_amount(self, quote!(Add), amount),
+            Change::Scale(amount) => by_amount(self, quote!(Mul), amount),
+            Change::Reverse => quote_spanned!(span=> #rt::reverse(&#old)),
+            Change::Shuffle => quote_spanned!(span=> #rt::shuffle(&#old, &mut #group.source)),
+            Change::Rotate => quote_spanned!(span=> #rt::rotate(&#old, &mut #group.source)),
+            Change::Upper => quote_spanned!(span=> #rt::upper(&#old)),
+            Change::Lower => quote_spanned!(span=> #rt::lower(&#old)),
+            Change::Append(items) => with_items(self, quote!(append), items),
+            Change::Prepend(items) => with_items(self, quote!(prepend), items),
+            Change::Repeat(times) => self.scoped(purpose, times, |emitter| {
+                let times = emitter.operand(times);
+                quote_spanned!(span=> #rt::repeat(&#old, &#times))
+            }),
+            Change::Assign(value) => {
+                self.scoped(purpose, value, |emitter| emitter.converted(value, &witness))
+            }
+        }
+    }
+
+    /// Adds the statements that mutate to `code`, and gives the variable that then holds each slot.
+    pub(super) fn mutate(&mut self, mutations: &[Mutation], code: &mut TokenStream) -> Vec<Ident> {
+        let mut slots = self.frame.slots.clone();
+        for Mutation { target, change } in mutations {
+            let Some(place) = self.locate(target, code) else { continue };
+            let (span, source, within) = (target.span(), self.frame.slots[place.slot].clone(), &place.within);
+            let value = self.changed(change, &self.source_of(&place, span), span, code);
+            let value = self.or_skip(value);
+            if slots[place.slot] == source {
+                let new = self.fresh("new");
+                let start = if within.is_empty() {
+                    value.clone()
+                } else {
+                    quote!(::core::clone::Clone::clone(&#source))
+                };
+                code.extend(quote!(let mut #new = #start;));
+                slots[place.slot] = new;
+            }
+            if !within.is_empty() {
+                let new = &slots[place.slot];
+                code.extend(quote_spanned!(span=> #new #within = #value;));
+            }
+        }
+        slots
+    }
+}

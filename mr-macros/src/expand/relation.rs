@@ -1,0 +1,262 @@
+//! Boolean expressions: relations, whose comparisons allow for rounding, and preconditions, whose comparisons are exact.
+
+use super::scope::{Emitter, Use};
+use crate::plan::usage::COMPARISONS;
+use crate::spelling;
+use crate::tokens::{as_call, as_ident, bare, has_word, mentions};
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{BinOp, Expr, Ident, Stmt, UnOp, parse_quote_spanned};
+
+/// In the order of `COMPARISONS`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Op {
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+impl Op {
+    const ALL: [Op; 6] = [Op::Eq, Op::Ne, Op::Lt, Op::Le, Op::Gt, Op::Ge];
+
+    fn opposite(self) -> Op {
+        [Op::Ne, Op::Eq, Op::Ge, Op::Gt, Op::Le, Op::Lt][self as usize]
+    }
+
+    /// The same comparison with its sides exchanged.
+    pub fn mirrored(self) -> Op {
+        [Op::Eq, Op::Ne, Op::Gt, Op::Ge, Op::Lt, Op::Le][self as usize]
+    }
+
+    pub fn code(self, rt: &TokenStream) -> TokenStream {
+        let name = format_ident!("{}", ["Eq", "Ne", "Lt", "Le", "Gt", "Ge"][self as usize]);
+        quote!(#rt::Op::#name)
+    }
+
+    fn question(self, rt: &TokenStream) -> TokenStream {
+        if matches!(self, Op::Eq | Op::Ne) { quote!(#rt::Equality) } else { quote!(#rt::Order) }
+    }
+}
+
+pub fn comparison_of(op: BinOp) -> Option<Op> {
+    match op {
+        BinOp::Eq(_) => Some(Op::Eq),
+        BinOp::Ne(_) => Some(Op::Ne),
+        BinOp::Lt(_) => Some(Op::Lt),
+        BinOp::Le(_) => Some(Op::Le),
+        BinOp::Gt(_) => Some(Op::Gt),
+        BinOp::Ge(_) => Some(Op::Ge),
+        _ => None,
+    }
+}
+
+/// One comparison in a relation.
+pub struct Sides<'e> {
+    pub op: Op,
+    pub left: &'e Expr,
+    pub right: &'e Expr,
+    /// Whether the left side was written, and not implied by `eq(..)` or its kin.
+    pub shows_left: bool,
+    pub span: Span,
+}
+
+fn is_error(expr: &Expr) -> bool {
+    as_call(expr).is_some_and(|(name, _)| name == "Err")
+}
+
+fn has_shorthand(expr: &impl quote::ToTokens) -> bool {
+    mentions(expr)
+        .iter()
+        .any(|mention| mention.arguments.is_some() && COMPARISONS.contains(&mention.name.as_str()))
+}
+
+impl Emitter<'_> {
+    /// A Boolean whose comparisons are exact.
+    pub(super) fn condition(&mut self, expr: &Expr) -> TokenStream {
+        let span = expr.span();
+        match bare(expr) {
+            Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
+                let (left, op, right) =
+                    (self.condition(&binary.left), binary.op, self.condition(&binary.right));
+                quote!((#left #op #right))
+            }
+            Expr::Binary(binary) if comparison_of(binary.op).is_some() => {
+                let op = comparison_of(binary.op).unwrap_or(Op::Eq);
+                self.exactly(&Sides {
+                    op,
+                    left: &binary.left,
+                    right: &binary.right,
+                    shows_left: true,
+                    span: binary.op.span(),
+                })
+            }
+            _ => {
+                let value = self.rust(expr);
+                quote_spanned!(span=> ({ let __mr_truth: bool = #value; __mr_truth }))
+            }
+        }
+    }
+
+    fn exactly(&mut self, &Sides { op, left, right, span, .. }: &Sides) -> TokenStream {
+        let rt = self.rt;
+        // Our own comparison never looks inside an error, and here the user asks for one.
+        if matches!(op, Op::Eq | Op::Ne) && (is_error(left) || is_error(right)) {
+            let (left, right, wanted) = (self.place(left), self.place(right), op == Op::Eq);
+            return quote_spanned!(span=> ((#left == #right) == #wanted));
+        }
+        let (left, right, question, op) =
+            (self.operand(left), self.operand(right), op.question(rt), op.code(rt));
+        quote_spanned! {span=>
+            (match (&#left, &#right) {
+                (__mr_left, __mr_right) => #rt::sides(__mr_left, __mr_right).mr_open::<#question>().mr_plainly(__mr_left, __mr_right, #op),
+            })
+        }
+    }
+
+    pub(super) fn comparison(&mut self, sides: &Sides, negated: bool) -> TokenStream {
+        let &Sides { left, right, span, .. } = sides;
+        let (rt, usages) = (self.rt, [left, right].map(|side| self.usage(side)));
+        let is_absent = |side| is_error(side) || as_ident(side).is_some_and(|name| name == "None");
+        if !usages.iter().any(|usage| usage.any_output()) || is_absent(left) || is_absent(right) {
+            let exact = self.exactly(sides);
+            return if negated { quote!((!#exact)) } else { exact };
+        }
+        let op = if negated { sides.op.opposite() } else { sides.op };
+        let sets_calls_apart = usages.iter().any(|usage| usage.any_follow_up())
+            && (usages.iter().any(|usage| usage.source) || usages[0].calls + usages[1].calls > 1);
+        self.strict |= matches!(op, Op::Ne | Op::Lt | Op::Gt) && (sets_calls_apart || !sides.shows_left);
+        let texts = (
+            if sides.shows_left { spelling::expression(left) } else { String::new() },
+            spelling::expression(right),
+        );
+        let (left, right, question, op) =
+            (self.operand(left), self.operand(right), op.question(rt), op.code(rt));
+        let (id, (left_text, right_text), group) = (self.number(), texts, &self.group);
+        let site =
+            quote!(&#rt::Site { op: #op, left: #left_text, right: #right_text, negated: #negated, id: #id });
+        quote_spanned! {span=>
+            (match (&#left, &#right) {
+                (__mr_left, __mr_right) => {
+                    let __mr_held = #rt::sides(__mr_left, __mr_right).mr_open::<#question>().mr_judge(__mr_left, __mr_right, &mut #group.comparison, #site);
+                    __mr_held
+                }
+            })
+        }
+    }
+
+    /// A whole `rel`.
+    pub(super) fn relation(&mut self, expr: &Expr) -> TokenStream {
+        // An output that is named once can be moved, so it need not be `Clone`.
+        let mentioned = mentions(expr);
+        let implied = mentioned
+            .iter()
+            .filter(|mention| mention.arguments.is_some() && COMPARISONS.contains(&mention.name.as_str()))
+            .count();
+        let count = |name: &String| mentioned.iter().filter(|mention| mention.name == *name).count();
+        let outputs = [(self.output.clone(), 0), (format!("{}2", self.output), implied)];
+        self.may_move = outputs
+            .into_iter()
+            .filter(|(name, implied)| count(name) + implied == 1)
+            .map(|(name, _)| name)
+            .collect();
+        let code = self.scoped(Use::Relation, expr, |emitter| emitter.alternatives(expr));
+        self.may_move.clear();
+        code
+    }
+
+    /// In `a < 0 || eq(f)`, a group that the first part settles has shown nothing, so it is skipped.
+    fn alternatives(&mut self, expr: &Expr) -> TokenStream {
+        match bare(expr) {
+            Expr::Binary(binary) if matches!(binary.op, BinOp::Or(_)) => {
+                let (left, right) = (self.alternatives(&binary.left), self.alternatives(&binary.right));
+                quote!((#left || #right))
+            }
+            _ if self.usage(expr).any_follow_up() => self.truth(expr, false),
+            _ => {
+                let (guard, skip) = (self.truth(expr, false), self.skip(quote!(Vacuous)));
+                quote!((if #guard { #skip } else { false }))
+            }
+        }
+    }
+
+    /// Negation is pushed down to the comparisons, so that `!(f2 > f)` allows what `le(f)` does.
+    fn truth(&mut self, expr: &Expr, negated: bool) -> TokenStream {
+        if let Some((name, operands)) = as_call(expr)
+            && let Some(at) = COMPARISONS.iter().position(|known| name == known)
+        {
+            let follow_up = Ident::new(&format!("{}2", self.output), name.span());
+            let [right] = operands[..] else {
+                self.errors.at(
+                    expr,
+                    format!(
+                        "`{name}` takes one operand, which it compares `{follow_up}` with: `{name}({})`",
+                        self.output
+                    ),
+                );
+                return quote!(false);
+            };
+            let left = &parse_quote_spanned!(name.span()=> #follow_up);
+            return self.comparison(
+                &Sides { op: Op::ALL[at], left, right, shows_left: false, span: name.span() },
+                negated,
+            );
+        }
+        match bare(expr) {
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Not(_)) => self.truth(&unary.expr, !negated),
+            Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
+                let (left, right) = (self.truth(&binary.left, negated), self.truth(&binary.right, negated));
+                if matches!(binary.op, BinOp::And(_)) != negated {
+                    quote!((#left && #right))
+                } else {
+                    quote!((#left || #right))
+                }
+            }
+            Expr::Binary(binary) if comparison_of(binary.op).is_some() => {
+                let op = comparison_of(binary.op).unwrap_or(Op::Eq);
+                self.comparison(
+                    &Sides {
+                        op,
+                        left: &binary.left,
+                        right: &binary.right,
+                        shows_left: true,
+                        span: binary.op.span(),
+                    },
+                    negated,
+                )
+            }
+            // Blocks are plain Rust, where `eq(..)` would mean nothing, so one that holds it is a branch of the relation.
+            Expr::If(syn::ExprIf { cond, then_branch, else_branch: Some((_, otherwise)), .. })
+                if has_shorthand(expr) =>
+            {
+                let condition = if has_word(cond, "let") { self.plain(cond) } else { self.condition(cond) };
+                let (then, otherwise) = (self.branch(then_branch, negated), self.truth(otherwise, negated));
+                quote!((if #condition { #then } else { #otherwise }))
+            }
+            Expr::Block(block) if has_shorthand(expr) => self.branch(&block.block, negated),
+            Expr::Match(choice) if has_shorthand(expr) => {
+                let value = self.rust(&choice.expr);
+                let (patterns, arms): (Vec<_>, Vec<_>) =
+                    choice.arms.iter().map(|arm| (&arm.pat, self.truth(&arm.body, negated))).unzip();
+                quote!((match #value { #(#patterns => #arms,)* }))
+            }
+            _ => {
+                let plain = self.condition(expr);
+                if negated { quote!((!#plain)) } else { plain }
+            }
+        }
+    }
+
+    fn branch(&mut self, block: &syn::Block, negated: bool) -> TokenStream {
+        match block.stmts.split_last() {
+            Some((Stmt::Expr(last, None), before)) => {
+                let last = self.truth(last, negated);
+                quote!(({ #(#before)* #last }))
+            }
+            _ => self.plain_block(block),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The state of emitting one test, and the names that an expression can see.
+
+use crate::errors::Errors;
+use crate::plan::usage::Usage;
+use crate::signature::{Function, Part, Storage};
+use crate::tokens::{mentions, unraw};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+use syn::{Ident, Type};
+
+/// A name that an attribute can mention.
+#[derive(Clone)]
+pub struct Binding {
+    pub ident: Ident,
+    /// Which parameter or variable it is, or is a part of.
+    pub slot: usize,
+    pub path: Vec<Part>,
+    pub view: View,
+}
+
+#[derive(Clone)]
+pub enum View {
+    Value,
+    /// A reference, to this type if the signature says.
+    Reference(Option<Box<Type>>),
+}
+
+/// The values of one call, and the limits on it.
+#[derive(Clone, Default)]
+pub struct Frame {
+    pub bindings: Vec<Binding>,
+    /// The variable that holds each parameter, then each of `vars`.
+    pub slots: Vec<Ident>,
+    /// The `Input` of each parameter that has a `domain`.
+    pub limits: Vec<Option<Ident>>,
+    /// The closure that evaluates `valid`.
+    pub valid: Option<Ident>,
+}
+
+/// How to call the function.
+pub struct Callee<'a> {
+    pub function: &'a Function,
+    pub path: TokenStream,
+    pub block_on: Option<TokenStream>,
+    pub storages: Vec<Storage>,
+    /// The `Input` of each parameter, which nudges it.
+    pub inputs: Vec<Ident>,
+    /// The variables of the source, to tell whether a follow-up differs.
+    pub source: Vec<Ident>,
+    /// The `&mut` parameters that `after` or `after2` reads.
+    pub watched: Vec<usize>,
+}
+
+/// What an expression is for, which decides what it may mention and how it divides.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    /// A domain, an example or a number such as `cases`, which mentions no input.
+    Setting,
+    Precondition,
+    Mutation,
+    Relation,
+}
+
+pub struct Emitter<'a> {
+    pub rt: &'a TokenStream,
+    pub errors: &'a mut Errors,
+    pub(super) callee: Option<Callee<'a>>,
+    pub(super) frame: Frame,
+    pub(super) output: String,
+    pub(super) purpose: Use,
+    /// The place expression of the `Group`.
+    pub(super) group: TokenStream,
+    pub(super) in_closure: bool,
+    pub(super) in_index: bool,
+    /// The names that the closures around an `f(..)` have bound.
+    pub(super) locals: Vec<String>,
+    /// How many of the first slots are references to their values, as in the closure for `valid`.
+    pub(super) lent_slots: usize,
+    /// Whether an output may be moved, since nothing reads it afterwards.
+    pub(super) may_move: Vec<String>,
+    /// Declarations that must outlive every output.
+    pub(super) hoisted: TokenStream,
+    pub(super) strict: bool,
+    count: u32,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn new(rt: &'a TokenStream, errors: &'a mut Errors) -> Self {
+        Emitter {
+            rt,
+            errors,
+            callee: None,
+            frame: Frame::default(),
+            output: String::new(),
+            purpose: Use::Setting,
+            group: quote!((*__mr_group)),
+            in_closure: false,
+            in_index: false,
+            locals: Vec::new(),
+            lent_slots: 0,
+            may_move: Vec::new(),
+            hoisted: TokenStream::new(),
+            strict: false,
+            count: 0,
+        }
+    }
+
+    pub(super) fn number(&mut self) -> u32 {
+        self.count += 1;
+        self.count
+    }
+
+    pub(super) fn fresh(&mut self, what: &str) -> Ident {
+        format_ident!("__mr_{what}_{}", self.number())
+    }
+
+    pub(super) fn callee(&self) -> &Callee<'a> {
+        self.callee.as_ref().expect("only a test calls the function")
+    }
+
+    pub(super) fn binding(&self, ident: &Ident) -> Option<&Binding> {
+        self.frame.bindings.iter().find(|binding| unraw(&binding.ident) == unraw(ident))
+    }
+
+    pub(super) fn is_output(&self, ident: &Ident) -> bool {
+        let name = unraw(ident);
+        self.callee.is_some() && (name == self.output || name.strip_suffix('2') == Some(&self.output))
+    }
+
+    pub(super) fn usage(&self, tokens: &impl ToTokens) -> Usage {
+        self.callee
+            .as_ref()
+            .map_or_else(Usage::default, |callee| Usage::of(tokens, &self.output, &callee.function.labels()))
+    }
+
+    pub(super) fn place_of(&self, binding: &Binding) -> TokenStream {
+        let (slot, path) = (&self.frame.slots[binding.slot], &binding.path);
+        if binding.slot < self.lent_slots { quote!((*#slot) #(#path)*) } else { quote!(#slot #(#path)*) }
+    }
+
+    /// Emits `code` with every name that `mentioning` holds in scope.
+    pub(super) fn scoped(
+        &mut self,
+        purpose: Use,
+        mentioning: &impl ToTokens,
+        code: impl FnOnce(&mut Self) -> TokenStream,
+    ) -> TokenStream {
+        let mentioned: Vec<String> = mentions(mentioning).into_iter().map(|mention| mention.name).collect();
+        let used = self.frame.bindings.iter().filter(|binding| mentioned.contains(&unraw(&binding.ident)));
+        let declarations: Vec<TokenStream> = used
+            .map(|binding| {
+                let (name, place) = (&binding.ident, self.place_of(binding));
+                match &binding.view {
+                    View::Value => quote!(let #name = ::core::clone::Clone::clone(&#place);),
+                    View::Reference(Some(pointee)) => quote!(let #name: &#pointee = &#place;),
+                    View::Reference(None) => quote!(let #name = &#place;),
+                }
+            })
+            .collect();
+        let outer = std::mem::replace(&mut self.purpose, purpose);
+        let code = code(self);
+        self.purpose = outer;
+        if declarations.is_empty() {
+            code
+        } else {
+            quote!({ #(#declarations)* let __mr_value = #code; __mr_value })
+        }
+    }
+
+    /// Leaves the group. A closure of the user's cannot return from it, so there it unwinds.
+    pub(super) fn skip(&self, cause: TokenStream) -> TokenStream {
+        let rt = self.rt;
+        if self.in_closure {
+            quote!(#rt::Skip::#cause.raise())
+        } else {
+            quote!(return #rt::Verdict::Skipped(#rt::Skip::#cause))
+        }
+    }
+
+    /// The value of an `Option` that is `None` if it does not fit.
+    pub(super) fn or_skip(&self, option: TokenStream) -> TokenStream {
+        let skip = self.skip(quote!(Misfit));
+        quote!(match #option { ::core::option::Option::Some(__mr_value) => __mr_value, ::core::option::Option::None => #skip })
+    }
+
+    pub(super) fn phase(&self, phase: TokenStream) -> TokenStream {
+        let (rt, group) = (self.rt, &self.group);
+        quote!(#group.phase = #rt::Phase::#phase;)
+    }
+}

@@ -1,0 +1,504 @@
+//! Expressions with the language's own arithmetic.
+//!
+//! An *operand* may be the result of that arithmetic, in one of the runtime's number types. Wherever the user's code
+//! takes it, it is *settled* into the Rust type that is expected there.
+
+use super::scope::{Emitter, Use, View};
+use crate::errors::nearest;
+use crate::spelling;
+use crate::tokens::{any_token, as_call, as_ident, bare, has_word, unraw};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{BinOp, Expr, Ident, Lit, UnOp};
+
+/// A number as it was written.
+pub struct Literal {
+    pub nearest: f64,
+    /// Its numerator and denominator, unless it has too many digits or too wide an exponent for exact arithmetic.
+    exact: Option<(u128, u128)>,
+    span: Span,
+}
+
+impl Literal {
+    pub fn is_exact(&self) -> bool {
+        self.exact.is_some()
+    }
+
+    pub fn code(&self, rt: &TokenStream) -> TokenStream {
+        let (nearest, negative) = (self.nearest, self.nearest < 0.0);
+        match self.exact {
+            Some((numerator, denominator)) => {
+                quote_spanned!(self.span=> #rt::Literal(#nearest, #negative, #numerator, #denominator))
+            }
+            None => quote_spanned!(self.span=> (#nearest)),
+        }
+    }
+}
+
+fn fraction(decimal: &str) -> Option<(u128, u128)> {
+    let (digits, exponent) = decimal.split_once(['e', 'E']).unwrap_or((decimal, "0"));
+    let (whole, places) = digits.split_once('.').unwrap_or((digits, ""));
+    let power = exponent.parse::<i32>().ok()?.checked_sub(places.len() as i32)?;
+    let (digits, scale): (u128, _) =
+        (format!("{whole}{places}").parse().ok()?, 10u128.checked_pow(power.unsigned_abs())?);
+    let (numerator, denominator) = if power < 0 { (digits, scale) } else { (digits.checked_mul(scale)?, 1) };
+    let (mut common, mut rest) = (numerator, denominator);
+    while rest != 0 {
+        (common, rest) = (rest, common % rest);
+    }
+    Some((numerator / common, denominator / common))
+        .filter(|&(numerator, denominator)| numerator.max(denominator) <= 10u128.pow(19))
+}
+
+/// A suffix gives a literal a Rust type, so it counts here only `with_suffix`.
+pub fn literal(expr: &Expr, with_suffix: bool) -> Option<Literal> {
+    let (digits, exact, suffix) = match bare(expr) {
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
+            return literal(&unary.expr, with_suffix)
+                .map(|inner| Literal { nearest: -inner.nearest, ..inner });
+        }
+        Expr::Lit(syn::ExprLit { lit: Lit::Int(int), .. }) => {
+            (int.base10_digits(), Some((int.base10_parse().ok()?, 1)), int.suffix())
+        }
+        Expr::Lit(syn::ExprLit { lit: Lit::Float(float), .. }) => {
+            (float.base10_digits(), fraction(float.base10_digits().trim_start_matches('-')), float.suffix())
+        }
+        _ => return None,
+    };
+    let nearest = digits.parse().ok().filter(|nearest: &f64| nearest.is_finite())?;
+    (with_suffix || suffix.is_empty()).then(|| Literal { nearest, exact, span: expr.span() })
+}
+
+pub fn arithmetic_operator(op: BinOp) -> Option<TokenStream> {
+    match op {
+        BinOp::Add(_) => Some(quote!(Add)),
+        BinOp::Sub(_) => Some(quote!(Sub)),
+        BinOp::Mul(_) => Some(quote!(Mul)),
+        BinOp::Div(_) => Some(quote!(Div)),
+        BinOp::Rem(_) => Some(quote!(Rem)),
+        _ => None,
+    }
+}
+
+pub fn has_float_literal(expr: &Expr) -> bool {
+    any_token(
+        expr,
+        &|token| matches!(token, TokenTree::Literal(literal) if matches!(Lit::new(literal.clone()), Lit::Float(_))),
+    )
+}
+
+/// Whether the expression's value has one of the runtime's number types, as far as its form tells.
+pub fn is_computed(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Binary(binary) => arithmetic_operator(binary.op).is_some(),
+        Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)) && literal(expr, true).is_none(),
+        Expr::MethodCall(call) => is_computed(&call.receiver),
+        _ => false,
+    }
+}
+
+fn holds_computed(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) => {
+            elems.iter().any(holds_computed)
+        }
+        _ => {
+            is_computed(expr)
+                || as_call(expr).is_some_and(|(name, inner)| {
+                    (name == "Some" || name == "Ok") && inner.into_iter().any(holds_computed)
+                })
+        }
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn apply(
+        &self,
+        operator: TokenStream,
+        left: &TokenStream,
+        right: &TokenStream,
+        span: Span,
+    ) -> TokenStream {
+        self.apply_checked(operator, left, right, span, None)
+    }
+
+    fn apply_checked(
+        &self,
+        operator: TokenStream,
+        left: &TokenStream,
+        right: &TokenStream,
+        span: Span,
+        check: Option<TokenStream>,
+    ) -> TokenStream {
+        let rt = self.rt;
+        // `match` keeps the operands' temporaries alive, where `let` would not.
+        quote_spanned! {span=>
+            (match (&#left, &#right) {
+                (__mr_left, __mr_right) => {
+                    #check
+                    #rt::operands(__mr_left, __mr_right).mr_shape::<#rt::#operator>().mr_apply(__mr_left, __mr_right)
+                }
+            })
+        }
+    }
+
+    /// Fails to compile if both operands turn out to be integers.
+    fn division_check(&self, division: &syn::ExprBinary) -> Option<TokenStream> {
+        let surprises = self.purpose == Use::Precondition || self.in_index;
+        if !surprises
+            || !matches!(division.op, BinOp::Div(_))
+            || has_float_literal(&division.left)
+            || has_float_literal(&division.right)
+        {
+            return None;
+        }
+        let (rt, left, right) =
+            (self.rt, spelling::expression(&division.left), spelling::expression(&division.right));
+        let exact = if right.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_') {
+            format!("{left} / {right}.0")
+        } else {
+            format!("1.0*{left} / {right}")
+        };
+        let message = format!(
+            "`{left} / {right}` divides integers, which truncates in Rust and not here; write `{{ {left} / {right} }}` to truncate, or `{exact}` to divide exactly"
+        );
+        let message = message.replace('{', "{{").replace('}', "}}");
+        Some(quote_spanned! {division.op.span()=>
+            #[diagnostic::on_unimplemented(message = #message, label = "say which division is meant")]
+            trait Unambiguous {}
+            #[diagnostic::do_not_recommend]
+            impl Unambiguous for #rt::Unsurprising {}
+            let _: &dyn Unambiguous = &#rt::division(__mr_left, __mr_right).mr_division();
+        })
+    }
+
+    /// A place or a value that is only borrowed, by an operator or a comparison.
+    pub(super) fn operand(&mut self, expr: &Expr) -> TokenStream {
+        let rt = self.rt;
+        if let Some(literal) = literal(expr, false) {
+            return literal.code(rt);
+        }
+        match bare(expr) {
+            Expr::Binary(binary) if is_computed(expr) => {
+                let (left, right) = (self.operand(&binary.left), self.operand(&binary.right));
+                self.apply_checked(
+                    arithmetic_operator(binary.op).unwrap_or_default(),
+                    &left,
+                    &right,
+                    binary.op.span(),
+                    self.division_check(binary),
+                )
+            }
+            Expr::Unary(unary) if is_computed(expr) => {
+                let inner = self.operand(&unary.expr);
+                self.apply(quote!(Mul), &inner, &quote!(#rt::Minus), unary.op.span())
+            }
+            Expr::MethodCall(call) if is_computed(expr) => {
+                let (receiver, method, turbofish) =
+                    (self.operand(&call.receiver), &call.method, &call.turbofish);
+                let mixes = ["min", "max", "clamp", "rem_euclid"].iter().any(|name| method == name);
+                let arguments: Vec<_> = call
+                    .args
+                    .iter()
+                    .map(|argument| if mixes { self.owned_operand(argument) } else { self.rust(argument) })
+                    .collect();
+                quote!(#receiver.#method #turbofish(#(#arguments),*))
+            }
+            Expr::Tuple(tuple) if holds_computed(expr) => {
+                let parts: Vec<_> = tuple.elems.iter().map(|part| self.owned_operand(part)).collect();
+                quote_spanned!(tuple.span()=> (#(#parts,)*))
+            }
+            Expr::Array(array) if holds_computed(expr) => {
+                let items: Vec<_> = array.elems.iter().map(|item| self.operand(item)).collect();
+                quote_spanned!(array.span()=> #rt::array(&[#(&#items),*]))
+            }
+            _ => match as_call(expr).as_ref().map(|(name, inner)| (name.to_string(), &inner[..])) {
+                Some((name, [inner])) if name == "Ok" || (name == "Some" && holds_computed(inner)) => {
+                    let inner = if holds_computed(inner) { self.operand(inner) } else { self.rust(inner) };
+                    let wrap = if name == "Ok" {
+                        quote!(::core::result::Result::<_, #rt::Failed>::Ok)
+                    } else {
+                        quote!(::core::option::Option::Some)
+                    };
+                    quote_spanned!(expr.span()=> #wrap(#inner))
+                }
+                _ => self.place(expr),
+            },
+        }
+    }
+
+    fn owned_operand(&mut self, expr: &Expr) -> TokenStream {
+        if holds_computed(expr) || literal(expr, false).is_some() {
+            self.operand(expr)
+        } else {
+            self.rust(expr)
+        }
+    }
+
+    /// The expression as Rust, without moving or copying what it names.
+    pub(super) fn place(&mut self, expr: &Expr) -> TokenStream {
+        let span = expr.span();
+        match bare(expr) {
+            Expr::Path(path) => {
+                if let Some(name) = as_ident(expr) {
+                    self.check_mention(name);
+                }
+                path.to_token_stream()
+            }
+            Expr::Field(syn::ExprField { base, member, .. }) => {
+                let base = if is_computed(base) { self.operand(base) } else { self.place(base) };
+                quote_spanned!(span=> #base.#member)
+            }
+            Expr::Index(index) => {
+                let (base, at) = (self.place(&index.expr), self.index(&index.index));
+                quote_spanned!(span=> #base[#at])
+            }
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => {
+                let inner = self.place(&unary.expr);
+                quote_spanned!(span=> (*#inner))
+            }
+            _ if self.is_source_call(expr) => Ident::new(&self.output, span).into_token_stream(),
+            _ => {
+                let value = self.rust(expr);
+                quote_spanned!(span=> (#value))
+            }
+        }
+    }
+
+    pub(super) fn index(&mut self, expr: &Expr) -> TokenStream {
+        let (rt, outer) = (self.rt, std::mem::replace(&mut self.in_index, true));
+        let code = match bare(expr) {
+            Expr::Range(range) => {
+                let ([start, end], limits) = (
+                    [&range.start, &range.end].map(|end| end.as_ref().map(|end| self.index(end))),
+                    range.limits,
+                );
+                quote!(#start #limits #end)
+            }
+            _ if is_computed(expr) => {
+                let value = self.rust(expr);
+                quote!(#rt::same_type_as(#value, 0usize))
+            }
+            _ => {
+                let value = self.rust(expr);
+                quote!((#value))
+            }
+        };
+        self.in_index = outer;
+        code
+    }
+
+    /// The expression as a Rust value.
+    pub(super) fn rust(&mut self, expr: &Expr) -> TokenStream {
+        let (rt, span) = (self.rt, expr.span());
+        if is_computed(expr) {
+            let value = self.operand(expr);
+            return quote_spanned!(span=> (match #value { __mr_value => #rt::argument(&__mr_value).mr_settle(__mr_value) }));
+        }
+        if self.is_place_in_input(expr) {
+            let place = self.place(expr);
+            return self.without_moving(expr, place);
+        }
+        match bare(expr) {
+            Expr::Path(_) | Expr::Field(_) | Expr::Index(_) => self.place(expr),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => self.place(expr),
+            Expr::Unary(syn::ExprUnary { op: op @ UnOp::Not(_), expr: inner, .. }) => {
+                let inner = self.place(inner);
+                quote!(#op ::core::clone::Clone::clone(&#inner))
+            }
+            Expr::Binary(binary)
+                if matches!(binary.op, BinOp::And(_) | BinOp::Or(_))
+                    || super::relation::comparison_of(binary.op).is_some() =>
+            {
+                self.condition(expr)
+            }
+            Expr::Reference(reference) if reference.mutability.is_none() => {
+                let inner = self.place(&reference.expr);
+                quote_spanned!(span=> &#inner)
+            }
+            Expr::Cast(syn::ExprCast { expr: inner, ty, .. }) if is_computed(inner) => {
+                let inner = self.operand(inner);
+                quote_spanned!(span=> #rt::cast::<#ty>(&#inner))
+            }
+            Expr::Cast(syn::ExprCast { expr: inner, ty, .. }) => {
+                let inner = self.rust(inner);
+                quote_spanned!(span=> ((#inner) as #ty))
+            }
+            Expr::Call(call) => self.function_call(call),
+            Expr::MethodCall(call) => self.method_call(call),
+            Expr::Tuple(tuple) => {
+                let parts = self.each_as_rust(&tuple.elems);
+                quote_spanned!(span=> (#(#parts,)*))
+            }
+            Expr::Array(array) => {
+                let items = self.each_as_rust(&array.elems);
+                quote_spanned!(span=> [#(#items),*])
+            }
+            Expr::Struct(record) => {
+                let mut record = record.clone();
+                for field in &mut record.fields {
+                    (field.expr, field.colon_token) =
+                        (Expr::Verbatim(self.rust(&field.expr)), Some(Default::default()));
+                }
+                record.rest = record.rest.map(|rest| Box::new(Expr::Verbatim(self.rust(&rest))));
+                quote_spanned!(span=> (#record))
+            }
+            Expr::If(branch) if !has_word(&branch.cond, "let") => {
+                let (condition, then) = (self.condition(&branch.cond), self.plain_block(&branch.then_branch));
+                let otherwise =
+                    branch.else_branch.iter().map(|(_, otherwise)| self.rust(otherwise)).collect::<Vec<_>>();
+                quote_spanned!(span=> (if #condition #then #(else { #otherwise })*))
+            }
+            _ => self.plain(expr),
+        }
+    }
+
+    fn each_as_rust<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<TokenStream> {
+        exprs.into_iter().map(|expr| self.rust(expr)).collect()
+    }
+
+    fn function_call(&mut self, call: &syn::ExprCall) -> TokenStream {
+        if let Some(code) = self.own_call(call) {
+            return code;
+        }
+        // `from` takes many types, so it cannot say which one a computed value should have.
+        let is_generic = matches!(&*call.func, Expr::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "from" || last.ident == "try_from"));
+        let arguments = call
+            .args
+            .iter()
+            .map(|argument| if is_generic { self.plain(argument) } else { self.rust(argument) });
+        let (arguments, function) = (arguments.collect::<Vec<_>>(), &call.func);
+        quote_spanned!(call.span()=> #function(#(#arguments),*))
+    }
+
+    fn method_call(&mut self, call: &syn::ExprMethodCall) -> TokenStream {
+        let (method, turbofish) = (&call.method, &call.turbofish);
+        // An input can be cloned for any method. An output need not be `Clone`, so it is for those known to consume it.
+        let is_input = as_ident(&call.receiver).is_some_and(|name| self.binding(name).is_some());
+        let place = self.place(&call.receiver);
+        let consumed = self.is_place_in_input(&call.receiver) && (is_input || super::plain::consumes(method));
+        let receiver = if consumed { self.without_moving(&call.receiver, place) } else { place };
+        let arguments: Vec<_> = call
+            .args
+            .iter()
+            .map(|argument| if method == "get" { self.index(argument) } else { self.rust(argument) })
+            .collect();
+        quote_spanned!(call.span()=> #receiver.#method #turbofish(#(#arguments),*))
+    }
+
+    /// The input or output that an expression is, or is a part of.
+    pub(super) fn root_of(&self, expr: &Expr) -> Option<String> {
+        match bare(expr) {
+            Expr::Field(syn::ExprField { base: inner, .. })
+            | Expr::Index(syn::ExprIndex { expr: inner, .. }) => self.root_of(inner),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => self.root_of(&unary.expr),
+            _ if self.is_source_call(expr) => Some(self.output.clone()),
+            _ => {
+                as_ident(expr).filter(|name| self.binding(name).is_some() || self.is_output(name)).map(unraw)
+            }
+        }
+    }
+
+    fn is_place_in_input(&self, expr: &Expr) -> bool {
+        self.root_of(expr).is_some()
+            && !matches!(bare(expr), Expr::Index(index) if matches!(bare(&index.index), Expr::Range(_)))
+    }
+
+    pub(super) fn without_moving(&self, expr: &Expr, place: TokenStream) -> TokenStream {
+        let is_reference = as_ident(expr)
+            .and_then(|name| self.binding(name))
+            .is_some_and(|binding| matches!(binding.view, View::Reference(_)));
+        let is_last_use =
+            self.root_of(expr).is_some_and(|root| self.may_move.contains(&root)) && !self.in_closure;
+        if is_reference || (is_last_use && !matches!(bare(expr), Expr::Index(_) | Expr::Unary(_))) {
+            place
+        } else {
+            quote_spanned!(expr.span()=> ::core::clone::Clone::clone(&#place))
+        }
+    }
+
+    /// An `Option` of the expression in the type that `witness` carries, which is `None` if it does not fit.
+    pub(super) fn converted(&mut self, expr: &Expr, witness: &TokenStream) -> TokenStream {
+        let (rt, span) = (self.rt, expr.span());
+        if let Expr::Tuple(tuple) = bare(expr)
+            && holds_computed(expr)
+        {
+            let parts: Vec<_> = tuple
+                .elems
+                .iter()
+                .enumerate()
+                .map(|(at, part)| {
+                    let at = syn::Index::from(at);
+                    let part = self.converted(
+                        part,
+                        &quote_spanned!(span=> #rt::Type::of_field(#witness, |__mr_whole| &__mr_whole.#at)),
+                    );
+                    quote!(#rt::or_skip(#part))
+                })
+                .collect();
+            return quote_spanned!(span=> ::core::option::Option::Some((#(#parts,)*)));
+        }
+        let (value, is_number) =
+            (self.lent_or_owned(expr), is_computed(expr) || literal(expr, false).is_some());
+        let ladder = if is_number {
+            quote!(computed)
+        } else if self.purpose == Use::Setting {
+            quote!(written)
+        } else {
+            quote!(derived)
+        };
+        self.convert(&ladder, &value, witness, span)
+    }
+
+    /// A value for a conversion, which takes references as well.
+    pub(super) fn lent_or_owned(&mut self, expr: &Expr) -> TokenStream {
+        let is_output = self
+            .root_of(expr)
+            .is_some_and(|root| !self.frame.bindings.iter().any(|binding| unraw(&binding.ident) == root));
+        if is_output || matches!(bare(expr), Expr::Index(_)) {
+            let place = self.place(expr);
+            quote!(&#place)
+        } else if as_call(expr).is_some_and(|(name, _)| name == "Ok") {
+            self.operand(expr)
+        } else {
+            self.owned_operand(expr)
+        }
+    }
+
+    pub(super) fn convert(
+        &self,
+        ladder: &TokenStream,
+        value: &TokenStream,
+        witness: &TokenStream,
+        span: Span,
+    ) -> TokenStream {
+        let rt = self.rt;
+        quote_spanned!(span=> (match #value { __mr_value => #rt::#ladder(&__mr_value, #witness).mr_convert(__mr_value) }))
+    }
+
+    fn check_mention(&mut self, ident: &Ident) {
+        let name = unraw(ident);
+        if self.binding(ident).is_some() {
+            if self.purpose == Use::Setting {
+                self.errors.at(ident, format!("a domain or setting is worked out before `{name}` is drawn, so it cannot use it; to tie inputs together, use `when` or `valid`"));
+            }
+        } else if self.is_output(ident) {
+            if matches!(self.purpose, Use::Setting | Use::Precondition)
+                || (self.purpose == Use::Mutation && name != self.output)
+            {
+                self.errors.at(ident, format!("the output `{name}` is not known yet here; test it in `rel`, as in `{} < 0 || eq({0})`", self.output));
+            }
+        } else if let Some(callee) = self
+            .callee
+            .as_ref()
+            .filter(|_| name.len() > 2 && !name.contains(char::is_uppercase) && !self.locals.contains(&name))
+        {
+            // The module may have an item of this name, so only a near miss is taken for one.
+            let near = nearest(&name, self.frame.bindings.iter().map(|binding| binding.ident.to_string()));
+            if let Some(near) = near.filter(|_| !has_word(&callee.function.body, &name)) {
+                self.errors.at(ident, format!("unknown parameter `{name}`; did you mean `{near}`? For an item of the module, write `self::{name}`"));
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Work on raw tokens: splitting, searching, limiting depth and mending hygiene.
+
+use crate::errors::fail;
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::{Expr, Result};
+
+const DEEPEST_BRACKETS: usize = 32;
+const MOST_OPERATORS: usize = 128;
+
+pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
+}
+
+/// Splits at the commas that are outside brackets and generic arguments. Empty pieces are dropped.
+pub fn split_at_commas(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
+    let (mut pieces, mut angles) = (vec![Vec::new()], 0);
+    for token in tokens {
+        let piece = pieces.last_mut().expect("there is always a piece");
+        let after_path = is_punct(piece.last(), ':');
+        match &token {
+            TokenTree::Punct(punct) if punct.as_char() == '<' && (after_path || angles > 0) => angles += 1,
+            TokenTree::Punct(punct)
+                if punct.as_char() == '>' && angles > 0 && !is_punct(piece.last(), '-') =>
+            {
+                angles -= 1
+            }
+            TokenTree::Punct(punct) if punct.as_char() == ',' && angles == 0 => {
+                pieces.push(Vec::new());
+                continue;
+            }
+            _ => {}
+        }
+        piece.push(token);
+    }
+    pieces.retain(|piece| !piece.is_empty());
+    pieces
+}
+
+pub fn too_deep() -> String {
+    format!(
+        "this nests deeper than the limit of {DEEPEST_BRACKETS} brackets or {MOST_OPERATORS} operators in a row; move a part into a function"
+    )
+}
+
+/// Parsers recurse, and a macro that overflows its stack takes the compiler with it.
+pub fn check_depth(tokens: TokenStream) -> Result<()> {
+    let mut pending = vec![(tokens, 0, 0)];
+    while let Some((tokens, brackets, outer)) = pending.pop() {
+        let (mut operators, mut open_angles) = (outer, 0usize);
+        for token in tokens {
+            match &token {
+                TokenTree::Punct(punct) => {
+                    match punct.as_char() {
+                        '<' | '|' => open_angles += 1,
+                        ',' | ';' => operators = outer + open_angles,
+                        _ => {}
+                    }
+                    operators +=
+                        usize::from(punct.spacing() == Spacing::Alone || "!&*-<".contains(punct.as_char()));
+                }
+                TokenTree::Group(group) => {
+                    operators += usize::from(group.delimiter() != Delimiter::None);
+                    pending.push((group.stream(), brackets + 1, operators));
+                }
+                TokenTree::Ident(word) => {
+                    operators += usize::from(
+                        [
+                            "as", "break", "if", "match", "return", "while", "yield", "become", "let", "for",
+                            "box",
+                        ]
+                        .iter()
+                        .any(|keyword| word == keyword),
+                    )
+                }
+                TokenTree::Literal(_) => {}
+            }
+            if brackets > DEEPEST_BRACKETS || operators > MOST_OPERATORS {
+                return fail(token, too_deep());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The same check for text, before the compiler's own recursive lexer sees it.
+pub fn text_is_too_deep(text: &str) -> bool {
+    let step = |depth: &mut usize, character| {
+        *depth = match character {
+            '(' | '[' | '{' => *depth + 1,
+            ')' | ']' | '}' => depth.saturating_sub(1),
+            _ => *depth,
+        };
+        Some(*depth)
+    };
+    text.chars().scan(0, step).any(|depth| depth > 2 * DEEPEST_BRACKETS)
+}
+
+/// A name as it stands alone, and not as a field, a method or a part of a path.
+pub struct Mention {
+    pub name: String,
+    /// What follows in parentheses, if the name is called.
+    pub arguments: Option<TokenStream>,
+}
+
+pub fn unraw(ident: &Ident) -> String {
+    ident.to_string().trim_start_matches("r#").into()
+}
+
+/// Every free-standing name in these tokens, those inside macros and format strings too.
+pub fn mentions(tokens: &impl ToTokens) -> Vec<Mention> {
+    fn gather(tokens: TokenStream, found: &mut Vec<Mention>) {
+        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        for (at, token) in tokens.iter().enumerate() {
+            let before = |back: usize| at.checked_sub(back).map(|at| &tokens[at]);
+            match token {
+                TokenTree::Group(group) => gather(group.stream(), found),
+                TokenTree::Ident(ident) => {
+                    let is_member = is_punct(before(1), '.') && !is_punct(before(2), '.');
+                    let in_path = |first, second| is_punct(first, ':') && is_punct(second, ':');
+                    if !is_member
+                        && !in_path(before(1), before(2))
+                        && !in_path(tokens.get(at + 1), tokens.get(at + 2))
+                    {
+                        let arguments = match tokens.get(at + 1) {
+                            Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis => {
+                                Some(group.stream())
+                            }
+                            _ => None,
+                        };
+                        found.push(Mention { name: unraw(ident), arguments });
+                    }
+                }
+                TokenTree::Literal(literal) => {
+                    let text = literal.to_string();
+                    let captured = text.split('{').skip(1).filter_map(|rest| rest.split_once(['}', ':']));
+                    found.extend(captured.map(|(name, _)| Mention { name: name.into(), arguments: None }));
+                }
+                TokenTree::Punct(_) => {}
+            }
+        }
+    }
+    let mut found = Vec::new();
+    gather(tokens.to_token_stream(), &mut found);
+    found
+}
+
+/// Whether any token, at any depth, passes the test.
+pub fn any_token(tokens: &impl ToTokens, test: &dyn Fn(&TokenTree) -> bool) -> bool {
+    tokens.to_token_stream().into_iter().any(|token| {
+        test(&token) || matches!(&token, TokenTree::Group(group) if any_token(&group.stream(), test))
+    })
+}
+
+pub fn has_word(tokens: &impl ToTokens, word: &str) -> bool {
+    any_token(tokens, &|token| matches!(token, TokenTree::Ident(ident) if ident == word))
+}
+
+/// Looks through parentheses, and the invisible groups of `macro_rules!`.
+pub fn bare(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Paren(inner) => bare(&inner.expr),
+        Expr::Group(inner) => bare(&inner.expr),
+        _ => expr,
+    }
+}
+
+pub fn as_ident(expr: &Expr) -> Option<&Ident> {
+    match bare(expr) {
+        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        _ => None,
+    }
+}
+
+/// The name and the arguments of a call such as `Inc(a)`.
+pub fn as_call(expr: &Expr) -> Option<(&Ident, Vec<&Expr>)> {
+    match bare(expr) {
+        Expr::Call(call) => Some((as_ident(&call.func)?, call.args.iter().collect())),
+        _ => None,
+    }
+}
+
+/// Gives all tokens one hygiene, and keeps where they point. Then a parameter that `macro_rules!` named meets its
+/// mention in a string, and lints take the code for generated, which it is. With `outside_impl`, `self` and `Self` get
+/// the names that they have in a test.
+pub fn rehome(tokens: TokenStream, outside_impl: bool) -> TokenStream {
+    let mut tokens = tokens.into_iter().peekable();
+    let mut rehomed = Vec::new();
+    while let Some(token) = tokens.next() {
+        let span = token.span().resolved_at(Span::call_site());
+        let mut token = match token {
+            TokenTree::Group(group) => {
+                Group::new(group.delimiter(), rehome(group.stream(), outside_impl)).into()
+            }
+            TokenTree::Ident(ident) => match ident.to_string().as_str() {
+                "$crate" => {
+                    rehomed.push(ident.into());
+                    continue;
+                }
+                "Self" if outside_impl => Ident::new("__MrSelf", span).into(),
+                "self"
+                    if outside_impl
+                        && !matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() == ':' && next.spacing() == Spacing::Joint) =>
+                {
+                    Ident::new("__mr_self", span).into()
+                }
+                _ => TokenTree::Ident(ident),
+            },
+            other => other,
+        };
+        token.set_span(span);
+        rehomed.push(token);
+    }
+    rehomed.into_iter().collect()
+}

@@ -1,0 +1,202 @@
+//! Turns a value written in the attribute into the type that a parameter, field or argument has.
+
+use super::layer::{Layer, Maybe};
+use super::native::{Makes, Ratio};
+use super::tree::{FromTree, ToTree, Tree};
+use crate::collection::Collection;
+use crate::ladder::{NoWay, Pair, Rung, Type, ways};
+use crate::number::{Exact, Literal, Primitive, Real, Scalar};
+use crate::skip::Skip;
+use std::marker::PhantomData;
+
+/// `None` means that this value does not fit.
+pub trait Convert<S, T> {
+    fn convert(value: S) -> Option<T>;
+}
+
+macro_rules! conversions {
+    ($($(#[$doc:meta])* $way:ident[$($generics:tt)*] ($value:ident: $from:ty) -> $to:ty $body:block)*) => {$(
+        $(#[$doc])*
+        pub struct $way;
+
+        impl<$($generics)*> Convert<$from, $to> for $way {
+            #[inline(always)]
+            fn convert($value: $from) -> Option<$to> $body
+        }
+    )*};
+}
+
+conversions! {
+    /// Comes early so that it settles a type that is still open, as that of `collect()` is.
+    Same[T] (value: T) -> T { Some(value) }
+    Finite[T: Primitive] (value: T) -> T { T::fit(&value) }
+    Numbers[S: Scalar, T: Primitive] (value: S) -> T { T::fit(&value) }
+    Cloned[T: Clone] (value: &T) -> T { Some(value.clone()) }
+    Standard[S: Into<T>, T] (value: S) -> T { Some(value.into()) }
+    ClonedStandard[S: Clone + Into<T>, T] (value: &S) -> T { Some(value.clone().into()) }
+    ClonedTwice[T: Clone] (value: &&T) -> T { Some(T::clone(value)) }
+    Trees[S: ToTree, T: FromTree] (value: S) -> T {
+        // A mix of `Some` and `None` here is no part of a comparison.
+        super::layer::take_mixed();
+        T::from_tree(&value.tree())
+    }
+    /// An output fed back as an input, as in `f(f)`.
+    Unwrapped[S: Layer<Family = Maybe, Inner: Clone + Into<T>>, T] (value: S) -> T {
+        value.items().pop().map(|inner| inner.clone().into())
+    }
+    InOption[S: Into<T>, T] (value: Option<S>) -> Option<T> { Some(value.map(Into::into)) }
+    InResult[T, E, F] (value: Result<T, F>) -> Result<T, E> { value.ok().map(Ok) }
+    Collected[S: IntoIterator<Item: Into<T::Item>>, T: Collection] (value: S) -> T {
+        T::from_items(value.into_iter().map(Into::into).collect())
+    }
+    ClonedItems[S: Layer<Inner: Clone + Into<T::Item>>, T: Collection] (value: S) -> T {
+        T::from_items(value.items().into_iter().map(|item| item.clone().into()).collect())
+    }
+    /// For a `&'static str` that is built from a `String`.
+    Respelt[T: Collection<Item = char>] (value: String) -> T { T::from_items(value.chars().collect()) }
+}
+
+pub struct Made<M>(PhantomData<M>);
+
+impl<M: Makes<T>, S: Scalar, T> Convert<S, T> for Made<M> {
+    fn convert(value: S) -> Option<T> {
+        M::make(&value)
+    }
+}
+
+pub type Written = ways![
+    Same,
+    Numbers,
+    Cloned,
+    Standard,
+    ClonedStandard,
+    ClonedTwice,
+    Trees,
+    Unwrapped,
+    InOption,
+    InResult,
+    Collected,
+    ClonedItems,
+    Respelt,
+    Made<Ratio>,
+    Made<f64>,
+    Made<i64>,
+    Made<i32>,
+    Made<u64>,
+    Made<u32>
+];
+
+/// For a value that is written out, as in an `example`, where a NaN or an infinity is meant.
+pub fn written<S, T>(_: &S, _: Type<T>) -> Rung<Written, Pair<S, T>> {
+    Rung(PhantomData)
+}
+
+/// For a follow-up that Rust code gives, where a NaN or an infinity means that there is no follow-up.
+pub fn derived<S, T>(_: &S, _: Type<T>) -> Rung<ways![Finite, ..Written], Pair<S, T>> {
+    Rung(PhantomData)
+}
+
+/// For the result of our arithmetic.
+#[inline(always)]
+pub fn computed<S, T>(_: &S, _: Type<T>) -> Rung<ways![Numbers, ..Written], Pair<S, T>> {
+    Rung(PhantomData)
+}
+
+impl<W: Convert<S, T>, Rest, S, T> Rung<(W, Rest), Pair<S, T>> {
+    pub fn mr_convert(&self, value: S) -> Option<T> {
+        W::convert(value)
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a `{Self}` cannot stand for a `{T}`",
+    label = "this gives a `{Self}`",
+    note = "write a `{T}`, its borrowed or owned form, or a value that it is `From`"
+)]
+pub trait StandsFor<T> {}
+
+impl<S, T> Rung<NoWay, Pair<S, T>> {
+    pub fn mr_convert(&self, _: S) -> Option<T>
+    where
+        S: StandsFor<T>,
+    {
+        None
+    }
+}
+
+/// What `Append` and `Prepend` add: one item, or else a whole sequence.
+pub struct One<W>(PhantomData<W>);
+pub struct Many<W>(PhantomData<W>);
+
+impl<W: Convert<S, C::Item>, S, C: Collection> Convert<S, Addition<C>> for One<W> {
+    fn convert(value: S) -> Option<Addition<C>> {
+        W::convert(value).map(|item| Addition(vec![item]))
+    }
+}
+
+impl<W: Convert<S, C>, S, C: Collection> Convert<S, Addition<C>> for Many<W> {
+    fn convert(value: S) -> Option<Addition<C>> {
+        W::convert(value).map(|whole| Addition(whole.items()))
+    }
+}
+
+pub struct Addition<C: Collection>(pub(crate) Vec<C::Item>);
+
+type Additions = ways![
+    One<Same>,
+    One<Numbers>,
+    One<Cloned>,
+    Many<Same>,
+    Many<Cloned>,
+    One<Standard>,
+    One<ClonedStandard>,
+    Many<Standard>,
+    Many<ClonedStandard>,
+    One<Trees>,
+    Many<Collected>
+];
+
+pub fn addition<S, C: Collection>(_: &S, _: &C) -> Rung<Additions, Pair<S, Addition<C>>> {
+    Rung(PhantomData)
+}
+
+/// A result of our arithmetic, which is of no use to the user's code until it has a Rust type again.
+pub trait Computed: ToTree {}
+impl Computed for Exact {}
+impl Computed for Real {}
+impl Computed for Literal {}
+impl Computed for Tree {}
+
+pub struct Settled;
+
+/// Gives a computed argument the type that is expected where it stands.
+pub fn argument<S>(_: &S) -> Rung<ways![Settled, Same], Type<S>> {
+    Rung(PhantomData)
+}
+
+impl<Rest, S: Computed> Rung<(Settled, Rest), Type<S>> {
+    pub fn mr_settle<T: FromTree>(&self, value: S) -> T {
+        or_skip(T::from_tree(&value.tree()))
+    }
+}
+
+impl<S> Rung<ways![Same], Type<S>> {
+    pub fn mr_settle(&self, value: S) -> S {
+        value
+    }
+}
+
+/// Tells inference that an argument is some integer, where the callee (`get`) would also take a range.
+pub fn same_type_as<T>(value: T, _: T) -> T {
+    value
+}
+
+pub fn or_skip<T>(value: Option<T>) -> T {
+    value.unwrap_or_else(|| Skip::Misfit.raise())
+}
+
+pub fn or_refuse<T>(value: Option<T>, text: &str) -> T {
+    value.unwrap_or_else(|| {
+        crate::skip::refuse(format!("`{text}` does not fit the type `{}`", std::any::type_name::<T>()))
+    })
+}

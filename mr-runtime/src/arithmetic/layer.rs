@@ -1,0 +1,125 @@
+//! One level of `Option`, `Result` or sequence around a user's type.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::fmt;
+
+/// Stands for the error in a `Result` that arithmetic passed through. Errors need not be `Clone`.
+#[derive(Clone, Copy)]
+pub struct Failed;
+
+impl fmt::Debug for Failed {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("..")
+    }
+}
+
+thread_local! {
+    static MIXED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Notes that arithmetic met a `Some` with a `None`, or an `Ok` with an `Err`. Its result is absent, as if both had
+/// been, but the comparison that it reaches must not take it for a group that shows nothing.
+pub(crate) fn note_mixed() {
+    MIXED.set(true);
+}
+
+pub(crate) fn take_mixed() -> bool {
+    MIXED.replace(false)
+}
+
+pub struct Maybe;
+pub struct Sequence;
+
+pub trait Family {
+    const MAYBE: bool;
+}
+
+impl Family for Maybe {
+    const MAYBE: bool = true;
+}
+
+impl Family for Sequence {
+    const MAYBE: bool = false;
+}
+
+pub trait Layer {
+    type Family: Family;
+    type Inner;
+    type Mapped<Out>;
+    /// What to call this when it is empty and when it is not, if it is a `Maybe`.
+    const VARIANTS: [&'static str; 2] = ["", ""];
+    fn items(&self) -> Vec<&Self::Inner>;
+    fn rebuild<Out>(items: Vec<Out>) -> Self::Mapped<Out>;
+
+    fn check_lengths(left: usize, right: usize) {
+        if left != right {
+            assert!(Self::Family::MAYBE, "arithmetic on sequences of {left} and {right} items");
+            note_mixed();
+        }
+    }
+}
+
+impl<T> Layer for Option<T> {
+    type Family = Maybe;
+    type Inner = T;
+    type Mapped<Out> = Option<Out>;
+    const VARIANTS: [&'static str; 2] = ["None", "Some"];
+
+    fn items(&self) -> Vec<&T> {
+        self.iter().collect()
+    }
+
+    fn rebuild<Out>(mut items: Vec<Out>) -> Option<Out> {
+        items.pop()
+    }
+}
+
+impl<T, E> Layer for Result<T, E> {
+    type Family = Maybe;
+    type Inner = T;
+    type Mapped<Out> = Result<Out, Failed>;
+    const VARIANTS: [&'static str; 2] = ["Err", "Ok"];
+
+    fn items(&self) -> Vec<&T> {
+        self.iter().collect()
+    }
+
+    fn rebuild<Out>(mut items: Vec<Out>) -> Result<Out, Failed> {
+        items.pop().ok_or(Failed)
+    }
+}
+
+macro_rules! sequences {
+    ($([$($generics:tt)*] $sequence:ty;)*) => {$(
+        impl<$($generics)*> Layer for $sequence {
+            type Family = Sequence;
+            type Inner = T;
+            type Mapped<Out> = Vec<Out>;
+
+            fn items(&self) -> Vec<&T> {
+                self.iter().collect()
+            }
+
+            fn rebuild<Out>(items: Vec<Out>) -> Vec<Out> {
+                items
+            }
+        }
+    )*};
+}
+sequences! { [T] [T]; [T] Vec<T>; [T] VecDeque<T>; [T] Box<[T]>; [T, const N: usize] [T; N]; }
+
+impl<L: Layer + ?Sized> Layer for &L {
+    type Family = L::Family;
+    type Inner = L::Inner;
+    type Mapped<Out> = L::Mapped<Out>;
+    const VARIANTS: [&'static str; 2] = L::VARIANTS;
+
+    fn items(&self) -> Vec<&L::Inner> {
+        L::items(self)
+    }
+
+    fn rebuild<Out>(items: Vec<Out>) -> L::Mapped<Out> {
+        L::rebuild(items)
+    }
+}

@@ -1,0 +1,66 @@
+//! The gaps between floats that a group left, as the rounding probe sees them.
+
+use super::Step;
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Gap {
+    /// Which comparison, and which element within it.
+    pub(crate) site: u32,
+    pub(crate) place: u64,
+    pub(crate) signed: f64,
+    /// How far beyond the tolerance.
+    pub(crate) excess: f64,
+    pub(crate) size: f64,
+    pub(crate) single: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Gaps {
+    site: u32,
+    pub(super) place: u64,
+    /// What rounding has been shown to explain at each place.
+    pub(crate) excused: HashMap<u64, f64>,
+    /// The gaps that were too wide.
+    pub(crate) failed: Vec<Gap>,
+    /// During a nudged run, the places that failed without the nudge, and their gaps now.
+    pub(crate) followed: Option<HashMap<u64, Option<f64>>>,
+}
+
+impl Gaps {
+    pub(super) fn start(&mut self, site: u32) {
+        (self.site, self.place) = (site, site.into());
+    }
+
+    /// Returns the place to come back to.
+    pub(super) fn enter(&mut self, step: Step) -> u64 {
+        let code = match step {
+            Step::Index(at) => at as u64,
+            Step::Field(name) => {
+                name.bytes().fold(7, |code: u64, byte| code.wrapping_mul(131).wrapping_add(byte.into()))
+            }
+            Step::Key(key) => {
+                let mut hasher = DefaultHasher::new();
+                format!("{key:?}").hash(&mut hasher);
+                hasher.finish()
+            }
+        };
+        let inner =
+            (self.place ^ 0x5bd1_e995).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29).wrapping_add(code);
+        std::mem::replace(&mut self.place, inner)
+    }
+
+    pub(super) fn judge(&mut self, signed: f64, excess: f64, size: f64, single: bool) -> bool {
+        let place = self.place;
+        // A nudged run answers as the first did, so that `&&` and `||` reach the same comparisons.
+        if let Some(followed) = &mut self.followed {
+            return followed.get_mut(&place).map(|gap| *gap = Some(signed)).is_none();
+        }
+        let held = excess <= 0.0 || self.excused.get(&place).is_some_and(|&excused| excess <= excused);
+        if !held {
+            self.failed.push(Gap { site: self.site, place, signed, excess, size, single });
+        }
+        held
+    }
+}

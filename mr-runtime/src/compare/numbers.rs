@@ -1,0 +1,177 @@
+//! When two numbers count as equal.
+
+use super::{Comparison, Op};
+use crate::draw::nudge::ulp;
+use crate::number::{Number, Operation, Real, Scalar};
+use crate::skip::refuse;
+
+#[derive(Clone, Copy)]
+pub enum Tolerance {
+    Default,
+    Exact,
+    /// Any one of these suffices. Those not given are 0.
+    Given {
+        abs: f64,
+        rel: f64,
+        ulps: f64,
+    },
+}
+
+impl Tolerance {
+    pub fn given(abs: &impl Scalar, rel: &impl Scalar, ulps: &impl Scalar) -> Tolerance {
+        let checked = |name: &str, amount: f64| {
+            if amount >= 0.0 && amount.is_finite() {
+                amount
+            } else {
+                refuse(format!("`tol({name} = {amount})` must be finite and not negative"))
+            }
+        };
+        Tolerance::Given {
+            abs: checked("abs", abs.real().value),
+            rel: checked("rel", rel.real().value),
+            ulps: checked("ulps", ulps.real().value),
+        }
+    }
+
+    pub(super) fn shares(self) -> (f64, f64) {
+        match self {
+            Tolerance::Default => (1e-9, 1e-4),
+            Tolerance::Exact => (0.0, 0.0),
+            Tolerance::Given { rel, .. } => (rel, rel),
+        }
+    }
+}
+
+impl Comparison {
+    /// The common case, with as few steps as a debug build allows. False means that it needs a closer look.
+    #[inline(always)]
+    pub(super) fn clearly_holds(&self, op: Op, left: &Real, right: &Real) -> bool {
+        let gap = left.value - right.value;
+        let share = if left.single || right.single { self.shares.1 } else { self.shares.0 };
+        let allowed = share * if left.size > right.size { left.size } else { right.size };
+        allowed < f64::INFINITY
+            && match op {
+                Op::Eq => gap <= allowed && -gap <= allowed,
+                Op::Le => gap <= allowed,
+                Op::Ge => -gap <= allowed,
+                Op::Lt => gap < 0.0,
+                Op::Gt => gap > 0.0,
+                Op::Ne => gap < 0.0 || gap > 0.0,
+            }
+    }
+
+    #[inline(always)]
+    pub(crate) fn scalars<L: Scalar, R: Scalar>(&mut self, left: &L, right: &R) -> bool {
+        let quick = (L::FLOAT || R::FLOAT) && !self.careful && !self.exact;
+        (quick && self.clearly_holds(self.op, &left.real(), &right.real()))
+            || self.numbers(left.number(), right.number())
+    }
+
+    pub(crate) fn numbers(&mut self, left: Number, right: Number) -> bool {
+        let tolerant = !self.exact && matches!(self.op, Op::Eq | Op::Le | Op::Ge);
+        let (mut near, mut far) = (left.real(), right.real());
+        let floats = matches!(left, Number::Real(_)) || matches!(right, Number::Real(_));
+        let single = near.single || far.single;
+        if single
+            && tolerant
+            && !self.may_excuse()
+            && (near.value as f32).is_finite()
+            && (far.value as f32).is_finite()
+        {
+            // What is expected of an `f32` was computed more finely than the function could give it.
+            (near.value, far.value) = ((near.value as f32).into(), (far.value as f32).into());
+        }
+        let gap = if floats { near.value - far.value } else { left.loosely(Operation::Sub, right).float() };
+        let size = near.size.max(far.size);
+        let allowed = match self.tolerance {
+            _ if !tolerant => 0.0,
+            Tolerance::Default if floats => size * if single { self.shares.1 } else { self.shares.0 },
+            Tolerance::Given { abs, rel, ulps } => {
+                let step = if floats && size > 0.0 {
+                    ulp(near.value.abs().max(far.value.abs()).max(f64::MIN_POSITIVE), single)
+                } else {
+                    0.0
+                };
+                abs.max(rel * size).max(ulps * step)
+            }
+            _ => 0.0,
+        };
+        let measurable = tolerant && gap.is_finite();
+        if self.op.holds(left.order(&right)) && !(measurable && floats && self.careful) {
+            return true;
+        }
+        if measurable && self.within(gap, allowed, floats.then_some((size, single))) {
+            return true;
+        }
+        if !measurable || !floats {
+            self.last_gap = None;
+        }
+        self.nan |= near.value.is_nan() || far.value.is_nan();
+        self.explain(left, right, gap, (measurable && (floats || allowed > 0.0)).then_some(allowed));
+        false
+    }
+
+    /// Whether a gap is allowed, or excused as rounding. `floats` has the size of the terms, and whether any is `f32`.
+    pub(super) fn within(&mut self, gap: f64, allowed: f64, floats: Option<(f64, bool)>) -> bool {
+        let excess = match self.op {
+            Op::Le => gap,
+            Op::Ge => -gap,
+            _ => gap.abs(),
+        } - allowed;
+        let Some((size, single)) = floats else { return excess <= 0.0 };
+        let held = if self.careful { self.gaps.judge(gap, excess, size, single) } else { excess <= 0.0 };
+        if !held {
+            self.last_gap = Some((excess, size));
+        }
+        held
+    }
+
+    fn explain(&mut self, left: Number, right: Number, gap: f64, allowed: Option<f64>) {
+        let Some(trace) = &mut self.trace else { return };
+        let shown = match left.loosely(Operation::Sub, right) {
+            Number::Exact(exact) => format!("{:?}", exact.abs()),
+            Number::Real(_) if left.real().single || right.real().single => format!("{:?}", gap.abs() as f32),
+            Number::Real(_) => format!("{:?}", gap.abs()),
+        };
+        let gap = match allowed {
+            _ if !gap.is_finite() => None,
+            Some(allowed) if allowed > 0.0 => Some(format!("{shown} (allowed {allowed:.1e})")),
+            _ => Some(shown),
+        };
+        trace.differ(&left, &right, gap);
+        let values = [left.float(), right.float()];
+        if values.iter().any(|value| value.is_nan()) {
+            trace.remark("a NaN never satisfies a comparison; if such inputs are not meant, leave them out with `domain`".into());
+        } else if values.iter().any(|value| value.is_infinite()) {
+            trace.remark(
+                "an infinity equals only itself; if such inputs are not meant, leave them out with `domain`"
+                    .into(),
+            );
+        }
+    }
+
+    /// For a type that only says whether it is within a relative and an absolute tolerance, as approx's traits do.
+    pub(crate) fn approximately(&mut self, single: bool, equal: &dyn Fn(f64, f64) -> bool) -> bool {
+        let (abs, rel) = match self.tolerance {
+            Tolerance::Default if !self.exact => (0.0, if single { self.shares.1 } else { self.shares.0 }),
+            Tolerance::Given { abs, rel, ulps } if !self.exact => {
+                (abs, rel.max(ulps * if single { f32::EPSILON.into() } else { f64::EPSILON }))
+            }
+            _ => (0.0, 0.0),
+        };
+        let held = equal(abs, rel);
+        if held && (!self.careful || self.exact) {
+            return true;
+        }
+        if self.exact || !self.may_excuse() || !equal(f32::MAX.into(), rel) {
+            return held || self.unequal();
+        }
+        // The least absolute tolerance that would do is the gap, which lets the probe excuse rounding near zero.
+        let (mut too_small, mut enough) = (0, f64::from(f32::MAX).to_bits());
+        while !held && enough - too_small > 1 << 20 {
+            let middle = too_small + (enough - too_small) / 2;
+            *if equal(f64::from_bits(middle), rel) { &mut enough } else { &mut too_small } = middle;
+        }
+        self.within(if held { 0.0 } else { f64::from_bits(enough) }, 0.0, Some((f64::INFINITY, single)))
+    }
+}

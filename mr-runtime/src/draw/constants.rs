@@ -1,0 +1,264 @@
+//! The constants of a function and its attributes, which draws seek out.
+
+use crate::ladder::{Rung, Type, ways};
+use crate::number::{Literal, Number, Operation, Scalar};
+use std::fmt::{self, Debug, Write};
+use std::marker::PhantomData;
+
+/// A lookup table would otherwise crowd out the constants that decide something.
+const MOST_FROM_ONE_VALUE: usize = 64;
+
+/// Which parameters the body compares with a constant, one bit each. Only those leave the default window for it.
+#[derive(Clone, Copy)]
+pub struct Compared {
+    /// As in `minutes < 5000`.
+    pub directly: u64,
+    /// As in `width * height < 5000`. Two distant values at once could overflow, so a group gets one.
+    pub indirectly: u64,
+}
+
+impl Compared {
+    pub const NEVER: Compared = Compared { directly: 0, indirectly: 0 };
+}
+
+#[derive(Clone, Default)]
+pub struct Constants {
+    pub(crate) numbers: Vec<(Number, Compared)>,
+    pub(crate) texts: Vec<String>,
+}
+
+impl Constants {
+    pub fn literals(&mut self, numbers: &[(Literal, Compared)], texts: &[&str]) {
+        for (literal, compared) in numbers {
+            self.add_number(literal.number(), *compared);
+        }
+        self.add(
+            Found { texts: texts.iter().map(|&text| text.into()).collect(), ..Found::default() },
+            Compared::NEVER,
+        );
+    }
+
+    pub fn add(&mut self, found: Found, compared: Compared) {
+        for number in found.numbers {
+            self.add_number(number, compared);
+        }
+        for text in found.texts {
+            if !text.is_empty() && !self.texts.contains(&text) {
+                self.texts.push(text);
+            }
+        }
+    }
+
+    pub(crate) fn add_number(&mut self, number: Number, compared: Compared) {
+        // Code names the limits of a float to guard against them, not to ask for them.
+        let size = number.float().abs();
+        let limits = [f64::EPSILON, f32::EPSILON.into(), f32::MIN_POSITIVE.into(), f32::MAX.into()];
+        if size != 0.0 && (!(1e-300..1e300).contains(&size) || limits.contains(&size)) {
+            return;
+        }
+        match self
+            .numbers
+            .iter_mut()
+            .find(|(known, _)| known.order(&number).is_some_and(|order| order.is_eq()))
+        {
+            Some((_, known)) => {
+                known.directly |= compared.directly;
+                known.indirectly |= compared.indirectly;
+            }
+            None => self.numbers.push((number, compared)),
+        }
+    }
+}
+
+/// How far a draw may go for a constant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Window,
+    OncePerGroup,
+    Anywhere,
+}
+
+/// The constants, as one parameter sees them.
+#[derive(Clone, Copy)]
+pub struct Hints<'a> {
+    pub(crate) constants: &'a Constants,
+    pub(crate) parameters: u64,
+}
+
+impl<'a> Hints<'a> {
+    pub(crate) fn for_any_parameter(constants: &'a Constants) -> Self {
+        Hints { constants, parameters: u64::MAX }
+    }
+
+    /// For the items of a collection, or the numbers of a type that several parameters may share.
+    pub(crate) fn numbers(self) -> impl Iterator<Item = (Number, Reach)> + 'a {
+        self.constants.numbers.iter().map(move |&(number, compared)| {
+            let reach = if compared.directly & self.parameters != 0 && self.parameters != u64::MAX {
+                Reach::Anywhere
+            } else if (compared.directly | compared.indirectly) & self.parameters != 0 {
+                Reach::OncePerGroup
+            } else {
+                Reach::Window
+            };
+            (number, reach)
+        })
+    }
+}
+
+/// The numbers and texts in a named constant.
+#[derive(Default)]
+pub struct Found {
+    numbers: Vec<Number>,
+    texts: Vec<String>,
+    /// Whether the constant is a number, and not something that holds one.
+    pub(crate) is_scalar: bool,
+}
+
+impl Found {
+    pub(crate) fn number(&self) -> Option<Number> {
+        match self.numbers[..] {
+            [number] => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The value of an expression such as `LIMIT * 60`.
+    pub fn fold(self, operation: Operation, other: Found) -> Found {
+        let folded = self.number().zip(other.number()).map(|(left, right)| left.loosely(operation, right));
+        Found { numbers: folded.into_iter().collect(), ..Found::default() }
+    }
+
+    /// Reads `Debug` text, which reaches into tables, ranges and structs with no trait of ours.
+    fn in_debug_text(text: &str) -> Found {
+        let (mut found, mut rest) = (Found::default(), text);
+        while let Some(first) = rest.chars().next() {
+            let length = match first {
+                '"' | '\'' => {
+                    let (quoted, length) = unquote(rest, first);
+                    found.texts.push(quoted);
+                    length
+                }
+                '0'..='9' | '-' => {
+                    let length = number_length(rest);
+                    let whole = rest[..length].parse::<i128>().map(|whole| whole.number());
+                    found
+                        .numbers
+                        .extend(whole.or_else(|_| rest[..length].parse::<f64>().map(|float| float.number())));
+                    length
+                }
+                _ if first.is_alphabetic() => {
+                    rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len())
+                }
+                _ => first.len_utf8(),
+            };
+            rest = &rest[length..];
+        }
+        found.numbers.truncate(MOST_FROM_ONE_VALUE);
+        found.texts.truncate(MOST_FROM_ONE_VALUE);
+        found
+    }
+}
+
+fn number_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let goes_on = |at: usize| match bytes[at] {
+        b'0'..=b'9' => true,
+        b'.' | b'e' => bytes.get(at + 1).is_some_and(|next| next.is_ascii_digit() || *next == b'-'),
+        b'-' => bytes[at - 1] == b'e',
+        _ => false,
+    };
+    (1..bytes.len()).find(|&at| !goes_on(at) || text[at - 1..].starts_with("..")).unwrap_or(bytes.len())
+}
+
+/// The text inside the quotes that `text` starts with, and the length of the whole.
+fn unquote(text: &str, quote: char) -> (String, usize) {
+    let (mut inner, mut characters) = (String::new(), text[1..].chars());
+    while let Some(character) = characters.next().filter(|&character| character != quote) {
+        inner.extend(match (character, (character == '\\').then(|| characters.next()).flatten()) {
+            (_, Some('n')) => Some('\n'),
+            (_, Some('r')) => Some('\r'),
+            (_, Some('t')) => Some('\t'),
+            (_, Some('0')) => Some('\0'),
+            (_, Some('u')) => {
+                let digits: String = characters.by_ref().skip(1).take_while(|&digit| digit != '}').collect();
+                u32::from_str_radix(&digits, 16).ok().and_then(char::from_u32)
+            }
+            (plain, escaped) => escaped.or(Some(plain)),
+        });
+    }
+    (inner, text.len() - characters.as_str().len())
+}
+
+/// Collects text, and stops the formatting once it has enough.
+struct Enough(String);
+
+impl Write for Enough {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.push_str(text);
+        if self.0.len() < 4096 { Ok(()) } else { Err(fmt::Error) }
+    }
+}
+
+pub trait Harvest<T> {
+    fn harvest(value: &T) -> Found;
+}
+
+pub struct AsNumber;
+pub struct AsDebug;
+pub struct AsNothing;
+
+impl<T: Scalar> Harvest<T> for AsNumber {
+    fn harvest(value: &T) -> Found {
+        Found { numbers: vec![value.number()], texts: Vec::new(), is_scalar: true }
+    }
+}
+
+impl<T: Debug> Harvest<T> for AsDebug {
+    fn harvest(value: &T) -> Found {
+        // What a static can change would make one seed draw different inputs.
+        if ["Atomic", "Cell", "Lock", "Mutex", "Lazy"]
+            .iter()
+            .any(|word| std::any::type_name::<T>().contains(word))
+        {
+            return Found::default();
+        }
+        let mut text = Enough(String::new());
+        _ = write!(text, "{value:?}");
+        Found::in_debug_text(&text.0)
+    }
+}
+
+impl<T> Harvest<T> for AsNothing {
+    fn harvest(_: &T) -> Found {
+        Found::default()
+    }
+}
+
+pub struct Constant<T>(PhantomData<Type<T>>);
+
+pub fn constant<T>(_: &T) -> Rung<ways![AsNumber, AsDebug, AsNothing], Constant<T>> {
+    Rung(PhantomData)
+}
+
+impl<W: Harvest<T>, Rest, T> Rung<(W, Rest), Constant<T>> {
+    pub fn mr_found(&self, value: &T) -> Found {
+        W::harvest(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_ranges_and_texts_are_read_from_debug() {
+        let table = [("k\"m\n\u{1b}é", -2.5e-7, 3..=40u8, 'x')];
+        let found = AsDebug::harvest(&table);
+        assert_eq!(found.numbers.iter().map(Number::float).collect::<Vec<_>>(), [-2.5e-7, 3.0, 40.0]);
+        assert_eq!(found.texts, ["k\"m\n\u{1b}é", "x"]);
+        assert_eq!(
+            AsDebug::harvest(&(1.5..-2.0)).numbers.iter().map(Number::float).collect::<Vec<_>>(),
+            [1.5, -2.0]
+        );
+    }
+}

@@ -1,0 +1,202 @@
+//! One parameter or variable of a relation: where it is drawn from, and what it is limited to.
+
+use super::combine::Overwritten;
+use super::constants::{Found, Hints};
+use super::nudge::{Nudge, Nudger};
+use super::{Domain, Draw, Part};
+use crate::compare::Op;
+use crate::engine::{Group, Run};
+use crate::ladder::{Rung, Type, ways};
+use crate::skip::refuse;
+use std::any::Any;
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+
+/// What `Draw` gives a type, or stand-ins for a type that lacks it.
+pub struct Abilities<T> {
+    domain: Option<fn() -> Domain<T>>,
+    pub nudge: fn(&mut T, &mut Nudger),
+    pub write: fn(&T, &mut String) -> fmt::Result,
+}
+
+pub struct Drawable;
+pub struct Undrawable;
+pub struct AbilitiesOf<T>(PhantomData<Type<T>>);
+
+pub fn abilities<T>(_: Type<T>) -> Rung<ways![Drawable, Undrawable], AbilitiesOf<T>> {
+    Rung(PhantomData)
+}
+
+impl<Rest, T: Draw> Rung<(Drawable, Rest), AbilitiesOf<T>> {
+    pub fn mr_abilities(&self) -> Abilities<T> {
+        drawable(Type::IT)
+    }
+}
+
+impl<T> Rung<ways![Undrawable], AbilitiesOf<T>> {
+    pub fn mr_abilities(&self) -> Abilities<T> {
+        undrawable(Type::IT)
+    }
+}
+
+pub fn drawable<T: Draw>(_: Type<T>) -> Abilities<T> {
+    Abilities { domain: Some(T::__domain), nudge: T::__nudge, write: T::__write }
+}
+
+pub fn undrawable<T>(_: Type<T>) -> Abilities<T> {
+    Abilities { domain: None, nudge: |_, _| (), write: |_, _| Err(fmt::Error) }
+}
+
+pub fn default_domain<T: Draw>() -> Domain<T> {
+    T::__domain()
+}
+
+pub fn any<T: Draw>(_: Type<T>) -> Domain<T> {
+    T::__any()
+}
+
+/// A field of an input, such as `self.width`.
+pub struct Field<W, F> {
+    path: &'static [&'static str],
+    get: fn(&W) -> &F,
+    place: fn(&mut W) -> &mut F,
+}
+
+pub fn field<W, F>(
+    _: Type<W>,
+    path: &'static [&'static str],
+    get: fn(&W) -> &F,
+    place: fn(&mut W) -> &mut F,
+) -> Field<W, F> {
+    Field { path, get, place }
+}
+
+type Limit<T> = Box<dyn Fn(&T) -> bool>;
+
+pub struct Input<T> {
+    name: &'static str,
+    abilities: Abilities<T>,
+    source: Option<Domain<T>>,
+    limits: Vec<Limit<T>>,
+}
+
+fn part_at<'a>(whole: &'a mut dyn Part, path: &[&str]) -> Option<&'a mut dyn Part> {
+    path.iter().try_fold(whole, |whole, step| {
+        whole.parts().into_iter().find(|(name, _)| name == step).map(|(_, part)| part)
+    })
+}
+
+impl<T: Clone + Debug + 'static> Input<T> {
+    pub fn new(name: &'static str, abilities: Abilities<T>) -> Self {
+        Input { name, source: abilities.domain.map(|domain| domain()), abilities, limits: Vec::new() }
+    }
+
+    pub fn domain(&mut self, domain: &dyn Fn() -> Domain<T>) {
+        let limit = domain();
+        self.limits.push(Box::new(move |value| limit.contains(value)));
+        self.source = Some(domain());
+    }
+
+    pub fn source(&mut self, run: &Run, domain: Domain<T>) {
+        if !run.whole_domain() || self.source.is_none() {
+            self.source = Some(domain);
+        }
+    }
+
+    pub fn draw_from(&mut self, domain: Domain<T>) {
+        self.source = Some(domain);
+    }
+
+    pub fn of_type(&self) -> Type<T> {
+        Type::IT
+    }
+
+    /// Limits a field. Call `field_source` too, unless the whole input has a `source`.
+    pub fn field_limit<F: 'static>(&mut self, field: Field<T, F>, domain: impl FnOnce(Type<F>) -> Domain<F>) {
+        let limit = domain(Type::IT);
+        self.limits.push(Box::new(move |whole| limit.contains((field.get)(whole))));
+    }
+
+    /// Draws a field from a domain of its own. `in_domain` tells `domain(..)` from `source(..)`.
+    pub fn field_source<F: 'static>(
+        &mut self,
+        run: &Run,
+        in_domain: bool,
+        field: Field<T, F>,
+        domain: impl FnOnce(Type<F>) -> Domain<F>,
+    ) {
+        let Some(mut whole) = self.source.take_if(|_| in_domain || !run.whole_domain()) else { return };
+        let domain = domain(Type::IT);
+        let part = part_at(&mut whole, field.path)
+            .and_then(|part| (part as &mut dyn Any).downcast_mut::<Domain<F>>());
+        self.source = Some(match part {
+            Some(part) => {
+                *part = domain;
+                whole
+            }
+            None => {
+                let path = field.path.iter().map(|step| format!(".{step}")).collect();
+                Box::new(Overwritten { inner: whole, field: domain, path, place: field.place })
+            }
+        });
+    }
+
+    /// Steers draws by a simple bound in `when` or `valid`.
+    pub fn guide(&mut self, run: &Run, from_when: bool, path: &[&str], op: Op, bound: Found) {
+        if run.is_guided()
+            && !(from_when && run.whole_domain())
+            && let Some(bound) = bound.number().filter(|_| bound.is_scalar)
+            && let Some(part) = self.source.as_mut().and_then(|whole| part_at(whole, path))
+        {
+            part.guide(op, bound);
+        }
+    }
+
+    /// `parameter` is the place of the parameter whose comparisons in the body apply to this input.
+    pub fn prepare(&mut self, run: &Run, parameter: Option<u32>) {
+        let parameters = parameter.map_or(0, |place| 1 << place.min(63));
+        if let Some(source) = &mut self.source {
+            // A derived type builds its own fields when asked for them, and they then learn whose they are.
+            source.parts();
+            source.prepare(Hints { constants: &run.constants, parameters });
+        }
+    }
+
+    #[inline(always)]
+    pub fn draw(&self, group: &mut Group) -> T {
+        match &self.source {
+            Some(source) if !group.careful => source.draw(&mut group.source),
+            _ => self.draw_carefully(group),
+        }
+    }
+
+    fn draw_carefully(&self, group: &mut Group) -> T {
+        let Some(domain) = &self.source else {
+            refuse(format!("`{}` has nowhere to be drawn from", self.name))
+        };
+        group.source.within(|| self.name.into(), |source| domain.draw(source))
+    }
+
+    pub fn allows(&self, value: &T) -> bool {
+        self.limits.iter().all(|limit| limit(value))
+    }
+
+    pub fn show(&self, group: &mut Group, value: &T) {
+        group.show(self.name, value, &self.abilities);
+    }
+
+    /// Moves the numbers of an argument as the probe asks, but never out of a domain that the argument is in.
+    pub fn nudge(&self, group: &mut Group, argument: &mut T) {
+        if group.nudger.nudge == Nudge::Nothing {
+            return;
+        }
+        let (mut moved, had_moved) = (argument.clone(), group.nudger.moved);
+        (self.abilities.nudge)(&mut moved, &mut group.nudger);
+        let stays = |source: &Domain<T>| source.contains(&moved) || !source.contains(argument);
+        if self.allows(&moved) && self.source.as_ref().is_none_or(stays) {
+            *argument = moved;
+        } else {
+            (group.nudger.moved, group.nudger.held_back) = (had_moved, true);
+        }
+    }
+}

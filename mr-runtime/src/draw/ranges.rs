@@ -1,0 +1,395 @@
+//! Ranges as they are written in an attribute, turned into generators of the parameter's type.
+
+use super::chars::{Chars, rank};
+use super::combine::{adapted, one_of};
+use super::constants::Hints;
+use super::floats::Floats;
+use super::ints::Ints;
+use super::sequence::{LENGTHS_OF_TYPE, Lengths};
+use super::tape::Role;
+use super::text::Text;
+use super::{Domain, Generate, Part, Source};
+use crate::arithmetic::convert::{Cloned, Collected, Convert, Numbers, Same, Standard, Trees};
+use crate::arithmetic::native::duration_of;
+use crate::collection::Collection;
+use crate::compare::Op;
+use crate::ladder::{Pair, Rung, Type, ways};
+use crate::number::{Number, Operation, Primitive, Scalar};
+use crate::skip::refuse;
+use std::fmt::Debug;
+use std::marker::PhantomData;
+use std::ops::{self, Bound, RangeBounds};
+use std::time::Duration;
+
+/// A type that a range can be a domain of.
+#[diagnostic::on_unimplemented(
+    message = "a range is no domain for a `{Self}`",
+    note = "ranges suit numbers, `char` and `Duration`",
+    note = "write `vec(1..9, 0..5)`, `text('a'..='z', 0..5)`, `option(1..9)`, `each(1..9)` or `(1..9).map(make)`"
+)]
+pub trait Ranged: Sized + 'static {
+    #[doc(hidden)]
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self>;
+}
+
+/// An end of a range of `T`s.
+#[diagnostic::on_unimplemented(
+    message = "a range of `{Self}` is no domain for a `{T}`",
+    note = "ranges suit numbers, `char` and `Duration`",
+    note = "write `vec(1..9, 0..5)`, `text('a'..='z', 0..5)`, `option(1..9)`, `each(1..9)` or `(1..9).map(make)`"
+)]
+pub trait End<T> {
+    #[doc(hidden)]
+    fn end(&self) -> Number;
+}
+
+/// The types whose ranges are written with numbers.
+pub trait Numeric {}
+
+#[diagnostic::do_not_recommend]
+impl<S: Scalar, T: Numeric> End<T> for S {
+    fn end(&self) -> Number {
+        self.number()
+    }
+}
+
+impl End<char> for char {
+    fn end(&self) -> Number {
+        rank(*self).number()
+    }
+}
+
+impl End<Duration> for Duration {
+    fn end(&self) -> Number {
+        self.as_nanos().number()
+    }
+}
+
+pub fn end<T>(_: Type<T>, end: &impl End<T>) -> Number {
+    end.end()
+}
+
+pub fn range<T: Ranged>(_: Type<T>, low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<T> {
+    T::range(low, high, text)
+}
+
+pub(crate) fn bounds_of<T, E: End<T>>(range: &impl RangeBounds<E>) -> (Bound<Number>, Bound<Number>) {
+    (range.start_bound().map(E::end), range.end_bound().map(E::end))
+}
+
+fn empty<T>(text: &str) -> ! {
+    refuse(format!("the range `{text}` is empty: it holds no `{}`", std::any::type_name::<T>()))
+}
+
+fn whole<T>(low: Bound<Number>, high: Bound<Number>, of_type: (i128, i128), role: Role, text: &str) -> Ints {
+    let given = |end: Bound<Number>| match end {
+        Bound::Included(end) | Bound::Excluded(end) if end.float().is_nan() => empty::<T>(text),
+        Bound::Included(end) | Bound::Excluded(end) if end.float().is_infinite() => Bound::Unbounded,
+        end => end,
+    };
+    let low = match given(low) {
+        Bound::Included(end) => Some(end.ceil()),
+        Bound::Excluded(end) => Some(end.floor().saturating_add(1)),
+        Bound::Unbounded => None,
+    };
+    let high = match given(high) {
+        Bound::Included(end) => Some(end.floor()),
+        Bound::Excluded(end) => Some(end.loosely(Operation::Sub, 1.number()).ceil()),
+        Bound::Unbounded => None,
+    };
+    Ints::new(low, high, of_type, role).unwrap_or_else(|| empty::<T>(text))
+}
+
+macro_rules! integers {
+    ($($int:ty)*) => {$(
+        impl Numeric for $int {}
+
+        impl Generate<$int> for Ints {
+            fn draw(&self, source: &mut Source) -> $int {
+                Ints::draw(self, source) as $int
+            }
+
+            fn contains(&self, value: &$int) -> bool {
+                self.least <= *value as i128 && *value as i128 <= self.most
+            }
+        }
+
+        impl Ranged for $int {
+            fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+                Box::new(whole::<$int>(low, high, (<$int>::MIN as i128, <$int>::MAX as i128), Role::Number, text))
+            }
+        }
+    )*};
+}
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize);
+
+/// A choice is an `i128`, so a `u128` is drawn from its lower half or, less 2^127, from its upper half.
+struct Halves {
+    halves: Vec<(u128, Ints)>,
+    open_above: bool,
+}
+
+const HALF: u128 = 1 << 127;
+
+impl Part for Halves {
+    fn guide(&mut self, op: Op, bound: Number) {
+        if let [(0, lower)] = &mut self.halves[..] {
+            lower.guide(op, bound);
+        }
+    }
+
+    fn prepare(&mut self, hints: Hints) {
+        self.halves.iter_mut().for_each(|(_, half)| half.prepare(hints));
+    }
+}
+
+impl Generate<u128> for Halves {
+    fn draw(&self, source: &mut Source) -> u128 {
+        let (start, half) = &self.halves[if self.halves.len() == 1 { 0 } else { source.below(2) }];
+        start + half.draw(source) as u128
+    }
+
+    fn contains(&self, value: &u128) -> bool {
+        (self.open_above && *value >= HALF)
+            || self
+                .halves
+                .iter()
+                .any(|(start, half)| value & HALF == *start && half.allows((value - start) as i128))
+    }
+}
+
+impl Numeric for u128 {}
+
+impl Ranged for u128 {
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+        let upper = |end| match end {
+            Bound::Included(end) | Bound::Excluded(end) => {
+                Number::order(&end, &HALF.number()).is_some_and(|order| order.is_ge())
+            }
+            Bound::Unbounded => false,
+        };
+        let less_half = |end: Bound<Number>| end.map(|end| end.loosely(Operation::Sub, HALF.number()));
+        let half = |low, high| whole::<u128>(low, high, (0, i128::MAX), Role::Number, text);
+        let mut halves = Vec::new();
+        if !upper(low) {
+            halves.push((0, half(low, high)));
+        }
+        if upper(low) || upper(high) && !matches!(less_half(high), Bound::Excluded(end) if end.float() == 0.0)
+        {
+            halves.push((HALF, half(less_half(low), less_half(high))));
+        }
+        let open_above = matches!(high, Bound::Unbounded) && !upper(low);
+        Box::new(Halves { halves, open_above })
+    }
+}
+
+macro_rules! floats {
+    ($($float:ty: $single:literal),*) => {$(
+        impl Numeric for $float {}
+
+        impl Generate<$float> for Floats {
+            fn draw(&self, source: &mut Source) -> $float {
+                Floats::draw(self, source) as $float
+            }
+
+            fn contains(&self, value: &$float) -> bool {
+                Floats::contains(self, *value as f64)
+            }
+        }
+
+        impl Ranged for $float {
+            fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+                let floats = Floats::new(low.map(|end| end.float()), high.map(|end| end.float()), $single);
+                Box::new(floats.unwrap_or_else(|| empty::<$float>(text)))
+            }
+        }
+    )*};
+}
+floats!(f32: true, f64: false);
+
+pub fn chars(low: Bound<Number>, high: Bound<Number>, text: &str) -> Chars {
+    let ranks = whole::<char>(low, high, (0, rank(char::MAX).into()), Role::Char, text);
+    Chars::between(
+        ranks.least as u32,
+        ranks.most as u32,
+        matches!((low, high), (Bound::Unbounded, Bound::Unbounded)),
+    )
+}
+
+impl Ranged for char {
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+        Box::new(chars(low, high, text))
+    }
+}
+
+impl Ranged for Duration {
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+        let mut nanos =
+            whole::<Duration>(low, high, (0, Duration::MAX.as_nanos() as i128), Role::Number, text);
+        nanos.units = &[1, 1_000_000, 1_000_000_000];
+        adapted::<i128, _>(
+            Box::new(nanos),
+            |nanos| duration_of(nanos as u128),
+            |span| span.as_nanos() as i128,
+        )
+    }
+}
+
+/// The lengths of `vec` and `text`: a range, or one number.
+#[diagnostic::on_unimplemented(
+    message = "lengths are a range such as `0..20`, or one number, and not a `{Self}`"
+)]
+pub trait LengthRange {
+    fn ends(&self) -> (Bound<Number>, Bound<Number>);
+}
+
+impl<S: Scalar> LengthRange for S {
+    fn ends(&self) -> (Bound<Number>, Bound<Number>) {
+        (Bound::Included(self.number()), Bound::Included(self.number()))
+    }
+}
+
+/// A range that the macro has taken apart.
+pub struct Ends(pub Bound<Number>, pub Bound<Number>);
+
+impl LengthRange for Ends {
+    fn ends(&self) -> (Bound<Number>, Bound<Number>) {
+        (self.0, self.1)
+    }
+}
+
+pub fn lengths(range: &impl LengthRange, text: &str) -> Lengths {
+    const MOST: i128 = 1 << 28;
+    let (low, high) = range.ends();
+    let lengths = whole::<usize>(low, high, LENGTHS_OF_TYPE, Role::Length, text);
+    if lengths.least > MOST || (lengths.most > MOST && !matches!(high, Bound::Unbounded)) {
+        refuse(format!(
+            "the lengths `{text}` go past {MOST} items; leave the end open, as in `1..`, to bound nothing"
+        ));
+    }
+    Lengths(lengths)
+}
+
+/// The characters of `text`: a range of them, or a string of them.
+#[diagnostic::on_unimplemented(
+    message = "`text` takes a range of chars or a string of them, and not a `{Self}`"
+)]
+pub trait Alphabet {
+    fn alphabet(&self, text: &str) -> Chars;
+}
+
+fn among(characters: impl Iterator<Item = char>, text: &str) -> Chars {
+    Chars::among(characters).unwrap_or_else(|| refuse(format!("`{text}` has no characters to draw")))
+}
+
+macro_rules! alphabets {
+    ($([$($generics:tt)*] $alphabet:ty => |$value:ident, $text:ident| $chars:expr;)*) => {$(
+        impl<$($generics)*> Alphabet for $alphabet {
+            fn alphabet(&self, $text: &str) -> Chars {
+                let $value = self;
+                $chars
+            }
+        }
+    )*};
+}
+alphabets! {
+    [] str => |string, text| among(string.chars(), text);
+    [] String => |string, text| among(string.chars(), text);
+    [] char => |only, text| among([*only].into_iter(), text);
+    [] [char] => |list, text| among(list.iter().copied(), text);
+    [] Vec<char> => |list, text| among(list.iter().copied(), text);
+    [const N: usize] [char; N] => |list, text| among(list.iter().copied(), text);
+    [A: Alphabet + ?Sized] &A => |inner, text| A::alphabet(inner, text);
+    [] ops::RangeFull => |_all, _text| Chars::all(true);
+}
+
+pub struct AnyChar;
+
+impl Alphabet for AnyChar {
+    fn alphabet(&self, _: &str) -> Chars {
+        Chars::all(false)
+    }
+}
+
+pub fn text<C: Collection<Item = char>>(
+    _: Type<C>,
+    alphabet: &impl Alphabet,
+    lengths: Lengths,
+    text: &str,
+) -> Domain<C> {
+    C::domain(Box::new(Text::new(alphabet.alphabet(text), lengths.0)))
+}
+
+/// What an expression that is no domain form gives: one value, or a range that has a name.
+pub enum Given<T> {
+    Value(T),
+    Range(Bound<Number>, Bound<Number>, fn(Bound<Number>, Bound<Number>, &str) -> Domain<T>),
+}
+
+pub struct AsRange;
+pub struct AsValue<W>(PhantomData<W>);
+
+impl<W: Convert<S, T>, S, T> Convert<S, Given<T>> for AsValue<W> {
+    fn convert(value: S) -> Option<Given<T>> {
+        W::convert(value).map(Given::Value)
+    }
+}
+
+macro_rules! named_ranges {
+    ($($range:ident)*) => {$(
+        impl<E: End<T>, T: Ranged> Convert<ops::$range<E>, Given<T>> for AsRange {
+            fn convert(range: ops::$range<E>) -> Option<Given<T>> {
+                let (low, high) = bounds_of(&range);
+                Some(Given::Range(low, high, T::range))
+            }
+        }
+
+        impl<S: Scalar> LengthRange for ops::$range<S> {
+            fn ends(&self) -> (Bound<Number>, Bound<Number>) {
+                bounds_of::<usize, S>(self)
+            }
+        }
+
+        impl Alphabet for ops::$range<char> {
+            fn alphabet(&self, text: &str) -> Chars {
+                let (low, high) = bounds_of::<char, char>(self);
+                chars(low, high, text)
+            }
+        }
+    )*};
+}
+named_ranges!(Range RangeInclusive RangeFrom RangeTo RangeToInclusive);
+
+type Givens = ways![
+    AsValue<Same>,
+    AsValue<Numbers>,
+    AsRange,
+    AsValue<Cloned>,
+    AsValue<Standard>,
+    AsValue<Trees>,
+    AsValue<Collected>
+];
+
+pub fn given<S, T>(_: &S, _: Type<T>) -> Rung<Givens, Pair<S, Given<T>>> {
+    Rung(PhantomData)
+}
+
+pub fn domain_of<T: Clone + Debug + 'static>(
+    given: Option<Given<T>>,
+    same: fn(&T, &T) -> bool,
+    text: &str,
+) -> Domain<T> {
+    match given {
+        Some(Given::Value(value)) => one_of(vec![value], same, text),
+        Some(Given::Range(low, high, range)) => range(low, high, text),
+        None => refuse(format!("`{text}` does not fit the type `{}`", std::any::type_name::<T>())),
+    }
+}
+
+pub(crate) fn unbounded<T: Ranged>() -> Domain<T> {
+    T::range(Bound::Unbounded, Bound::Unbounded, "..")
+}
+
+pub(crate) fn between<T: Ranged + Primitive>(low: T, high: T) -> Domain<T> {
+    T::range(Bound::Included(low.number()), Bound::Included(high.number()), "any()")
+}

@@ -1,0 +1,280 @@
+//! `Draw` for the types of the standard library.
+
+use super::chars::Chars;
+use super::combine::{adapted, lent, one_of, option};
+use super::nudge::Nudger;
+use super::ranges::{Ranged, between, unbounded};
+use super::record::{Fields, Variant, tuple, variants};
+use super::sequence::{Lengths, each, sequence};
+use super::text::Text;
+use super::{Domain, Draw, Source};
+use crate::collection::Collection;
+use crate::number::Scalar;
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::cmp::{Ordering, Reverse};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::fmt::{self, Debug, Write};
+use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
+use std::net::{Ipv4Addr, Ipv6Addr};
+use std::num::{NonZero, Saturating, Wrapping};
+use std::ops::{Bound, Range, RangeInclusive};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Implements `Draw` from a default domain, the domain `any()`, and the trait's other items.
+macro_rules! draw {
+    ([$($generics:tt)*] $type:ty: $domain:expr, $any:expr $(, $($items:tt)*)?) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Draw for $type {
+            fn draw(source: &mut Source) -> Self {
+                source.draw()
+            }
+
+            fn __domain() -> Domain<Self> {
+                $domain
+            }
+
+            fn __any() -> Domain<Self> {
+                $any
+            }
+
+            $($($items)*)?
+        }
+    };
+}
+
+macro_rules! written_as {
+    ($format:literal) => {
+        fn __write(&self, out: &mut String) -> fmt::Result {
+            write!(out, $format, self)
+        }
+    };
+}
+
+macro_rules! integers {
+    ($($int:ty)*) => {$(
+        draw!([] $int: unbounded(), between(<$int>::MIN, <$int>::MAX), written_as!("{}");
+            fn __nudge(&mut self, nudger: &mut Nudger) {
+                let moved = i128::try_from(*self).ok().map(|value| nudger.int(value));
+                *self = moved.and_then(|moved| moved.try_into().ok()).unwrap_or(*self);
+            }
+        );
+        draw!([] NonZero<$int>: non_zero!($int, __domain), non_zero!($int, __any));
+    )*};
+}
+
+macro_rules! non_zero {
+    ($int:ty, $domain:ident) => {
+        adapted(<$int>::$domain(), |value| NonZero::new(value).or(NonZero::new(1)), |value| value.get())
+    };
+}
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+macro_rules! floats {
+    ($($float:ty: $single:literal),*) => {$(
+        draw!([] $float: unbounded(), between(<$float>::MIN, <$float>::MAX),
+            fn __nudge(&mut self, nudger: &mut Nudger) {
+                *self = nudger.float(*self as f64, $single) as $float;
+            }
+
+            fn __write(&self, out: &mut String) -> fmt::Result {
+                if self.is_finite() { write!(out, "{self:?}") } else { Err(fmt::Error) }
+            }
+        );
+    )*};
+}
+floats!(f32: true, f64: false);
+
+fn listed<T: Clone + Debug + PartialEq + 'static>(values: &[T]) -> Domain<T> {
+    one_of(values.to_vec(), T::eq, "")
+}
+
+draw!([] (): listed(&[()]), Self::__domain(), written_as!("{:?}"););
+draw!([] bool: listed(&[false, true]), Self::__domain(), written_as!("{}"););
+draw!([] char: Box::new(Chars::all(true)), Box::new(Chars::all(false)), written_as!("{:?}"););
+draw!([] Ordering: listed(&[Ordering::Equal, Ordering::Less, Ordering::Greater]), Self::__domain(), written_as!("std::cmp::Ordering::{:?}"););
+draw!([T: ?Sized + 'static] PhantomData<T>: listed(&[PhantomData]), Self::__domain());
+draw!([] Ipv4Addr: adapted(<[u8; 4]>::__any(), |octets| Some(octets.into()), Ipv4Addr::octets), Self::__domain());
+draw!([] Ipv6Addr: adapted(<[u16; 8]>::__any(), |parts| Some(parts.into()), Ipv6Addr::segments), Self::__domain());
+draw!([] Duration: unbounded(), Duration::range(Bound::Included(0.number()), Bound::Included(Duration::MAX.as_nanos().number()), "any()"),
+    fn __write(&self, out: &mut String) -> fmt::Result {
+        write!(out, "std::time::Duration::new({}, {})", self.as_secs(), self.subsec_nanos())
+    }
+);
+
+fn default_lengths() -> Lengths {
+    Lengths::between(None, None)
+}
+
+fn string<C: Collection<Item = char>>(everyday: bool) -> Domain<C> {
+    C::domain(Box::new(Text::new(Chars::all(everyday), default_lengths().0)))
+}
+
+draw!([] String: string(true), string(false), written_as!("String::from({:?})"););
+draw!([] Box<str>: string(true), string(false), written_as!("Box::<str>::from({:?})"););
+draw!([] Rc<str>: string(true), string(false), written_as!("std::rc::Rc::<str>::from({:?})"););
+draw!([] Arc<str>: string(true), string(false), written_as!("std::sync::Arc::<str>::from({:?})"););
+draw!([] Cow<'static, str>: string(true), string(false), written_as!("std::borrow::Cow::from({:?})"););
+draw!([] PathBuf: string(true), string(false), written_as!("std::path::PathBuf::from({:?})"););
+draw!([] &'static str: string(true), string(false), written_as!("{:?}"););
+
+fn write_all<'a, T: Draw>(
+    out: &mut String,
+    [open, close]: [&str; 2],
+    items: impl IntoIterator<Item = &'a T>,
+) -> fmt::Result {
+    out.push_str(open);
+    for (at, item) in items.into_iter().enumerate() {
+        out.push_str(if at == 0 { "" } else { ", " });
+        item.__write(out)?;
+    }
+    out.push_str(close);
+    Ok(())
+}
+
+macro_rules! collections {
+    ($([$($generics:tt)*] $collection:ty, $brackets:expr, |$whole:ident| $numbers:expr;)*) => {$(
+        draw!([$($generics)*] $collection:
+            sequence(Draw::__domain(), default_lengths()), sequence(Draw::__any(), default_lengths()),
+            fn __nudge(&mut self, nudger: &mut Nudger) {
+                let $whole = self;
+                $numbers.for_each(|item: &mut T| item.__nudge(nudger));
+            }
+
+            fn __write(&self, out: &mut String) -> fmt::Result {
+                write_all(out, $brackets, &self.items())
+            }
+        );
+    )*};
+}
+collections! {
+    [T: Draw] Vec<T>, ["vec![", "]"], |all| all.iter_mut();
+    [T: Draw] Box<[T]>, ["vec![", "].into_boxed_slice()"], |all| all.iter_mut();
+    [T: Draw] VecDeque<T>, ["std::collections::VecDeque::from([", "])"], |all| all.iter_mut();
+    [T: Draw] LinkedList<T>, ["std::collections::LinkedList::from([", "])"], |all| all.iter_mut();
+    [T: Draw + Ord] BinaryHeap<T>, ["std::collections::BinaryHeap::from([", "])"], |_all| std::iter::empty();
+    [T: Draw + Ord] BTreeSet<T>, ["std::collections::BTreeSet::from([", "])"], |_all| std::iter::empty();
+    [T: Draw + Eq + Hash, S: BuildHasher + Default + Clone + 'static] HashSet<T, S>,
+        ["std::collections::HashSet::from_iter([", "])"], |_all| std::iter::empty();
+    [K: Draw + Ord, T: Draw] BTreeMap<K, T>, ["std::collections::BTreeMap::from([", "])"], |all| all.values_mut();
+    [K: Draw + Eq + Hash, T: Draw, S: BuildHasher + Default + Clone + 'static] HashMap<K, T, S>,
+        ["std::collections::HashMap::from_iter([", "])"], |all| in_steady_order(all.iter_mut());
+}
+
+/// The probe must meet a map's numbers in the same order each time that the map is drawn.
+fn in_steady_order<'a, K: Debug + 'a, V: 'a>(
+    entries: impl Iterator<Item = (&'a K, &'a mut V)>,
+) -> impl Iterator<Item = &'a mut V> {
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_by_cached_key(|(key, _)| format!("{key:?}"));
+    entries.into_iter().map(|(_, value)| value)
+}
+
+draw!([T: Draw, const N: usize] [T; N]: each(T::__domain()), each(T::__any()),
+    fn __nudge(&mut self, nudger: &mut Nudger) {
+        self.iter_mut().for_each(|item| item.__nudge(nudger));
+    }
+
+    fn __write(&self, out: &mut String) -> fmt::Result {
+        write_all(out, ["[", "]"], self)
+    }
+);
+
+draw!([T: Draw] &'static [T]: lent(Vec::__domain()), lent(Vec::__any()),
+    fn __write(&self, out: &mut String) -> fmt::Result {
+        write_all(out, ["(&[", "]).as_slice()"], *self)
+    }
+);
+draw!([T: Draw] &'static T: lent(T::__domain()), lent(T::__any()));
+
+draw!([T: Draw] Option<T>: option(T::__domain()), option(T::__any()),
+    fn __nudge(&mut self, nudger: &mut Nudger) {
+        self.iter_mut().for_each(|inner| inner.__nudge(nudger));
+    }
+
+    fn __write(&self, out: &mut String) -> fmt::Result {
+        write_all(out, if self.is_some() { ["Some(", ")"] } else { ["None", ""] }, self)
+    }
+);
+
+fn result<T: 'static, E: 'static>(ok: Domain<T>, err: Domain<E>) -> Domain<Result<T, E>> {
+    variants([
+        Variant {
+            name: "Ok",
+            fields: Fields::new().with("0", ok),
+            build: |fields, source| Ok(fields.draw(0, source)),
+        },
+        Variant {
+            name: "Err",
+            fields: Fields::new().with("0", err),
+            build: |fields, source| Err(fields.draw(0, source)),
+        },
+    ])
+}
+
+draw!([T: Draw, E: Draw] Result<T, E>: result(T::__domain(), E::__domain()), result(T::__any(), E::__any()),
+    fn __nudge(&mut self, nudger: &mut Nudger) {
+        self.iter_mut().for_each(|inner| inner.__nudge(nudger));
+    }
+);
+
+macro_rules! wrappers {
+    ($($wrapper:ident[$($bound:tt)*] $new:expr, $open:literal, |$whole:ident| $inner:expr, $place:expr;)*) => {$(
+        draw!([T: Draw $($bound)*] $wrapper<T>:
+            adapted(T::__domain(), |inner| Some($new(inner)), |$whole| $inner),
+            adapted(T::__any(), |inner| Some($new(inner)), |$whole| $inner),
+            fn __nudge(&mut self, nudger: &mut Nudger) {
+                let $whole = self;
+                T::__nudge($place, nudger);
+            }
+
+            fn __write(&self, out: &mut String) -> fmt::Result {
+                let $whole = self;
+                write_all(out, [$open, ")"], [&$inner])
+            }
+        );
+    )*};
+}
+wrappers! {
+    Box[] Box::new, "Box::new(", |whole| T::clone(whole), whole;
+    Rc[] Rc::new, "std::rc::Rc::new(", |whole| T::clone(whole), Rc::make_mut(whole);
+    Arc[] Arc::new, "std::sync::Arc::new(", |whole| T::clone(whole), Arc::make_mut(whole);
+    Cell[+ Copy] Cell::new, "std::cell::Cell::new(", |whole| whole.get(), whole.get_mut();
+    RefCell[] RefCell::new, "std::cell::RefCell::new(", |whole| whole.borrow().clone(), whole.get_mut();
+    Reverse[] Reverse, "std::cmp::Reverse(", |whole| whole.0.clone(), &mut whole.0;
+    Wrapping[] Wrapping, "std::num::Wrapping(", |whole| whole.0.clone(), &mut whole.0;
+    Saturating[] Saturating, "std::num::Saturating(", |whole| whole.0.clone(), &mut whole.0;
+}
+
+fn in_order<T: PartialOrd>((a, b): (T, T)) -> (T, T) {
+    if b < a { (b, a) } else { (a, b) }
+}
+
+draw!([T: Draw + PartialOrd] Range<T>:
+    adapted(<(T, T)>::__domain(), |ends| Some(in_order(ends)).map(|(a, b)| a..b), |range| (range.start.clone(), range.end.clone())),
+    Self::__domain()
+);
+draw!([T: Draw + PartialOrd] RangeInclusive<T>:
+    adapted(<(T, T)>::__domain(), |ends| Some(in_order(ends)).map(|(a, b)| a..=b), |range| range.clone().into_inner()),
+    Self::__domain()
+);
+
+macro_rules! tuples {
+    ($($part:ident $index:tt)+) => {
+        draw!([$($part: Draw),+] ($($part,)+): tuple(($($part::__domain(),)+)), tuple(($($part::__any(),)+)),
+            fn __nudge(&mut self, nudger: &mut Nudger) {
+                $(self.$index.__nudge(nudger);)+
+            }
+
+            fn __write(&self, out: &mut String) -> fmt::Result {
+                $(write_all(out, [if $index == 0 { "(" } else { ", " }, ""], [&self.$index])?;)+
+                out.write_str(if [$($index),+].len() == 1 { ",)" } else { ")" })
+            }
+        );
+    };
+}
+crate::for_tuples!(tuples);

@@ -1,0 +1,155 @@
+//! Finds sources whose *follow-up* lands on a value that matters.
+//!
+//! No operator needs an inverse for this. One drawn number is moved, the follow-up's arguments are watched, and the
+//! line through the two points gives the source that hits the target. That serves `Inc_Double(n)`, a random step and
+//! `f(x + y)` alike. Every group run on the way is a real one, and counts.
+
+use super::judge::{Care, Case, Runner, Start};
+use super::search::{Search, Stop};
+use crate::draw::floats::tidy;
+use crate::draw::nudge::Nudge;
+use crate::draw::tape::{Choice, Role, Slot};
+
+const TARGETS_PER_ROUND: usize = 6;
+
+const READING: Care = Care { log: false, nudge: Nudge::Read, calls: super::group::Calls::All };
+
+#[derive(Clone, Copy)]
+struct Target {
+    value: Choice,
+    /// Whether the source may leave its window for it.
+    distant: bool,
+}
+
+/// The numbers in the arguments of all follow-ups, and where each call's end.
+fn follow_up_numbers(runner: &Runner) -> Option<Vec<Choice>> {
+    let (read, ends) = (&runner.group.nudger.read, &runner.group.read_by_call);
+    (ends.len() > 1).then(|| read[ends[0]..].to_vec())
+}
+
+/// The source at which the line through two points reaches `target`. A float is given tidied, then in full.
+fn solve((x0, y0): (Choice, Choice), (x1, y1): (Choice, Choice), target: Choice) -> Vec<Choice> {
+    if let (Choice::Int(x0), Choice::Int(y0), Choice::Int(x1), Choice::Int(y1), Choice::Int(target)) =
+        (x0, y0, x1, y1, target)
+    {
+        let step = || target.checked_sub(y0)?.checked_mul(x1 - x0)?.checked_div_euclid(y1.checked_sub(y0)?);
+        return step().and_then(|step| x0.checked_add(step)).map(Choice::Int).into_iter().collect();
+    }
+    let slope = tidy((y1.float() - y0.float()) / (x1.float() - x0.float()), 9);
+    let offset = y0.float() - slope * x0.float();
+    // What is left of the offset below the size of the terms is rounding.
+    let offset = if offset.abs() < 1e-9 * y0.float().abs() { 0.0 } else { offset };
+    let solved = (target.float() - offset) / slope;
+    let tidied = tidy((target.float() - tidy(offset, 9)) / slope, 9);
+    match x0 {
+        _ if !solved.is_finite() => Vec::new(),
+        Choice::Int(_) => vec![Choice::Int(solved.round() as i128)],
+        _ if tidied == 0.0 || tidied.abs() > 1e-6 * target.float().abs().max(offset.abs()) => {
+            vec![Choice::Float(tidied)]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn moved(choice: Choice, slot: &Slot) -> Option<Choice> {
+    let step = match choice {
+        // Two, so that a half stays whole.
+        Choice::Int(_) => 2.0,
+        Choice::Float(value) => 2f64
+            .powi(((slot.window.1 / 64.0 - slot.window.0 / 64.0).min(value.abs().max(1.0))).log2().floor()
+                as i32),
+    };
+    let step = [step, -step].into_iter().find(|step| slot.covers(choice.float() + step))?;
+    match choice {
+        Choice::Int(value) => value.checked_add(step as i128).map(Choice::Int),
+        Choice::Float(value) => Some(Choice::Float(value + step)),
+    }
+}
+
+impl Search<'_, '_> {
+    /// How many rounds the constants of this function are worth.
+    pub(super) fn rounds_to_aim(&self) -> u64 {
+        let constants = self
+            .runner
+            .group
+            .source
+            .constants
+            .numbers
+            .iter()
+            .filter(|(_, compared)| compared.directly | compared.indirectly != 0);
+        6 + 12 * constants.count().min(8) as u64
+    }
+
+    fn targets(&mut self, round: u64, others: &[Choice]) -> Vec<Target> {
+        let constants = &self.runner.group.source.constants.numbers;
+        let (mut compared, mut rest) = (Vec::new(), vec![Target { value: Choice::Int(0), distant: false }]);
+        for (number, how) in constants {
+            let value =
+                if number.is_whole() { Choice::Int(number.floor()) } else { Choice::Float(number.float()) };
+            if how.directly | how.indirectly != 0 { &mut compared } else { &mut rest }
+                .push(Target { value, distant: how.directly != 0 });
+        }
+        rest.extend(others.iter().take(4).map(|&value| Target { value, distant: false }));
+        let turn = |targets: &[Target], count: usize| -> Vec<Target> {
+            targets
+                .iter()
+                .cycle()
+                .skip(round as usize / 2 * count % targets.len().max(1))
+                .take(count.min(targets.len()))
+                .copied()
+                .collect()
+        };
+        [turn(&compared, TARGETS_PER_ROUND), turn(&rest, 3)].concat()
+    }
+
+    pub(super) fn aim(&mut self, round: u64) -> Result<(), Stop> {
+        self.take(Start::Fresh { draw: u64::MAX, example: 0 }, READING)?;
+        let (Some(before), case) = (follow_up_numbers(self.runner), self.runner.case(false)) else {
+            return Ok(());
+        };
+        let slots = self.runner.group.source.tape.slots.clone();
+        let numbers: Vec<usize> = (0..slots.len()).filter(|&at| slots[at].role == Role::Number).collect();
+        if numbers.is_empty() || self.runner.group.source.memory.speculative {
+            return Ok(());
+        }
+        let at = numbers[if numbers.len() <= 4 {
+            round as usize % numbers.len()
+        } else {
+            self.runner.group.source.roll(numbers.len())
+        }];
+        let with = |choice| {
+            let mut case: Case = case.clone();
+            case.choices[at] = choice;
+            case
+        };
+        let Some(other) = moved(case.choices[at], &slots[at]) else { return Ok(()) };
+        self.take(Start::Replay(&with(other)), READING)?;
+        let Some(after) = follow_up_numbers(self.runner).filter(|after| after.len() == before.len()) else {
+            return Ok(());
+        };
+        // An argument that only copies the source is hit by ordinary draws.
+        let (moving, still): (Vec<usize>, Vec<usize>) =
+            (0..before.len()).partition(|&place| before[place] != after[place]);
+        let mutated: Vec<usize> = moving
+            .into_iter()
+            .filter(|&place| before[place] != case.choices[at] || after[place] != other)
+            .collect();
+        if mutated.is_empty() {
+            return Ok(());
+        }
+        let place = mutated[self.runner.group.source.roll(mutated.len())];
+        let others: Vec<Choice> = still.into_iter().map(|place| before[place]).collect();
+        for target in self.targets(round, &others) {
+            for source in solve((case.choices[at], before[place]), (other, after[place]), target.value) {
+                if slots[at].covers(source.float())
+                    || (target.distant
+                        && !slots[at].bounded
+                        && source.float().abs() <= 4.0 * target.value.float().abs())
+                {
+                    self.take(Start::Replay(&with(source)), Care::default())?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! What the macro knows of a function and of each of its tests.
+
+use super::Run;
+use crate::draw::constants::Constants;
+
+pub struct Function {
+    /// `area`, `Panel::price` or `<Panel as Outline>::outline`.
+    pub name: &'static str,
+    pub module: &'static str,
+    /// The module of its tests, such as `mr_area`.
+    pub tests: &'static str,
+    pub package: Option<&'static str>,
+    pub file: &'static str,
+    pub line: u32,
+    /// Each name and type.
+    pub parameters: &'static [(&'static str, &'static str)],
+    pub output: &'static str,
+    pub constants: fn(&mut Constants),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Relation,
+    /// An `example` with a known output.
+    Special,
+    /// Only makes the source call, for `cargo mr discover`.
+    Discover,
+}
+
+pub struct Test {
+    pub function: &'static Function,
+    pub name: &'static str,
+    pub purpose: Purpose,
+    pub line: u32,
+    pub column: u32,
+    /// The relation in one line, as a report names it.
+    pub title: &'static str,
+    /// The types of all that is drawn. A replay token only fits the same ones.
+    pub drawn: &'static str,
+    /// The text of each `example` that applies.
+    pub examples: &'static [&'static str],
+    /// Whether a follow-up that changed nothing makes the relation false, as it does `gt(f)`.
+    pub strict: bool,
+    /// The test's settings as the members of a JSON object, for the protocol.
+    pub settings: &'static str,
+    pub body: fn(&mut Run),
+}
+
+impl Test {
+    /// The name that the test harness knows it by.
+    pub(crate) fn path(&self) -> String {
+        let modules = self.function.module.split("::").skip(1);
+        modules.chain([self.function.tests, self.name]).collect::<Vec<_>>().join("::")
+    }
+
+    /// Tells it from every other test of a workspace, and is the same in every build.
+    pub(crate) fn identity(&self) -> u64 {
+        let Function { package, module, tests, .. } = self.function;
+        stable_hash(format!("{} {module}::{tests}::{}", package.unwrap_or_default(), self.name).as_bytes())
+    }
+
+    /// `area(a = 1.0, b = 2.0)`.
+    pub(crate) fn call(&self, arguments: impl Iterator<Item = String>) -> String {
+        let named = self
+            .function
+            .parameters
+            .iter()
+            .zip(arguments)
+            .map(|((name, _), value)| format!("{name} = {value}"));
+        format!("{}({})", self.function.name, named.collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// FNV-1a with a last mix. The hashers of std may change between releases of Rust.
+pub(crate) fn stable_hash(bytes: &[u8]) -> u64 {
+    let mut state = bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash: u64, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    crate::draw::style::random!(state)
+}

@@ -1,0 +1,77 @@
+//! The environment's say in a run.
+
+use super::Limits;
+use super::describe::Test;
+use super::search::Plan;
+use super::shrink::Budget;
+use super::token::Token;
+use std::env;
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+pub(super) const DEFAULT_GROUPS: u64 = 10_000;
+const TIME_LIMIT: Duration = Duration::from_millis(250);
+/// Long enough that a busy machine checks the same groups as an idle one.
+pub(super) const TIME_LIMIT_OF_FIXED_SEED: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub(super) struct Environment {
+    seed: Option<u64>,
+    cases: Option<u64>,
+    pub(super) replay: Option<Token>,
+    in_ci: bool,
+    /// Whether the harness shows what a passing test prints.
+    pub(super) shows_output: bool,
+}
+
+/// An empty variable counts as unset, as scripts expect.
+fn variable(name: &str) -> Option<String> {
+    env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+fn whole_number(name: &str, least: u64) -> Result<Option<u64>, String> {
+    let Some(text) = variable(name) else { return Ok(None) };
+    let number = text.replace('_', "").parse().ok().filter(|&number| number >= least);
+    number
+        .map(Some)
+        .ok_or_else(|| format!("{name} is `{text}`, and must be a whole number from {least} to {}", u64::MAX))
+}
+
+impl Environment {
+    pub(super) fn read() -> Result<Environment, String> {
+        let replay = variable("MR_REPLAY").map(|text| {
+            text.parse().map_err(|cause| {
+                format!("MR_REPLAY is no replay token: {cause}; copy it whole from a failure's `replay` line")
+            })
+        });
+        // nextest always passes `--nocapture`, and captures the output itself.
+        let asked = env::args_os().any(|argument| {
+            ["--nocapture", "--no-capture", "--show-output"].iter().any(|flag| argument == *flag)
+        });
+        Ok(Environment {
+            seed: whole_number("MR_SEED", 0)?,
+            cases: whole_number("MR_CASES", 1)?,
+            replay: replay.transpose()?,
+            in_ci: variable("CI").is_some_and(|value| value != "false" && value != "0"),
+            shows_output: asked || variable("RUST_TEST_NOCAPTURE").is_some_and(|value| value != "0"),
+        })
+    }
+
+    pub(super) fn fixed_seed(&self, test: &Test, limits: Limits) -> Option<u64> {
+        self.seed.or(limits.seed).or(self.in_ci.then(|| test.identity() % 1_000_000_000))
+    }
+
+    pub(super) fn plan(&self, test: &Test, limits: Limits) -> Plan {
+        let (fixed, cases) = (self.fixed_seed(test, limits), self.cases.or(limits.cases));
+        Plan {
+            seed: fixed.unwrap_or_else(|| RandomState::new().hash_one(test.identity()) % 1_000_000_000),
+            groups: cases.unwrap_or(DEFAULT_GROUPS),
+            time_limit: cases.is_none().then_some(if fixed.is_some() {
+                TIME_LIMIT_OF_FIXED_SEED
+            } else {
+                TIME_LIMIT
+            }),
+            shrink: Some(Budget::TIMED),
+        }
+    }
+}

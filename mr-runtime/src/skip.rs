@@ -1,0 +1,97 @@
+//! Why a group was not checked, and the two ways out of generated code that are no failure of the function.
+
+use std::panic::resume_unwind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skip {
+    When,
+    SourceInvalid,
+    SourceOutside,
+    FollowUpInvalid,
+    FollowUpOutside,
+    Misfit,
+    TooLarge,
+    DivisionByZero,
+    Unchanged,
+    NoOutputs,
+    Vacuous,
+    Undrawable,
+}
+
+impl Skip {
+    pub(crate) const ALL: [Skip; 12] = [
+        Skip::When,
+        Skip::SourceInvalid,
+        Skip::SourceOutside,
+        Skip::FollowUpInvalid,
+        Skip::FollowUpOutside,
+        Skip::Misfit,
+        Skip::TooLarge,
+        Skip::DivisionByZero,
+        Skip::Unchanged,
+        Skip::NoOutputs,
+        Skip::Vacuous,
+        Skip::Undrawable,
+    ];
+
+    pub(crate) fn cause(self) -> &'static str {
+        match self {
+            Skip::When => "`when` was false",
+            Skip::SourceInvalid => "`valid` was false for the source",
+            Skip::SourceOutside => "the source was outside `domain`",
+            Skip::FollowUpInvalid => "`valid` was false for a follow-up",
+            Skip::FollowUpOutside => "a follow-up left `domain`",
+            Skip::Misfit => "a computed value did not fit its type",
+            Skip::TooLarge => "a result was too large to hold",
+            Skip::DivisionByZero => "an integer was divided by zero",
+            Skip::Unchanged => "the mutation changed nothing",
+            Skip::NoOutputs => "the outputs were all `None` or `Err`",
+            Skip::Vacuous => "`rel` was true before it looked at a follow-up",
+            Skip::Undrawable => "no source could be drawn",
+        }
+    }
+
+    pub(crate) fn mend(self) -> &'static str {
+        match self {
+            Skip::When => "loosen `when`, or draw sources that meet it with `source(..)`",
+            Skip::SourceInvalid => "loosen `valid`, or draw sources that meet it with `source(..)`",
+            Skip::SourceOutside => "make `source(..)` lie inside `domain(..)`",
+            Skip::FollowUpInvalid => {
+                "`valid` binds every call; use `when` for a condition on the source alone"
+            }
+            Skip::FollowUpOutside => {
+                "`domain` binds every call; widen it, or use `source(..)` to bound the source alone"
+            }
+            Skip::Misfit => {
+                "use `source(..)` to draw inputs whose follow-ups are whole and within their type"
+            }
+            Skip::TooLarge => "draw smaller inputs with `source(..)`",
+            Skip::DivisionByZero => "keep the divisor from zero with `source(..)` or `when`",
+            Skip::Unchanged => {
+                "choose a mutation that changes the input, or a `source(..)` on which this one does"
+            }
+            Skip::NoOutputs => {
+                "draw inputs that succeed with `source(..)`, or test the errors with `f2.is_err()`"
+            }
+            Skip::Vacuous => "use `source(..)` to draw inputs for which the first part of `rel` is false",
+            Skip::Undrawable => {
+                "widen the domain of the set's items, or give the recursive type a variant that ends it"
+            }
+        }
+    }
+
+    /// Leaves the group from deep inside an expression. Unwinding keeps rare skips off the passing path, and unlike
+    /// a panic it runs no hook.
+    #[cold]
+    pub fn raise(self) -> ! {
+        resume_unwind(Box::new(self))
+    }
+}
+
+/// A fault in the attribute or the environment that only shows when the test runs, such as an empty range.
+pub(crate) struct Refusal(pub(crate) String);
+
+#[cold]
+pub(crate) fn refuse(message: String) -> ! {
+    resume_unwind(Box::new(Refusal(message)))
+}
