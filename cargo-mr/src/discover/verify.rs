@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::caller::{call_text, launch, shorten};
 use crate::project::Test;
-use crate::protocol::{CallRole, Failure, Request, RunResult, RunVerdict, Session, TestRun, Verdict};
+use crate::protocol::{CallRole, Failure, Request, RunResult, RunVerdict, Session, Style, TestRun, Verdict};
 
 /// A relation with more support than this, but not full, is a near miss.
 const NEAR: f64 = 0.95;
@@ -55,7 +55,16 @@ fn judge(session: &mut Session, test: &Test, seed: u64, cases: u64) -> Result<Ju
         RunVerdict::Held => Judgement::Holds(result.checked),
         RunVerdict::Violated | RunVerdict::Panicked => {
             let draws = (SUPPORT_DRAWS * draws_a_group.min(10)).min(affordable.max(FIRST_GROUPS));
-            let groups = session.draw(seed, draws as usize, &Request::default())?;
+            // The usual draws favour the body's literals so much that, on them alone, a fault at one value
+            // can bring the support below that of a near miss.
+            let mut groups = Vec::new();
+            for style in [Style::Mixed, Style::Uniform] {
+                groups.extend(session.draw(
+                    seed,
+                    draws as usize / 2,
+                    &Request { style, ..Request::default() },
+                )?);
+            }
             let count =
                 |wanted: &[Verdict]| groups.iter().filter(|it| wanted.contains(&it.verdict)).count() as u64;
             let (held, failed) = match count(&[Verdict::Violated, Verdict::Panicked]) {

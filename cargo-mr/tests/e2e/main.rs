@@ -3,6 +3,7 @@
 mod harness;
 
 mod browser;
+mod discover;
 mod driver;
 mod list;
 mod mrdl;
