@@ -98,6 +98,23 @@ impl Emitter<'_> {
         })
     }
 
+    /// For `cargo mr score`, which asks for the source call alone. The output goes first, since it may borrow a state.
+    pub(super) fn stop_with_states(&self, output: &Ident) -> Option<TokenStream> {
+        let (rt, callee) = (self.rt, self.callee());
+        let mutable =
+            (0..callee.storages.len()).filter(|&at| callee.storages[at].passing == Passing::Mutable);
+        let states: Vec<Ident> = mutable.map(|at| argument_name("source", at)).collect();
+        (!states.is_empty() && callee.function.output() == Some(Output::Returned)).then(|| {
+            quote! {
+                if __mr_group.careful && __mr_group.stops_at_source() {
+                    { let __mr_dropped = #output; }
+                    __mr_group.add_to_output(&(#(&#states),*));
+                    return #rt::Verdict::Stopped;
+                }
+            }
+        })
+    }
+
     fn invocation(&self, names: &[Ident]) -> TokenStream {
         let callee = self.callee();
         let passed = || names.iter().zip(callee.storages.iter().map(|storage| storage.passing));

@@ -390,7 +390,8 @@ impl Builder<'_> {
             Ident::new(&self.test.stages[0].output(), Span::call_site()),
             self.emitter.call(&Role::Source, &frame.slots),
         );
-        self.steps.extend(quote!(let #f = #call;));
+        let stop = self.emitter.stop_with_states(&f);
+        self.steps.extend(quote!(let #f = #call; #stop));
         self.emitter.frame = outer;
     }
 

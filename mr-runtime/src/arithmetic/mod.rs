@@ -6,6 +6,7 @@
 pub(crate) mod convert;
 pub(crate) mod layer;
 pub(crate) mod native;
+mod quick;
 pub(crate) mod tree;
 
 use crate::ladder::{Keep, NoWay, Opened, Pair, Peel, Rung, Strip, ways};
@@ -52,6 +53,7 @@ pub struct InRight;
 pub struct Peeled<A, B>(A, B);
 
 type Shapes = ways![
+    quick::Quick,
     Scalars, Trees, InBoth, InLeft, InRight,
     Peeled<Strip, Strip>, Peeled<Strip, Keep>, Peeled<Keep, Strip>, Peeled<Keep, Keep>
 ];

@@ -164,8 +164,8 @@ impl<T: Clone + Debug + 'static> Input<T> {
 
     #[inline(always)]
     pub fn draw(&self, group: &mut Group) -> T {
-        match &self.source {
-            Some(source) if !group.careful => source.draw(&mut group.source),
+        match self.source {
+            Some(ref source) if !group.careful => source.draw(&mut group.source),
             _ => self.draw_carefully(group),
         }
     }

@@ -3,8 +3,9 @@
 /// One step of SplitMix64. It is a macro because users run debug builds, where a call costs as much as the step.
 macro_rules! random {
     ($state:expr) => {{
-        $state = $state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = ($state ^ ($state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let state = $state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        $state = state;
+        let mixed = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         mixed ^ (mixed >> 31)
     }};

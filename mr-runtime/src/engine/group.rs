@@ -1,5 +1,6 @@
 //! One source call with its follow-ups, as the generated code sees it.
 
+use super::describe::{Purpose, Test};
 use super::watch::Limited;
 use crate::compare::{Comparison, Tolerance};
 use crate::draw::Source;
@@ -110,6 +111,22 @@ impl Group {
         }
     }
 
+    /// What the body's verdict comes to, given what the group saw on the way.
+    pub(super) fn settle(&self, test: &Test, verdict: Verdict) -> Verdict {
+        match verdict {
+            Verdict::Held | Verdict::Violated if test.strict && self.unchanged => {
+                Verdict::Skipped(Skip::Unchanged)
+            }
+            Verdict::Held if self.comparison.blank && test.purpose == Purpose::Special => Verdict::Violated,
+            Verdict::Held if self.comparison.blank => Verdict::Skipped(Skip::NoOutputs),
+            verdict => verdict,
+        }
+    }
+
+    pub(super) fn forget_what_it_saw(&mut self) {
+        (self.changed, self.unchanged, self.comparison.blank) = (false, false, false);
+    }
+
     pub fn follow_up(&mut self, same_as_source: bool) {
         self.changed |= !same_as_source;
         self.unchanged |= same_as_source;
@@ -149,6 +166,18 @@ impl Group {
     pub fn leave(&mut self, output: &dyn Debug) {
         if let Some(call) = self.log.as_mut().and_then(|log| log.calls.last_mut()) {
             call.output = Some(format!("{output:?}"));
+        }
+    }
+
+    pub fn stops_at_source(&self) -> bool {
+        self.calls == Calls::Source
+    }
+
+    /// Two versions of a function differ if their `&mut` parameters do, whatever they return.
+    pub fn add_to_output(&mut self, states: &dyn Debug) {
+        let output = self.log.as_mut().and_then(|log| log.calls.last_mut()?.output.as_mut());
+        if let Some(output) = output.filter(|_| self.whole_domain) {
+            *output = format!("{output}, leaving {states:?}");
         }
     }
 

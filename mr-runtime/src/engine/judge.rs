@@ -1,6 +1,6 @@
 //! Runs one group with care: recorded, logged or nudged, and with its panics caught.
 
-use super::describe::{Purpose, Test};
+use super::describe::Test;
 use super::group::{Calls, Group, Log, Phase, Verdict};
 use super::panics::{Panic, Unwound, catch};
 use super::probe::{self, Excuse};
@@ -95,21 +95,6 @@ impl<'a> Runner<'a> {
         Runner { test, manner, limits, group, body }
     }
 
-    /// What the body's verdict comes to, given what the group saw on the way.
-    #[inline(always)]
-    pub(super) fn settle(&self, verdict: Verdict) -> Verdict {
-        match verdict {
-            Verdict::Held | Verdict::Violated if self.test.strict && self.group.unchanged => {
-                Verdict::Skipped(Skip::Unchanged)
-            }
-            Verdict::Held if self.group.comparison.blank && self.test.purpose == Purpose::Special => {
-                Verdict::Violated
-            }
-            Verdict::Held if self.group.comparison.blank => Verdict::Skipped(Skip::NoOutputs),
-            verdict => verdict,
-        }
-    }
-
     pub(super) fn outcome_of(&self, result: Result<Verdict, Unwound>) -> Outcome {
         match result {
             Ok(Verdict::Held) => Outcome::Held,
@@ -128,6 +113,7 @@ impl<'a> Runner<'a> {
         (group.log, group.comparison.trace) = (None, None);
         group.nudger.start(Nudge::Nothing);
         group.source.rest(false);
+        group.forget_what_it_saw();
     }
 
     /// Runs a group once. A gap that is within rounding is a violation here.
@@ -150,11 +136,11 @@ impl<'a> Runner<'a> {
         group.comparison.gaps.failed.clear();
         group.nudger.start(care.nudge);
         group.read_by_call.clear();
-        (group.phase, group.changed, group.unchanged) = (Phase::Drawing, false, false);
-        (group.comparison.blank, group.comparison.last_gap) = (false, None);
+        (group.phase, group.wants_changes, group.comparison.last_gap) = (Phase::Drawing, true, None);
+        group.forget_what_it_saw();
         let clock = group.watch.as_ref().map(|watch| watch.start());
         let result = catch(|| (self.body)(&mut self.group));
-        let outcome = self.outcome_of(result.map(|verdict| self.settle(verdict)));
+        let outcome = self.outcome_of(result.map(|verdict| self.group.settle(self.test, verdict)));
         match clock.and_then(|clock| clock.overrun()) {
             Some(limit) if !outcome.is_failure() => Outcome::TimedOut(limit),
             _ => outcome,

@@ -226,7 +226,7 @@ pub(crate) fn unchecked(test: &Test, why: Unchecked, tally: &Tally, seed: u64) -
         Unchecked::TooFewGroups => (
             format!(
                 "{groups} in {} (seed {seed}); it takes 1 in {DRAWS_PER_GROUP}",
-                plural(tally.draws, "draw")
+                plural(tally.draws(), "draw")
             ),
             skips.first().map_or("", |(skip, _)| skip.mend()),
         ),

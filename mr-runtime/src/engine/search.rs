@@ -30,7 +30,6 @@ pub(crate) struct Plan {
 
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
-    pub(crate) draws: u64,
     pub(crate) checked: u64,
     pub(crate) skipped: [u64; Skip::ALL.len()],
     /// By `Excuse`.
@@ -40,6 +39,10 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
+    pub(crate) fn draws(&self) -> u64 {
+        self.checked + self.skipped.iter().sum::<u64>()
+    }
+
     pub(crate) fn excused(&self) -> u64 {
         self.excused.iter().sum()
     }
@@ -253,7 +256,7 @@ impl<'r, 'a> Search<'r, 'a> {
     }
 
     fn check_progress(&mut self) -> Result<(), Stop> {
-        let Tally { draws, checked, changed, .. } = self.tally;
+        let (checked, changed, draws) = (self.tally.checked, self.tally.changed, self.tally.draws());
         if self.has_enough() {
             return Err(Stop::Enough);
         }
@@ -277,33 +280,27 @@ impl<'r, 'a> Search<'r, 'a> {
         let result = catch(|| {
             let (runner, tally) = (&mut *self.runner, &mut self.tally);
             let (uniform, groups) = (runner.manner.uniform, self.plan.groups);
-            while *draw < end
-                && !(tally.checked >= groups && tally.changed)
-                && !runner.group.source.always_record
-            {
-                let group = &mut runner.group;
+            let (body, group, test) = (&mut *runner.body, &mut runner.group, runner.test);
+            while *draw < end && !(tally.checked >= groups && tally.changed) && !group.source.always_record {
                 state = group.source.state;
                 group.source.begin(*draw, uniform);
                 *draw += 1;
                 group.phase = Phase::Drawing;
-                group.comparison.blank = false;
-                group.changed = false;
-                group.unchanged = false;
-                let verdict = (runner.body)(group);
-                match runner.settle(verdict) {
-                    Verdict::Held => tally.checked += 1,
-                    Verdict::Skipped(skip) => {
-                        tally.skipped[skip as usize] += 1;
-                        tally.draws += 1;
-                        continue;
+                let verdict = body(group);
+                if matches!(verdict, Verdict::Held) && !group.wants_changes && !group.comparison.blank {
+                    tally.checked += 1;
+                    continue;
+                }
+                match group.settle(test, verdict) {
+                    Verdict::Held => {
+                        tally.checked += 1;
+                        tally.changed |= group.changed;
                     }
+                    Verdict::Skipped(skip) => tally.skipped[skip as usize] += 1,
                     verdict => return verdict,
                 }
-                tally.draws += 1;
-                if runner.group.changed {
-                    tally.changed = true;
-                    runner.group.wants_changes = runner.test.strict;
-                }
+                group.wants_changes = test.strict || !tally.changed;
+                group.forget_what_it_saw();
             }
             Verdict::Held
         });
@@ -350,7 +347,6 @@ impl<'r, 'a> Search<'r, 'a> {
 
     fn count(&mut self, outcome: Outcome) -> Result<Outcome, Stop> {
         let (outcome, group) = (self.runner.discounting_tiny_inputs(outcome), &self.runner.group);
-        self.tally.draws += 1;
         match outcome {
             Outcome::Skipped(skip) => self.tally.skipped[skip as usize] += 1,
             Outcome::Held | Outcome::Excused(_) | Outcome::Stopped => {

@@ -6,6 +6,7 @@ mod real;
 
 pub use exact::Exact;
 pub use real::Real;
+pub(crate) use real::magnitude;
 
 use std::cmp::Ordering;
 use std::fmt;

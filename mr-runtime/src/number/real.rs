@@ -19,6 +19,7 @@ macro_rules! magnitude {
         if $value < 0.0 { -$value } else { $value }
     };
 }
+pub(crate) use magnitude;
 
 impl From<f64> for Real {
     fn from(value: f64) -> Self {
