@@ -142,6 +142,9 @@ pub struct Call {
     pub arguments: Vec<String>,
     /// `None` if the call did not return.
     pub output: Option<String>,
+    /// The name and value of each `&mut` parameter that `after` or `after2` reads.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub states: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,11 +5,13 @@ use crate::project::{Function, Project, Test};
 use crate::protocol::{self, Call, CallRole, Group};
 
 const SAMPLES: usize = 4;
+/// A relation may call its function in a loop.
+const MOST_CALLS: usize = 12;
 /// In characters.
 const LONGEST_FAILING_VALUE: usize = 4000;
 const LONGEST_SAMPLE_VALUE: usize = 160;
-/// The lines of a failure's message that the page shows in another form.
-const SHOWN_ELSEWHERE: [&str; 5] = ["-->", "source ", "follow-up ", "replay ", "keep "];
+/// The rows of a failure's message that the page shows in another form.
+const SHOWN_ELSEWHERE: [&str; 7] = ["-->", "vars", "call", "source", "follow-up", "replay", "keep"];
 
 pub struct Evidence {
     pub failing: Option<SideBySide>,
@@ -48,48 +50,56 @@ pub struct Sample {
 }
 
 impl Evidence {
-    pub fn of(function: &Function, run: &Run) -> Self {
+    pub fn of(test: &Test, function: &Function, run: &Run) -> Self {
         let message = run.message.as_deref().unwrap_or_default().trim();
         let explanation = match &run.failing {
-            Some(group) if !group.calls.is_empty() && run.replay.is_some() => {
-                let is_new =
-                    |line: &&str| !SHOWN_ELSEWHERE.iter().any(|it| line.trim_start().starts_with(it));
-                let lines = message.lines().skip(1).filter(is_new);
-                lines.map(|line| line.strip_prefix("  ").unwrap_or(line)).collect::<Vec<_>>().join("\n")
-            }
+            Some(group) if (1..=MOST_CALLS).contains(&group.calls.len()) => without_the_calls(message),
             _ => message.to_owned(),
         };
-        let step = (run.samples.len() / SAMPLES).max(1);
         Self {
-            failing: run.failing.as_ref().map(|group| SideBySide::of(function, group)),
+            failing: run.failing.as_ref().map(|group| SideBySide::of(test, group)),
             explanation: shorten(&explanation, 4 * LONGEST_FAILING_VALUE),
             keep: run.keep.clone(),
-            samples: run
-                .samples
-                .iter()
-                .step_by(step)
-                .take(SAMPLES)
-                .map(|it| Sample::of(function, it))
-                .collect(),
+            samples: Sample::choose(function, &run.samples),
             sampled: run.samples.len(),
         }
     }
 }
 
+/// A row of the message is a label and its text, whose further lines are indented past the labels.
+fn without_the_calls(message: &str) -> String {
+    let mut is_new = true;
+    let headline = usize::from(message.contains("\n --> "));
+    let lines = message.lines().skip(headline).filter(|line| {
+        if !line.starts_with("   ") {
+            is_new = line.split_whitespace().next().is_none_or(|label| !SHOWN_ELSEWHERE.contains(&label));
+        }
+        is_new
+    });
+    lines.map(|line| line.strip_prefix("  ").unwrap_or(line)).collect::<Vec<_>>().join("\n")
+}
+
 impl SideBySide {
-    fn of(function: &Function, group: &Group) -> Self {
-        let (given, vars) = group.inputs.split_at(function.parameters.len().min(group.inputs.len()));
+    fn of(test: &Test, group: &Group) -> Self {
+        let function = &test.function;
+        let calls = &group.calls[..group.calls.len().min(MOST_CALLS)];
+        let cell = |text: &str, changed| Cell { text: shorten(text, LONGEST_FAILING_VALUE), changed };
         // A group that ended its process has only its inputs.
-        let arguments = given.iter().map(|(_, value)| value.clone()).collect();
-        let unmade = [Call { role: CallRole::Source, arguments, output: None }];
-        let calls = if group.calls.is_empty() { &unmade[..] } else { &group.calls };
+        if calls.is_empty() {
+            let row = |(name, value): &(String, String)| Row {
+                name: name.clone(),
+                is_output: false,
+                cells: vec![cell(value, false)],
+            };
+            let rows = group.inputs.iter().map(row).collect();
+            return Self { headings: vec!["Source".to_owned()], rows, vars: Vec::new() };
+        }
 
         let heading = |(index, call): (usize, &Call)| {
             let role = if call.role == CallRole::Source { "Source" } else { "Follow-up" };
             let among = |calls: &[Call]| calls.iter().filter(|other| other.role == call.role).count();
             if among(calls) == 1 { role.to_owned() } else { format!("{role} {}", among(&calls[..=index])) }
         };
-        let cell = |text: &str, changed| Cell { text: shorten(text, LONGEST_FAILING_VALUE), changed };
         let mut rows: Vec<Row> = Vec::new();
         for (index, parameter) in function.parameters.iter().enumerate() {
             let values = calls.iter().map(|call| call.arguments.get(index));
@@ -97,26 +107,60 @@ impl SideBySide {
                 values.map(|it| cell(it.map_or("", String::as_str), it != calls[0].arguments.get(index)));
             rows.push(Row { name: parameter.name.clone(), is_output: false, cells: cells.collect() });
         }
-        if !group.calls.is_empty() {
-            let cells =
-                calls.iter().map(|call| cell(call.output.as_deref().unwrap_or("did not return"), false));
-            rows.push(Row { name: "output".to_owned(), is_output: true, cells: cells.collect() });
+        let cells = calls.iter().map(|call| cell(call.output.as_deref().unwrap_or("did not return"), false));
+        rows.push(Row { name: "output".to_owned(), is_output: true, cells: cells.collect() });
+        for parameter in &function.parameters {
+            let state =
+                |call: &Call| call.states.iter().find(|it| it.0 == parameter.name).map(|it| it.1.clone());
+            if calls.iter().any(|call| state(call).is_some()) {
+                let cells = calls.iter().map(|call| cell(&state(call).unwrap_or_default(), false));
+                rows.push(Row {
+                    name: format!("{} after", parameter.name),
+                    is_output: true,
+                    cells: cells.collect(),
+                });
+            }
         }
-        let vars =
-            vars.iter().map(|(name, value)| format!("{name} = {}", shorten(value, LONGEST_FAILING_VALUE)));
+        let vars = group.inputs.iter().filter(|(name, _)| test.vars.iter().any(|var| var.name == *name));
+        let vars = vars.map(|(name, value)| format!("{name} = {}", shorten(value, LONGEST_FAILING_VALUE)));
         Self { headings: calls.iter().enumerate().map(heading).collect(), rows, vars: vars.collect() }
     }
 }
 
 impl Sample {
+    /// Different groups from the shorter half, which are easy to check by eye, but not only the shortest.
+    fn choose(function: &Function, groups: &[Group]) -> Vec<Self> {
+        let texts = |group: &Group| -> Vec<String> {
+            group.calls.iter().flat_map(|it| it.arguments.clone()).collect()
+        };
+        let mut groups: Vec<(Vec<String>, &Group)> =
+            groups.iter().map(|group| (texts(group), group)).collect();
+        groups.sort_by_cached_key(|(texts, _)| (texts.concat().len(), texts.clone()));
+        groups.dedup_by(|a, b| a.0 == b.0);
+        let step = (groups.len() / (2 * SAMPLES)).max(1);
+        groups
+            .iter()
+            .skip(step / 2)
+            .step_by(step)
+            .take(SAMPLES)
+            .map(|(_, group)| Self::of(function, group))
+            .collect()
+    }
+
     fn of(function: &Function, group: &Group) -> Self {
         let text = |call: &Call| {
             let arguments: Vec<String> =
                 call.arguments.iter().map(|it| shorten(it, LONGEST_SAMPLE_VALUE)).collect();
             let output = call.output.as_ref().map(|it| format!(" = {}", shorten(it, LONGEST_SAMPLE_VALUE)));
-            format!("{}({}){}", function.short_name(), arguments.join(", "), output.unwrap_or_default())
+            let states = call
+                .states
+                .iter()
+                .map(|(name, it)| format!(", leaving {name} = {}", shorten(it, LONGEST_SAMPLE_VALUE)));
+            let result: String = output.into_iter().chain(states).collect();
+            format!("{}({}){result}", function.short_name(), arguments.join(", "))
         };
-        let with = |role| group.calls.iter().filter(|call| call.role == role).map(text).collect();
+        let with =
+            |role| group.calls.iter().filter(|call| call.role == role).take(MOST_CALLS).map(text).collect();
         let verdict = match group.verdict {
             protocol::Verdict::Held => "held",
             protocol::Verdict::Excused => "excused",

@@ -256,7 +256,7 @@ impl TestReport {
             skipped: run.skipped.iter().cloned().map(|(cause, groups)| Skipped { cause, groups }).collect(),
             subject: test.clone(),
             attribute: source.text(test),
-            evidence: Evidence::of(function, &run),
+            evidence: Evidence::of(test, function, &run),
             spreads: spread::of(&run.samples),
             region: None,
             message: run.message,

@@ -16,7 +16,6 @@ pub struct Mutants {
     pub notes: Vec<String>,
     /// The columns of the matrix: each test's name and score.
     pub tests: Vec<(String, f64)>,
-    /// Those that live come first.
     pub rows: Vec<Row>,
     pub listings: Vec<Listing>,
 }
@@ -59,8 +58,6 @@ fn status(outcome: &Outcome) -> &'static str {
 
 impl Mutants {
     pub fn of(score: &FunctionScore, root: &Path) -> Self {
-        let mut outcomes: Vec<&Outcome> = score.outcomes.iter().collect();
-        outcomes.sort_by_key(|it| (it.status == Status::Equivalent, it.status == Status::Killed));
         let row = |outcome: &Outcome| {
             let mutant = &outcome.mutant;
             let kills = score.tests().map(|test| {
@@ -76,7 +73,7 @@ impl Mutants {
             smallest_set: score.smallest_set.clone(),
             notes: score.notes.clone(),
             tests: score.tests().map(|test| (test.name.clone(), test.score)).collect(),
-            rows: outcomes.into_iter().map(row).collect(),
+            rows: score.outcomes.iter().map(row).collect(),
             listings: listings(score, root),
         }
     }

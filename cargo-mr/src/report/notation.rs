@@ -20,11 +20,18 @@ pub fn of(test: &Description) -> String {
     }
     let parameters: Vec<&str> = test.function.parameters.iter().map(|it| it.name.as_str()).collect();
     let claim = relation(&parameters, &test.output, &test.dmo, &test.rel).unwrap_or_else(|| test.statement());
-    let condition = |text: &String| match (rewrite(text, None), test.when.len() > 1 && text.contains("||")) {
+    let condition = |text: &String| match (
+        rewrite(text, None),
+        test.when.len() + test.source.len() > 1 && text.contains("||"),
+    ) {
         (Some(text), true) => format!("({text})"),
         (rewritten, _) => rewritten.unwrap_or_else(|| text.clone()),
     };
-    let when: Vec<String> = test.when.iter().map(condition).collect();
+    let source = test.source.iter().map(|(target, domain)| {
+        let is_literal = matches!(syn::parse_str(domain), Ok(Expr::Lit(_) | Expr::Unary(_)));
+        format!("{target} {} {domain}", if is_literal { "=" } else { "∈" })
+    });
+    let when: Vec<String> = source.chain(test.when.iter().map(condition)).collect();
     let whole = if when.is_empty() { claim } else { format!("{claim}, if {}", when.join(" and ")) };
     whole.lines().map(str::trim).collect::<Vec<_>>().join(" ")
 }

@@ -16,6 +16,7 @@ const TIME_FOR_CASES: Duration = Duration::from_secs(10);
 /// This many draws tell how slow the function is.
 const FIRST_DRAWS: u64 = 16;
 const MOST_SAMPLES: u64 = 500;
+const TIME_FOR_SAMPLES: Duration = Duration::from_secs(5);
 
 pub struct Settings {
     /// The user's, which wins over a test's own.
@@ -108,7 +109,11 @@ impl Runner<'_> {
         let mut cases = given.unwrap_or(FEWEST_CASES);
         let start = Instant::now();
         let mut result = self.test(cases, each)?;
-        let each = start.elapsed().as_secs_f64() / cases as f64;
+        let each = if result.verdict == RunVerdict::Held {
+            start.elapsed().as_secs_f64() / cases as f64
+        } else {
+            each
+        };
         if given.is_none() && result.verdict == RunVerdict::Held {
             cases = ((TIME_FOR_CASES.as_secs_f64() / each) as u64).clamp(FEWEST_CASES, MOST_CASES);
             if cases > FEWEST_CASES {
@@ -121,12 +126,22 @@ impl Runner<'_> {
             }
         }
         self.record(result);
-        let affordable = if cases < MOST_CASES && given.is_none() { cases / 4 } else { cases };
-        match self.sample(affordable.min(MOST_SAMPLES)) {
+        let affordable = ((TIME_FOR_SAMPLES.as_secs_f64() / each) as u64).clamp(FIRST_DRAWS, MOST_SAMPLES);
+        let sampled = self.sample(affordable.min(cases));
+        if self.run.verdict != Verdict::Held {
             // A draw past the first failure must not hide it.
-            Err(_) if self.run.verdict != Verdict::Held => Ok(()),
-            sampled => sampled,
+            return Ok(());
         }
+        let fails = |group: &Group| {
+            matches!(group.verdict, protocol::Verdict::Violated | protocol::Verdict::Panicked)
+        };
+        if let Some(group) = self.run.samples.iter().find(|group| fails(group)) {
+            let panicked = group.verdict == protocol::Verdict::Panicked;
+            self.run.verdict = if panicked { Verdict::Panicked } else { Verdict::Violated };
+            let cause = "the run held, but this group failed when the samples were drawn; is the function deterministic?";
+            (self.run.message, self.run.failing) = (Some(cause.to_owned()), Some(group.clone()));
+        }
+        sampled
     }
 
     /// `each` is the time that a group is expected to take, in seconds.

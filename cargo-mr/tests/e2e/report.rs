@@ -78,6 +78,8 @@ fn whatever_a_function_does_the_others_go_on() {
         fn never(n: u32) -> u32 { n }
         #[metamorphic(name = r, cases = 300, dmo = "Inc(n)", rel = "ge(f)")]
         fn prints(n: u32) -> u32 { print!("{n}"); n }
+        #[metamorphic(name = r, vars(k: u8 = 1..9), dmo = "Append(xs, k)", rel = "after2(xs) == after(xs)")]
+        fn sorts(xs: &mut Vec<u8>) -> usize { xs.sort(); xs.len() }
         #[metamorphic]
         fn bare(n: u32) -> u32 { n }
     "#;
@@ -92,7 +94,9 @@ fn whatever_a_function_does_the_others_go_on() {
     for section in page.split("class=\"function card\"").skip(1).take(2) {
         assert!(section.contains("<td>39</td>") || section.contains("<td>40</td>"), "{section}");
     }
-    assert!(page.contains("cargo mr discover bare"));
+    for text in ["xs after</th>", "with <code>k = 1</code>", "cargo mr discover bare"] {
+        assert!(page.contains(text), "{text}");
+    }
 }
 
 #[test]
