@@ -2,6 +2,8 @@
 //!
 //! The study's commission table is not published, so this one is our own.
 
+use mr_runtime::metamorphic;
+
 /// How the two balances change.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transfer {
@@ -26,6 +28,64 @@ struct Tariff {
 /// Moves 100 to 5000 between two 10-digit accounts.
 ///
 /// `mode` is 0 within a bank and a city, 1 to another city, 2 to another bank and 3 to another of each.
+#[metamorphic(
+    domain(payer = 1_000_000_000..10_000_000_000, payee = 1_000_000_000..10_000_000_000),
+    domain(mode = 0..=3, amount = 100..=5000),
+    when = "payer != payee"
+)]
+#[metamorphic(name = swap_accounts, dmo = "Swap(payer, payee)", rel = "eq(f)")]
+#[metamorphic(name = credit, dmo = "Inc_Double(amount)", rel = "spec::credit(f2) == 2*spec::credit(f) + 2")]
+#[metamorphic(
+    name = proportional,
+    when = "amount >= spec::slope(mode).from && 2*amount <= spec::slope(mode).to",
+    dmo = "Double(amount)",
+    rel = "spec::commission(f2) == 2*spec::commission(f)"
+)]
+#[metamorphic(
+    name = off_the_floor,
+    vars(step: u32 = 0..=2500),
+    when = "amount <= spec::slope(mode).from",
+    dmo = "amount = spec::slope(mode).from + step",
+    rel = "spec::commission(f2) == spec::commission(f) + spec::slope(mode).rate * step"
+)]
+#[metamorphic(
+    name = onto_the_cap,
+    vars(step: u32 = 0..=2500),
+    when = "amount >= spec::slope(mode).to",
+    dmo = "amount = spec::slope(mode).to - step",
+    rel = "spec::commission(f2) == spec::commission(f) - spec::slope(mode).rate * step"
+)]
+#[metamorphic(
+    name = refuses_a_small_amount,
+    domain(amount = any()),
+    source(amount = 100),
+    vars(step: u32 = 1..=100),
+    dmo = "amount = amount - step",
+    rel = "f.is_ok() && f2.is_err()"
+)]
+#[metamorphic(
+    name = refuses_a_large_amount,
+    domain(amount = any()),
+    source(amount = 5000),
+    dmo = "Inc(amount)",
+    rel = "f.is_ok() && f2.is_err()"
+)]
+#[metamorphic(
+    name = refuses_nine_digits,
+    domain(payer = any()),
+    source(payer = 1_000_000_000),
+    dmo = "Dec(payer)",
+    rel = "f.is_ok() && f2.is_err()"
+)]
+#[metamorphic(
+    name = refuses_eleven_digits,
+    domain(payee = any()),
+    source(payee = 9_999_999_999),
+    dmo = "Inc(payee)",
+    rel = "f.is_ok() && f2.is_err()"
+)]
+#[metamorphic(name = refuses_one_account, dmo = "payee = payer", rel = "f.is_ok() && f2.is_err()")]
+#[metamorphic(name = refuses_a_fifth_mode, domain(mode = 0..=4), source(mode = 3), dmo = "Inc(mode)", rel = "f.is_ok() && f2.is_err()")]
 pub fn transfer(payer: u64, payee: u64, mode: u8, amount: u32) -> Result<Transfer, Refusal> {
     if !is_account(payer) || !is_account(payee) {
         return Err(Refusal::BadAccount);
@@ -63,6 +123,34 @@ fn commission(tariff: &Tariff, amount: f64) -> f64 {
         tariff.cap
     } else {
         share
+    }
+}
+
+/// The terms in which the relations speak. They share no code with the program.
+#[cfg(test)]
+mod spec {
+    use super::{Refusal, Transfer};
+
+    /// The amounts between which the commission rises, and how fast.
+    pub struct Slope {
+        pub from: u32,
+        pub to: u32,
+        pub rate: f64,
+    }
+
+    pub fn slope(mode: u8) -> Slope {
+        let slopes = [(500, 3000, 0.001), (500, 4000, 0.003), (400, 3000, 0.005), (300, 4500, 0.01)];
+        let (from, to, rate) = slopes[usize::from(mode)];
+        Slope { from, to, rate }
+    }
+
+    pub fn credit(output: Result<Transfer, Refusal>) -> Result<f64, Refusal> {
+        output.map(|transfer| transfer.payee)
+    }
+
+    /// What leaves one account and does not reach the other.
+    pub fn commission(output: Result<Transfer, Refusal>) -> Result<f64, Refusal> {
+        output.map(|transfer| -transfer.payer - transfer.payee)
     }
 }
 

@@ -1,5 +1,7 @@
 //! NumberUtil: text to the narrowest number that holds it.
 
+use mr_runtime::metamorphic;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
     Int(i32),
@@ -20,6 +22,55 @@ pub enum Refusal {
 ///
 /// The suffix `l` asks for at least 64 bits, `f` for a `Float` and `d` for a `Double`, each in either case.
 /// A point or an exponent without a suffix gives a `Double`.
+#[metamorphic(source(text = one_of(spec::numerals())))]
+#[metamorphic(name = either_case, dmo = "Upper(text)", rel = "eq(f)")]
+#[metamorphic(
+    name = inc_double,
+    vars(n: i128 = -(1 << 63)..1 << 63, style: spec::Style = any()),
+    rel = "spec::whole(f(&style.write(2*(n + 1)))) == 2*spec::whole(f(&style.write(n))) + 2"
+)]
+#[metamorphic(
+    name = any_notation,
+    vars(n: i128 = -(1 << 63)..1 << 63, style: spec::Style = any()),
+    rel = "f(&style.write(n)) == f(&style.in_decimal().write(n))"
+)]
+#[metamorphic(
+    name = complement_is_as_wide,
+    vars(n: i128 = one_of(spec::edges()), style: spec::Style = any()),
+    rel = "spec::bits(f(&style.write(-1 - n))) == spec::bits(f(&style.write(n)))"
+)]
+#[metamorphic(
+    name = past_the_top_is_wider,
+    vars(n: i128 = one_of([i32::MAX.into(), i64::MAX.into()])),
+    rel = "spec::bits(f(&spec::DECIMAL.write(n + 1))) == 2*spec::bits(f(&spec::DECIMAL.write(n)))"
+)]
+#[metamorphic(
+    name = suffix_l_widens,
+    source(text = one_of(spec::integers(0..=99))),
+    dmo = "Append(text, 'l')",
+    rel = "spec::whole(f2) == spec::whole(f) && spec::bits(f2) == 2*spec::bits(f)"
+)]
+#[metamorphic(
+    name = suffix_f_narrows,
+    source(text = one_of(spec::DECIMALS)),
+    dmo = "Append(text, 'f')",
+    rel = "spec::real(f2) == spec::real(f) && 2*spec::bits(f2) == spec::bits(f)"
+)]
+#[metamorphic(name = suffix_d_is_implied, source(text = one_of(spec::DECIMALS)), dmo = "Append(text, 'd')", rel = "eq(f)")]
+#[metamorphic(
+    name = minus_negates,
+    when = "!text.starts_with('-')",
+    dmo = "Prepend(text, '-')",
+    rel = "spec::real(f2) == -spec::real(f)"
+)]
+#[metamorphic(
+    name = refuses_a_stray_character,
+    vars(at: usize = 0..24, stray: char = one_of(" z_".chars())),
+    dmo = "text = spec::insert(text, at, stray)",
+    rel = "f.is_ok() && f2.is_err()"
+)]
+#[metamorphic(name = refuses_a_plus, dmo = "Prepend(text, '+')", rel = "f.is_ok() && f2.is_err()")]
+#[metamorphic(name = refuses_no_digits, dmo = "text = spec::without_digits(text)", rel = "f.is_ok() && f2.is_err()")]
 pub fn create_number(text: &str) -> Result<Number, Refusal> {
     if text.trim().is_empty() {
         return Err(Refusal::Blank);
@@ -83,6 +134,24 @@ fn floating(text: &str) -> Result<Number, Refusal> {
 }
 
 /// Whether the text has the form that [`create_number`] reads, found without converting it.
+#[metamorphic(source(text = one_of(spec::numerals())))]
+#[metamorphic(name = either_case, dmo = "Upper(text)", rel = "eq(f)")]
+#[metamorphic(name = one_minus, dmo = "Prepend(text, '-')", rel = "(f2 == f) != text.starts_with('-')")]
+#[metamorphic(
+    name = refuses_a_stray_character,
+    vars(at: usize = 0..24, stray: char = one_of(" z_".chars())),
+    dmo = "text = spec::insert(text, at, stray)",
+    rel = "f && !f2"
+)]
+#[metamorphic(name = refuses_no_digits, dmo = "text = spec::without_digits(text)", rel = "f && !f2")]
+#[metamorphic(name = refuses_l_after_a_fraction, source(text = one_of(spec::DECIMALS)), dmo = "Append(text, 'L')", rel = "f && !f2")]
+#[metamorphic(name = refuses_a_second_point, when = "text.contains('.')", dmo = "Prepend(text, '.')", rel = "f && !f2")]
+#[metamorphic(
+    name = only_octal_refuses_an_8,
+    source(text = one_of(spec::integers(1..=99))),
+    dmo = "Append(text, '8')",
+    rel = "(f2 != f) == (text.starts_with('0') && !text.contains(['x', 'X']))"
+)]
 pub fn is_number(text: &str) -> bool {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
     let whole = unsigned.strip_suffix(['l', 'L']).unwrap_or(unsigned);
@@ -118,6 +187,108 @@ fn is_mantissa(text: &str) -> bool {
         }
     }
     digits > 0 && points <= 1
+}
+
+/// The terms in which the relations speak. They share no code with the program.
+#[cfg(test)]
+mod spec {
+    use super::{Number, Refusal};
+
+    type Output = Result<Number, Refusal>;
+
+    /// Each is exact in an `f32`.
+    pub const DECIMALS: [&str; 9] = ["1.5", "0.25", ".5", "19.", "08.125", "2e3", "1.5e+2", "25e-2", "9.75e1"];
+
+    #[derive(Clone, Copy, Debug, mr_runtime::Draw)]
+    pub enum Notation {
+        Decimal,
+        Octal,
+        Hex,
+        UpperHex,
+        Hash,
+    }
+
+    /// A way to write an integer.
+    #[derive(Clone, Copy, Debug, mr_runtime::Draw)]
+    pub struct Style {
+        notation: Notation,
+        long: bool,
+    }
+
+    pub const DECIMAL: Style = Style { notation: Notation::Decimal, long: false };
+
+    impl Style {
+        pub fn write(self, value: i128) -> String {
+            let (sign, suffix) = (if value < 0 { "-" } else { "" }, if self.long { "l" } else { "" });
+            let size = value.unsigned_abs();
+            match self.notation {
+                Notation::Decimal => format!("{sign}{size}{suffix}"),
+                Notation::Octal => format!("{sign}0{size:o}{suffix}"),
+                Notation::Hex => format!("{sign}0x{size:x}{suffix}"),
+                Notation::UpperHex => format!("{sign}0X{size:X}{suffix}"),
+                Notation::Hash => format!("{sign}#{size:x}{suffix}"),
+            }
+        }
+
+        pub fn in_decimal(self) -> Style {
+            Style { notation: Notation::Decimal, ..self }
+        }
+    }
+
+    /// The values next to each change of width.
+    pub fn edges() -> Vec<i128> {
+        [1, 1 << 31, 1 << 63].into_iter().flat_map(|edge| [edge - 1, edge, edge + 1]).collect()
+    }
+
+    /// The values in every notation, with no suffix.
+    pub fn integers(values: impl IntoIterator<Item = i128>) -> Vec<String> {
+        let notations = [Notation::Decimal, Notation::Octal, Notation::Hex, Notation::UpperHex, Notation::Hash];
+        let styles = notations.map(|notation| Style { notation, long: false });
+        values.into_iter().flat_map(|value| styles.map(|style| style.write(value))).collect()
+    }
+
+    /// Numerals of every form, with and without a sign and a suffix.
+    pub fn numerals() -> Vec<String> {
+        let integers = integers([0, 7, 90, 0xfade, 1 << 31, 1 << 63]);
+        let integers = integers.iter().flat_map(|text| ["", "l"].map(|suffix| format!("{text}{suffix}")));
+        let decimals = DECIMALS.iter().flat_map(|text| ["", "f", "d"].map(|suffix| format!("{text}{suffix}")));
+        let unsigned = integers.chain(decimals).chain(["3f", "12d"].map(String::from));
+        unsigned.flat_map(|text| [format!("-{text}"), text]).collect()
+    }
+
+    pub fn insert(text: &str, at: usize, stray: char) -> String {
+        let (before, after) = text.split_at(at % (text.len() + 1));
+        format!("{before}{stray}{after}")
+    }
+
+    pub fn without_digits(text: &str) -> String {
+        text.replace(|character: char| character.is_ascii_hexdigit(), "")
+    }
+
+    pub fn whole(output: Output) -> Option<i128> {
+        match output.ok()? {
+            Number::Int(value) => Some(value.into()),
+            Number::Long(value) => Some(value.into()),
+            Number::Big(value) => Some(value),
+            Number::Float(_) | Number::Double(_) => None,
+        }
+    }
+
+    pub fn real(output: Output) -> Option<f64> {
+        match output.ok()? {
+            Number::Float(value) => Some(value.into()),
+            Number::Double(value) => Some(value),
+            _ => whole(output).map(|value| value as f64),
+        }
+    }
+
+    pub fn bits(output: Output) -> Option<u32> {
+        Some(match output.ok()? {
+            Number::Int(_) | Number::Float(_) => 32,
+            Number::Long(_) | Number::Double(_) => 64,
+            Number::Big(_) => 128,
+        })
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,9 @@
 //! ParkingFee: a car park's fee, by the started hour.
 
+use mr_runtime::metamorphic;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(test, derive(mr_runtime::Draw))]
 pub enum Vehicle {
     Motorcycle,
     TwoDoor,
@@ -9,6 +12,7 @@ pub enum Vehicle {
 
 /// A length of stay: up to 2 hours, up to 4, or longer.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(test, derive(mr_runtime::Draw))]
 pub enum Band {
     Short,
     Medium,
@@ -25,6 +29,45 @@ pub enum Refusal {
 ///
 /// A coupon halves the fee. Instead the driver may declare the stay's band on arrival, and pays 40% of the fee if
 /// that proves right and 120% if not.
+#[metamorphic(domain(hours = 0.01..=24), when = "!(coupon && declared.is_some())")]
+#[metamorphic(name = started_hour, dmo = "hours = hours.ceil()", rel = "eq(f)")]
+#[metamorphic(
+    name = one_more_hour,
+    source(hours = one_of((1..24).map(f64::from)), coupon = false),
+    when = "declared.is_none()",
+    dmo = "Inc(hours)",
+    rel = "eq(f + spec::hourly(vehicle, weekend, hours + 1))"
+)]
+#[metamorphic(name = second_hour, source(hours = 0.51..=1), dmo = "Double(hours)", rel = "eq(2*f)")]
+#[metamorphic(name = coupon_halves, when = "!coupon && declared.is_none()", dmo = "coupon = true", rel = "eq(f / 2)")]
+#[metamorphic(
+    name = right_band,
+    when = "!coupon && declared.is_none()",
+    dmo = "declared = Some(spec::band(hours))",
+    rel = "eq(0.4*f)"
+)]
+#[metamorphic(
+    name = wrong_band,
+    when = "declared.is_some_and(|band| band != spec::band(hours))",
+    dmo = "declared = None",
+    rel = "eq(f / 1.2)"
+)]
+#[metamorphic(name = refuses_two_discounts, when = "declared.is_some()", dmo = "coupon = true", rel = "f.is_ok() && f2.is_err()")]
+#[metamorphic(
+    name = refuses_no_stay,
+    domain(hours = -24..=24),
+    source(hours = 0.01..=24),
+    vars(factor: f64 = -1..=0),
+    dmo = "Scale(hours, factor)",
+    rel = "f.is_ok() && f2.is_err()"
+)]
+#[metamorphic(
+    name = refuses_a_second_day,
+    domain(hours = 0..=48),
+    source(hours = 0.01..=24),
+    dmo = "PeriT(hours, 24)",
+    rel = "f.is_ok() && f2.is_err()"
+)]
 pub fn parking_fee(
     vehicle: Vehicle,
     weekend: bool,
@@ -75,6 +118,26 @@ fn hourly_rate(vehicle: Vehicle, weekend: bool, band: Band) -> f64 {
         Band::Short => short,
         Band::Medium => medium,
         Band::Long => long,
+    }
+}
+
+/// The terms in which the relations speak. They share no code with the program.
+#[cfg(test)]
+mod spec {
+    use super::{Band, Vehicle};
+
+    pub fn band(hours: f64) -> Band {
+        match hours {
+            ..=2.0 => Band::Short,
+            ..=4.0 => Band::Medium,
+            _ => Band::Long,
+        }
+    }
+
+    /// The price of the hour in which a stay of this length ends. It rises evenly with the vehicle and the band.
+    pub fn hourly(vehicle: Vehicle, weekend: bool, hours: f64) -> f64 {
+        let (vehicle, band) = (f64::from(vehicle as u8), f64::from(band(hours) as u8));
+        if weekend { 5.0 + vehicle + 1.5 * band } else { 4.0 + 0.5 * vehicle + band }
     }
 }
 

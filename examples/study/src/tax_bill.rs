@@ -1,6 +1,9 @@
 //! TaxBill: the tax on one line of a receipt.
 
+use mr_runtime::metamorphic;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(test, derive(mr_runtime::Draw))]
 pub enum Goods {
     Books,
     Food,
@@ -15,6 +18,52 @@ pub enum Refusal {
 }
 
 /// Import duty, sales tax and a 5% levy on each unit after the 200th, to the nearest 0.05.
+#[metamorphic(
+    domain(price = 0..=1000, quantity = 0..=1000),
+    source(price = one_of([20.0, 50.0, 80.0, 100.0, 120.0, 150.0, 300.0, 1000.0]))
+)]
+#[metamorphic(name = double_price, dmo = "Double(price)", rel = "eq(2*f)")]
+#[metamorphic(
+    name = one_more_unit,
+    source(quantity = 0..200),
+    dmo = "Inc(quantity)",
+    rel = "eq(f + price * spec::rate(goods, imported, local))"
+)]
+#[metamorphic(
+    name = into_the_levy,
+    source(quantity = 100..=200),
+    dmo = "Double_Inc(quantity)",
+    rel = "eq(2*f + price * spec::rate(goods, imported, local) + 0.05*price*(2*quantity - 199))"
+)]
+#[metamorphic(name = within_the_levy, source(quantity = 200..=500), dmo = "Double(quantity)", rel = "eq(2*f + 10*price)")]
+#[metamorphic(
+    name = rounds_down,
+    source(quantity = 1),
+    when = "spec::rate(goods, imported, local) == 0.1",
+    dmo = "Add(price, 0.24)",
+    rel = "eq(f)"
+)]
+#[metamorphic(
+    name = rounds_up,
+    source(quantity = 1),
+    when = "spec::rate(goods, imported, local) == 0.1",
+    dmo = "Add(price, 0.26)",
+    rel = "eq(f + 0.05)"
+)]
+#[metamorphic(
+    name = refuses_a_negative_price,
+    domain(price = -1000..=1000),
+    source(price = 0..=1000),
+    dmo = "price = -0.01 - price",
+    rel = "f.is_ok() && f2.is_err()"
+)]
+#[metamorphic(
+    name = refuses_over_1000_units,
+    domain(quantity = any()),
+    source(quantity = 500..=1000),
+    dmo = "Double_Inc(quantity)",
+    rel = "f.is_ok() && f2.is_err()"
+)]
 pub fn line_tax(
     goods: Goods,
     imported: bool,
@@ -43,6 +92,22 @@ fn sales_rate(goods: Goods, local: bool) -> f64 {
         0.10
     } else {
         0.15
+    }
+}
+
+/// The terms in which the relations speak. They share no code with the program.
+#[cfg(test)]
+mod spec {
+    use super::Goods;
+
+    /// Duty and sales tax together.
+    pub fn rate(goods: Goods, imported: bool, local: bool) -> f64 {
+        let sales = match (goods, local) {
+            (Goods::Other, true) => 0.1,
+            (Goods::Other, false) => 0.15,
+            _ => 0.0,
+        };
+        if imported { sales + 0.05 } else { sales }
     }
 }
 
