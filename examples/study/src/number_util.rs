@@ -26,12 +26,12 @@ pub enum Refusal {
 #[metamorphic(name = either_case, dmo = "Upper(text)", rel = "eq(f)")]
 #[metamorphic(
     name = inc_double,
-    vars(n: i128 = -(1 << 63)..1 << 63, style: spec::Style = any()),
+    vars(n: i128 = i64::MIN..=i64::MAX, style: spec::Style = any()),
     rel = "spec::whole(f(&style.write(2*(n + 1)))) == 2*spec::whole(f(&style.write(n))) + 2"
 )]
 #[metamorphic(
     name = any_notation,
-    vars(n: i128 = -(1 << 63)..1 << 63, style: spec::Style = any()),
+    vars(n: i128 = i64::MIN..=i64::MAX, style: spec::Style = any()),
     rel = "f(&style.write(n)) == f(&style.in_decimal().write(n))"
 )]
 #[metamorphic(
