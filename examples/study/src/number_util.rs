@@ -197,7 +197,8 @@ mod spec {
     type Output = Result<Number, Refusal>;
 
     /// Each is exact in an `f32`.
-    pub const DECIMALS: [&str; 9] = ["1.5", "0.25", ".5", "19.", "08.125", "2e3", "1.5e+2", "25e-2", "9.75e1"];
+    pub const DECIMALS: [&str; 9] =
+        ["1.5", "0.25", ".5", "19.", "08.125", "2e3", "1.5e+2", "25e-2", "9.75e1"];
 
     #[derive(Clone, Copy, Debug, mr_runtime::Draw)]
     pub enum Notation {
@@ -242,7 +243,8 @@ mod spec {
 
     /// The values in every notation, with no suffix.
     pub fn integers(values: impl IntoIterator<Item = i128>) -> Vec<String> {
-        let notations = [Notation::Decimal, Notation::Octal, Notation::Hex, Notation::UpperHex, Notation::Hash];
+        let notations =
+            [Notation::Decimal, Notation::Octal, Notation::Hex, Notation::UpperHex, Notation::Hash];
         let styles = notations.map(|notation| Style { notation, long: false });
         values.into_iter().flat_map(|value| styles.map(|style| style.write(value))).collect()
     }
@@ -251,7 +253,8 @@ mod spec {
     pub fn numerals() -> Vec<String> {
         let integers = integers([0, 7, 90, 0xfade, 1 << 31, 1 << 63]);
         let integers = integers.iter().flat_map(|text| ["", "l"].map(|suffix| format!("{text}{suffix}")));
-        let decimals = DECIMALS.iter().flat_map(|text| ["", "f", "d"].map(|suffix| format!("{text}{suffix}")));
+        let decimals =
+            DECIMALS.iter().flat_map(|text| ["", "f", "d"].map(|suffix| format!("{text}{suffix}")));
         let unsigned = integers.chain(decimals).chain(["3f", "12d"].map(String::from));
         unsigned.flat_map(|text| [format!("-{text}"), text]).collect()
     }

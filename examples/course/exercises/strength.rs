@@ -1,0 +1,24 @@
+//! The exercise of lessons/5_strength.md.
+
+use mr_runtime::metamorphic;
+
+/// What a deposit grows to, when interest of `percent` is added at the end of each year.
+#[metamorphic(domain(deposit = 1..=1_000_000, percent = 0..=20, years = 0..=50))]
+#[metamorphic(name = never_shrinks, dmo = "Inc(years)", rel = "ge(f)")]
+#[metamorphic(name = twice_the_deposit, dmo = "Double(deposit)", rel = "eq(2*f)")]
+// TODO: say exactly what one more year does, and add a special value.
+// The program. Leave everything from here down as it is.
+pub fn savings(deposit: f64, percent: f64, years: u32) -> f64 {
+    let mut balance = deposit;
+    for _ in 0..years {
+        balance += balance * percent / 100.0;
+    }
+    balance
+}
+
+#[test]
+fn examples() {
+    assert_eq!(savings(100.0, 10.0, 1), 110.0);
+    assert_eq!(savings(100.0, 10.0, 2), 121.0);
+    assert_eq!(savings(500.0, 0.0, 40), 500.0);
+}
