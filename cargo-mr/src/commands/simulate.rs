@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use console::style;
 use mr_analysis::simulate::{
-    Experiment, Fscs, Halton, Measures, Random, Region, SavedRegion, Shape, Strategy,
+    DefaultGenerator, Experiment, Fscs, Halton, Measures, Random, Region, SavedRegion, Shape, Strategy,
 };
 use serde_json::json;
 
@@ -61,6 +61,7 @@ enum StrategyName {
     #[value(alias = "fscs")]
     Art,
     Halton,
+    Default,
 }
 
 impl From<ShapeName> for Shape {
@@ -79,6 +80,7 @@ impl StrategyName {
             StrategyName::Random => Box::new(Random::default()),
             StrategyName::Art => Box::new(Fscs::default()),
             StrategyName::Halton => Box::new(Halton::default()),
+            StrategyName::Default => Box::new(DefaultGenerator::default()),
         }
     }
 }

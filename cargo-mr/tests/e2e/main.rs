@@ -7,5 +7,6 @@ mod discover;
 mod driver;
 mod list;
 mod mrdl;
+mod regions;
 mod report;
 mod simulate;

@@ -9,7 +9,7 @@ fn strategies_are_compared_on_an_artificial_region() {
     let document = folder.mr(&[&arguments[..], &["--json", "--groups", "10"]].concat()).expect(0).json();
     let strategies = document["strategies"].as_array().unwrap();
     let names: Vec<_> = strategies.iter().map(|strategy| strategy["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["random", "art", "halton"]);
+    assert_eq!(names, ["random", "art", "halton", "default"]);
     let figure = |index: usize, field: &str| strategies[index][field].as_f64().unwrap();
     assert!((46.0..54.0).contains(&figure(0, "f_measure")), "{document}");
     assert!((0.15..0.22).contains(&figure(0, "p_measure")), "{document}");

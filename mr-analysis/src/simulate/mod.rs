@@ -51,7 +51,7 @@ pub use error::Error;
 pub use experiment::{Experiment, Measures};
 pub use region::{Domain, Region};
 pub use saved::SavedRegion;
-pub use strategies::{Fscs, Halton, Random, Strategy};
+pub use strategies::{DefaultGenerator, Fscs, Halton, Random, Strategy};
 
 /// The most axes that a region may have. Past this, no spatial index is much faster than a scan.
 const MOST_DIMENSIONS: usize = 10;

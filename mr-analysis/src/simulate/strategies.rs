@@ -1,5 +1,6 @@
 //! Ways to choose the next source input.
 
+use mr_runtime::__private::Sampler;
 use rand::{RngExt, SeedableRng};
 
 use super::nearest::Tree;
@@ -101,6 +102,30 @@ impl Strategy for Halton {
         for ((position, index), base) in point.iter_mut().zip(&mut self.indices).zip(BASES) {
             *index += 1;
             *position = radical_inverse(*index, base);
+        }
+    }
+}
+
+/// The generator that `cargo test` uses, which mixes uniform points with bounds, round numbers and other special
+/// values. With no function at hand, it draws none of a function's constants.
+#[derive(Default)]
+pub struct DefaultGenerator {
+    trial: Option<(Domain, Sampler)>,
+}
+
+impl Strategy for DefaultGenerator {
+    fn name(&self) -> &str {
+        "default"
+    }
+
+    fn start(&mut self, domain: &Domain, seed: u64) {
+        self.trial = Some((domain.clone(), Sampler::new(seed, &domain.bounds())));
+    }
+
+    fn next_point(&mut self, point: &mut [f64]) {
+        let (domain, sampler) = self.trial.as_mut().expect("`start` comes first");
+        for (axis, (position, value)) in point.iter_mut().zip(sampler.next_point()).enumerate() {
+            *position = domain.position(axis, value);
         }
     }
 }
