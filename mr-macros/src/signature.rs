@@ -310,6 +310,19 @@ impl Function {
     }
 }
 
+pub fn with_any_lifetime(mut of_type: Type) -> Type {
+    struct Elide;
+
+    impl VisitMut for Elide {
+        fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
+            *lifetime = parse_quote!('_);
+        }
+    }
+
+    Elide.visit_type_mut(&mut of_type);
+    of_type
+}
+
 pub fn generic_name(parameter: &GenericParam) -> &Ident {
     match parameter {
         GenericParam::Type(parameter) => &parameter.ident,

@@ -119,12 +119,15 @@ fn callee<'a>(function: &'a Function, test: &Test, rt: &TokenStream) -> Callee<'
         .filter(|generic| !matches!(generic, GenericParam::Lifetime(_)));
     let own_generics: Vec<&Ident> = own_generics.map(generic_name).collect();
     let turbofish = (!own_generics.is_empty()).then(|| quote!(::<#(#own_generics),*>));
-    let path = match function.owner.as_ref().map(|owner| &owner.of_trait) {
+    // A call borrows its arguments only for the group, so the compiler picks the lifetimes.
+    let called =
+        |of_type| crate::signature::with_any_lifetime(function.concrete(of_type, &settings.types, None));
+    let path = match &function.owner {
         None => quote_spanned!(name.span()=> self::#name #turbofish),
-        Some(None) => quote!(<Self>::#name #turbofish),
-        Some(Some(of_trait)) => {
-            let of_trait = function.concrete(parse_quote!(#of_trait), &settings.types, None);
-            quote!(<Self as #of_trait>::#name #turbofish)
+        Some(owner) => {
+            let of_type = called(owner.of_type.clone());
+            let of_trait = owner.of_trait.iter().map(|path| called(parse_quote!(#path)));
+            quote!(<#of_type #(as #of_trait)*>::#name #turbofish)
         }
     };
     let returns_future = spelling::of_type(&function.signature.output).contains("Future<");

@@ -68,6 +68,11 @@ fn is_error(expr: &Expr) -> bool {
     as_call(expr).is_some_and(|(name, _)| name == "Err")
 }
 
+/// `[]`, whose item type nothing would settle.
+fn is_empty_array(expr: &Expr) -> bool {
+    matches!(bare(expr), Expr::Array(array) if array.elems.is_empty())
+}
+
 fn has_shorthand(expr: &impl quote::ToTokens) -> bool {
     mentions(expr)
         .iter()
@@ -103,6 +108,10 @@ impl Emitter<'_> {
 
     fn exactly(&mut self, &Sides { op, left, right, span, .. }: &Sides) -> TokenStream {
         let rt = self.rt;
+        if matches!(op, Op::Eq | Op::Ne) && is_empty_array(right) {
+            let (left, wanted) = (self.place(left), op == Op::Eq);
+            return quote_spanned!(span=> (#left.is_empty() == #wanted));
+        }
         // Our own comparison never looks inside an error, and here the user asks for one.
         if matches!(op, Op::Eq | Op::Ne) && (is_error(left) || is_error(right)) {
             let (left, right, wanted) = (self.place(left), self.place(right), op == Op::Eq);
@@ -120,7 +129,9 @@ impl Emitter<'_> {
     pub(super) fn comparison(&mut self, sides: &Sides, negated: bool) -> TokenStream {
         let &Sides { left, right, span, .. } = sides;
         let (rt, usages) = (self.rt, [left, right].map(|side| self.usage(side)));
-        let is_absent = |side| is_error(side) || as_ident(side).is_some_and(|name| name == "None");
+        let is_absent = |side| {
+            is_error(side) || is_empty_array(side) || as_ident(side).is_some_and(|name| name == "None")
+        };
         if !usages.iter().any(|usage| usage.any_output()) || is_absent(left) || is_absent(right) {
             let exact = self.exactly(sides);
             return if negated { quote!((!#exact)) } else { exact };

@@ -190,6 +190,13 @@ impl Emitter<'_> {
                     self.division_check(binary),
                 )
             }
+            // Nothing here would give the literal a type, and an `i32` is too narrow for `1 << 40`.
+            Expr::Binary(syn::ExprBinary { left, op: BinOp::Shl(_), right, .. })
+                if literal(left, false).is_some() =>
+            {
+                let by = self.plain(right);
+                quote_spanned!(expr.span()=> (#rt::same_type_as(#left, 0i128) << #by))
+            }
             Expr::Unary(unary) if is_computed(expr) => {
                 let inner = self.operand(&unary.expr);
                 self.apply(quote!(Mul), &inner, &quote!(#rt::Minus), unary.op.span())

@@ -21,6 +21,18 @@ pub struct Usage {
     pub arguments: Vec<Vec<String>>,
 }
 
+/// Whether a closure, `for` or `let` seems to give this name a new meaning.
+fn rebinds(tokens: &impl ToTokens, name: &str) -> bool {
+    let text = spelling::expression(tokens).replace("||", " ");
+    let heads = text.split('|').skip(1).step_by(2);
+    let declared = ["for ", "let "].into_iter().flat_map(|keyword| text.split(keyword).skip(1));
+    let patterns = declared.filter_map(|rest| rest.split('=').next()?.split(" in ").next());
+    heads
+        .chain(patterns)
+        .flat_map(|pattern| pattern.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .any(|word| word == name)
+}
+
 impl Usage {
     /// `parameters` are the labels of the function's parameters.
     pub fn of(tokens: &impl ToTokens, output: &str, parameters: &[String]) -> Usage {
@@ -34,7 +46,7 @@ impl Usage {
                         .into_iter()
                         .map(|argument| spelling::expression(&TokenStream::from_iter(argument)));
                     let spelt: Vec<String> = spelt.collect();
-                    if spelt == parameters {
+                    if spelt == parameters && !parameters.iter().any(|name| rebinds(tokens, name)) {
                         usage.source = true;
                     } else {
                         usage.calls += 1;

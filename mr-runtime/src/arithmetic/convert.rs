@@ -1,5 +1,6 @@
 //! Turns a value written in the attribute into the type that a parameter, field or argument has.
 
+use super::Unworkable;
 use super::layer::{Layer, Maybe};
 use super::native::{Makes, Ratio};
 use super::tree::{FromTree, ToTree, Tree};
@@ -56,6 +57,12 @@ conversions! {
     Respelt[T: Collection<Item = char>] (value: String) -> T { T::from_items(value.chars().collect()) }
 }
 
+impl<T> Convert<Unworkable, T> for Unworkable {
+    fn convert(_: Unworkable) -> Option<T> {
+        None
+    }
+}
+
 pub struct Made<M>(PhantomData<M>);
 
 impl<M: Makes<T>, S: Scalar, T> Convert<S, T> for Made<M> {
@@ -83,7 +90,8 @@ pub type Written = ways![
     Made<i64>,
     Made<i32>,
     Made<u64>,
-    Made<u32>
+    Made<u32>,
+    Unworkable
 ];
 
 /// For a value that is written out, as in an `example`, where a NaN or an infinity is meant.

@@ -88,8 +88,12 @@ where
 )]
 pub trait HasOperator<R: ?Sized> {}
 
+/// The result of arithmetic that does not compile. Conversions and comparisons take it, so that one error is told.
+#[derive(Debug)]
+pub struct Unworkable;
+
 impl<How, L: ?Sized, R: ?Sized> Rung<NoWay, Opened<How, L, R>> {
-    pub fn mr_apply(&self, _: &L, _: &R) -> Exact
+    pub fn mr_apply(&self, _: &L, _: &R) -> Unworkable
     where
         L: HasOperator<R>,
     {

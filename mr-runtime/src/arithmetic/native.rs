@@ -21,6 +21,8 @@ pub type Ways = ways![
     AsRight<f32>,
     AsLeft<f32>,
     Commuted<f32>,
+    Inverted<f64>,
+    Inverted<f32>,
     FromRight<Ratio>,
     FromLeft<Ratio>,
     FromRight<f64>,
@@ -153,6 +155,17 @@ impl<O: Native<R, P> + Commutes, P: Primitive, L: Scalar, R: Clone> Way<O, L, R>
 
     fn apply(left: &L, right: &R) -> O::Out {
         O::apply(right.clone(), fit(left))
+    }
+}
+
+/// `Half(v)` for a type that can only be multiplied.
+pub struct Inverted<P>(PhantomData<P>);
+
+impl<P: Primitive, L: Clone + ops::Mul<P>, R: Scalar> Way<Div, L, R> for Inverted<P> {
+    type Out = L::Output;
+
+    fn apply(left: &L, right: &R) -> L::Output {
+        left.clone() * fit::<P>(&(1.0 / right.real().value))
     }
 }
 

@@ -2,6 +2,7 @@
 //! their types allow: as numbers, through `Compare`, through approx, or exactly.
 
 use super::{Compare, Comparison, Op, Site, Step};
+use crate::arithmetic::Unworkable;
 use crate::arithmetic::layer::{Family, Layer, Maybe};
 use crate::arithmetic::native::{Makes, Ratio};
 use crate::arithmetic::tree::{ToTree, Tree};
@@ -67,7 +68,7 @@ type MixedTuples<Rest> = ways![
 ];
 
 type Converted<W> =
-    ways![Made<W, Ratio>, Made<W, f64>, Made<W, i64>, Made<W, i32>, Made<W, u64>, Made<W, u32>];
+    ways![Made<W, Ratio>, Made<W, f64>, Made<W, i64>, Made<W, i32>, Made<W, u64>, Made<W, u32>, Unworkable];
 
 impl Question for Equality {
     type Ways = Tolerant<
@@ -250,6 +251,12 @@ judges! {
     Approx[T: approx::RelativeEq<Epsilon: Primitive> + ?Sized] (left: T, right: T, comparison) {
         let amount = |amount: f64| <T::Epsilon as Primitive>::cast(amount.number());
         comparison.approximately(amount(0.0).real().single, &|abs, rel| left.relative_eq(right, amount(abs), amount(rel)))
+    }
+}
+
+impl<L: ?Sized> Judge<L, Unworkable> for Unworkable {
+    fn judge(_: &L, _: &Unworkable, _: &mut Comparison) -> bool {
+        false
     }
 }
 

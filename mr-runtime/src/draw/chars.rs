@@ -2,7 +2,7 @@
 
 use super::constants::Hints;
 use super::source::Fed;
-use super::style::{Kind, Odds, index, random};
+use super::style::{Kind, Odds, index, random, scrambled};
 use super::tape::{Choice, Role, Slot};
 use super::{Generate, Part, Source};
 
@@ -142,8 +142,7 @@ impl Chars {
                 if source.memory.mood & 0xc00 != 0 && self.allows((b'a' + letter as u8) as char) {
                     return (b'a' + letter as u8) as char;
                 }
-                let mut shared = source.memory.mood ^ letter as u64;
-                let shared = random!(shared);
+                let shared = scrambled(source.memory.mood ^ letter as u64);
                 return if shared & 3 == 0 {
                     self.specials[index!(shared, self.specials.len())]
                 } else {

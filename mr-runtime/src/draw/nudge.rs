@@ -50,9 +50,9 @@ pub(crate) fn ulp(value: f64, single: bool) -> f64 {
 
 /// ±1, ±2 or ±3, and never the same for two places that follow each other.
 pub(crate) fn direction(pattern: u64, place: usize) -> f64 {
-    let mut state = pattern.wrapping_mul(0x1_0001) ^ place as u64;
+    let seed = pattern.wrapping_mul(0x1_0001) ^ place as u64;
     let size = (1 + (place as u64 + pattern) % 3) as f64;
-    if super::style::random!(state) & 1 == 0 { size } else { -size }
+    if super::style::scrambled(seed) & 1 == 0 { size } else { -size }
 }
 
 impl Nudger {

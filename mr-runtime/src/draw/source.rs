@@ -236,6 +236,7 @@ impl Source {
         }
         let last = count as i128 - 1;
         let chosen = match self.fed() {
+            Fed::Scripted(_) if self.is_ending() => fresh,
             Fed::Replayed(Some(Choice::Int(index))) | Fed::Scripted(Choice::Int(index))
                 if (0..=last).contains(&index) =>
             {

@@ -12,6 +12,12 @@ macro_rules! random {
 }
 pub(crate) use random;
 
+/// Bits that look random, and are the same for the same seed.
+pub(crate) fn scrambled(seed: u64) -> u64 {
+    let state = &mut { seed };
+    random!(*state)
+}
+
 /// An index below `count`, from bits 8 to 39. The lowest four bits chose the kind.
 macro_rules! index {
     ($bits:expr, $count:expr) => {

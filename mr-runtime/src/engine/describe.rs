@@ -73,8 +73,8 @@ impl Test {
 
 /// FNV-1a with a last mix. The hashers of std may change between releases of Rust.
 pub(crate) fn stable_hash(bytes: &[u8]) -> u64 {
-    let mut state = bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash: u64, &byte| {
+    let hash = bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash: u64, &byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });
-    crate::draw::style::random!(state)
+    crate::draw::style::scrambled(hash)
 }

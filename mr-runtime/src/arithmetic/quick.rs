@@ -1,0 +1,107 @@
+//! Sums and products of `f64`s, which most relations are made of. They mean what `Real::apply` does, written out for
+//! each pair of types, since in a debug build the general code costs three times as much.
+
+use super::{Add, Mul, Operator, Shape, Sub, Way};
+use crate::ladder::ways;
+use crate::number::{Literal, Real, Scalar, magnitude};
+
+pub struct Quick;
+
+/// What `Scalar::real` would give, one part at a time.
+macro_rules! part {
+    (value $operand:ident: f64) => { *$operand };
+    (value $operand:ident: Real) => { $operand.value };
+    (value $operand:ident: Literal) => { $operand.0 };
+    (magnitude $operand:ident: Literal) => { (if $operand.1 { -$operand.0 } else { $operand.0 }) };
+    (magnitude $operand:ident: $of:ident) => { magnitude!(part!(value $operand: $of)) };
+    (size $operand:ident: Real) => { $operand.size };
+    (size $operand:ident: $of:ident) => { part!(magnitude $operand: $of) };
+    (single $operand:ident: Real) => { $operand.single };
+    (single $operand:ident: $of:ident) => { false };
+}
+
+macro_rules! size_of_product {
+    ($value:ident, $left:ident: Real, $right:ident: Real) => {{
+        let (one, other) = ($left.size * magnitude!($right.value), $right.size * magnitude!($left.value));
+        if one > other { one } else { other }
+    }};
+    ($value:ident, $left:ident: Real, $right:ident: $r:ident) => { $left.size * part!(magnitude $right: $r) };
+    ($value:ident, $left:ident: $l:ident, $right:ident: Real) => { $right.size * part!(magnitude $left: $l) };
+    ($value:ident, $left:ident: $l:ident, $right:ident: $r:ident) => { magnitude!($value) };
+}
+
+macro_rules! size_of_sum {
+    ($value:ident, $left:ident: $l:ident, $right:ident: $r:ident) => { part!(size $left: $l) + part!(size $right: $r) };
+}
+
+macro_rules! quick {
+    ($($l:ident $r:ident,)*) => {$(
+        impl Shape<$l, $r> for Quick {
+            type Ways = ways![Quick, super::Scalars];
+            type Left = $l;
+            type Right = $r;
+            type Whole<Out> = Out;
+
+            #[inline(always)]
+            fn apply<O, W: Way<O, $l, $r>>(left: &$l, right: &$r) -> W::Out {
+                W::apply(left, right)
+            }
+        }
+
+        quick!(Add, $l + $r, size_of_sum);
+        quick!(Sub, $l - $r, size_of_sum);
+        quick!(Mul, $l * $r, size_of_product);
+    )*};
+    ($operator:ident, $l:ident $sign:tt $r:ident, $size:ident) => {
+        impl Way<$operator, $l, $r> for Quick {
+            type Out = Real;
+
+            #[inline(always)]
+            fn apply(left: &$l, right: &$r) -> Real {
+                let value = part!(value left: $l) $sign part!(value right: $r);
+                let size = $size!(value, left: $l, right: $r);
+                if size < f64::INFINITY {
+                    Real { value, size, single: part!(single left: $l) | part!(single right: $r) }
+                } else {
+                    slowly::<$operator>(left, right)
+                }
+            }
+        }
+    };
+}
+quick! { f64 f64, f64 Real, f64 Literal, Real f64, Real Real, Real Literal, Literal f64, Literal Real, }
+
+fn slowly<O: Operator>(left: &impl Scalar, right: &impl Scalar) -> Real {
+    Real::apply(O::OPERATION, &left.real(), &right.real())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{RngExt, SeedableRng, rngs::SmallRng};
+
+    fn agrees<O: Operator, L: Scalar, R: Scalar>(left: L, right: R)
+    where
+        Quick: Way<O, L, R, Out = Real>,
+    {
+        let parts = |real: Real| (real.value, real.size, real.single);
+        assert_eq!(parts(Quick::apply(&left, &right)), parts(slowly::<O>(&left, &right)));
+    }
+
+    #[test]
+    fn quick_arithmetic_is_the_general_arithmetic() {
+        let mut rng = SmallRng::seed_from_u64(3);
+        for _ in 0..2000 {
+            let [x, y] = [(); 2].map(|()| rng.random_range(-1e3..1e3));
+            let real = Real { value: y, size: y.abs() + rng.random_range(0.0..1e3), single: rng.random() };
+            let whole = rng.random_range(-9i8..9);
+            let literal = Literal(whole.into(), whole < 0, whole.unsigned_abs().into(), 1);
+            agrees::<Add, _, _>(x, real);
+            agrees::<Sub, _, _>(literal, x);
+            agrees::<Sub, _, _>(real, real);
+            agrees::<Mul, _, _>(real, x);
+            agrees::<Mul, _, _>(literal, real);
+            agrees::<Mul, _, _>(x, y);
+        }
+    }
+}
