@@ -104,27 +104,30 @@ impl Runner<'_> {
         self.session.constants()?;
         let start = Instant::now();
         self.sample(given.unwrap_or(FIRST_DRAWS).min(FIRST_DRAWS))?;
-        let each = start.elapsed().as_secs_f64() / self.run.samples.len().max(1) as f64;
+        let mut each = start.elapsed().as_secs_f64() / self.run.samples.len().max(1) as f64;
 
         let mut cases = given.unwrap_or(FEWEST_CASES);
-        let start = Instant::now();
-        let mut result = self.test(cases, each)?;
-        let each = if result.verdict == RunVerdict::Held {
-            start.elapsed().as_secs_f64() / cases as f64
-        } else {
-            each
+        let result = loop {
+            let start = Instant::now();
+            let result = self.test(cases, each)?;
+            if result.verdict != RunVerdict::Held {
+                break result;
+            }
+            each = start.elapsed().as_secs_f64() / cases as f64;
+            if given.is_some() || cases == MOST_CASES {
+                break result;
+            }
+            // Each run is timed afresh, since a short one may have been slow only by chance.
+            match (TIME_FOR_CASES.as_secs_f64() / each) as u64 {
+                fit if fit >= (2 * cases).min(MOST_CASES) => cases = fit.min(MOST_CASES),
+                _ => {
+                    self.run
+                        .notes
+                        .push("The clock cut this run short; set `cases` to fix its length.".to_owned());
+                    break result;
+                }
+            }
         };
-        if given.is_none() && result.verdict == RunVerdict::Held {
-            cases = ((TIME_FOR_CASES.as_secs_f64() / each) as u64).clamp(FEWEST_CASES, MOST_CASES);
-            if cases > FEWEST_CASES {
-                result = self.test(cases, each)?;
-            }
-            if cases < MOST_CASES && result.verdict == RunVerdict::Held {
-                self.run
-                    .notes
-                    .push("The clock cut this run short; set `cases` to fix its length.".to_owned());
-            }
-        }
         self.record(result);
         let affordable = ((TIME_FOR_SAMPLES.as_secs_f64() / each) as u64).clamp(FIRST_DRAWS, MOST_SAMPLES);
         let sampled = self.sample(affordable.min(cases));

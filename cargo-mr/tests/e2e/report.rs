@@ -36,8 +36,11 @@ fn a_violation_is_reported_with_a_replay_that_works() {
     {
         assert!(page.contains(text), "{text}");
     }
-    fixture.mr(&["report", "--json", "--out", "again.html"]).expect(1);
-    assert!(fixture.read("again.html") == page, "one seed gives one page");
+    let pages = ["1", "1", "2"].map(|seed| {
+        fixture.mr(&["report", "area", "--cases=20", "--out=r.html", "--seed", seed]).expect(0);
+        fixture.read("r.html").replace("seed 2", "seed 1")
+    });
+    assert!(pages[0] == pages[1] && pages[0] != pages[2], "the seed alone decides what is drawn");
 
     let mut command = fixture.mr_command();
     let document = Run::of(command.args(["report", "area", "--json"]).env("MR_CASES", "7")).expect(0).json();
