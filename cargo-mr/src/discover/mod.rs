@@ -337,13 +337,17 @@ impl<'a> Discovery<'a> {
             it.form == Form::Inequality
                 && holding.iter().any(|other| other.dmo == it.dmo && other.when.is_some() && all)
         };
+        // A piece that fails is more likely to have a wrong edge than to show a bug.
         self.near_misses.retain(|Judged { candidate, .. }| {
-            !is_implied(&holding, candidate) && !is_implied(&missed, candidate) && !has_piece(candidate)
+            candidate.when.is_none()
+                && !is_implied(&holding, candidate)
+                && !is_implied(&missed, candidate)
+                && !has_piece(candidate)
         });
         search::rank(&mut self.relations);
         search::rank(&mut self.near_misses);
-        // The plainest operator gives the plainest counterexample.
-        self.near_misses.sort_by_key(|it| (it.candidate.when.is_some(), it.candidate.dmo.contains('_')));
+        // The plainest relation gives the plainest counterexample.
+        self.near_misses.sort_by_key(|it| (it.candidate.form, it.candidate.complexity));
     }
 
     /// Whether the function has this relation already.

@@ -55,10 +55,12 @@ impl Candidate {
 
     /// Whether `other` adds nothing, once this one is known to hold.
     pub fn implies(&self, other: &Candidate) -> bool {
-        if self.form == Form::Inequality || self.when.is_some() || self == other {
+        if self.form != Form::Equality || self.when.is_some() || self == other {
             return false;
         }
-        let covers = self.access == other.access || (self.access.is_empty() && self.invariant);
+        // An equality of whole lists says that their lengths are equal too.
+        let covers =
+            self.access == other.access || (self.access.is_empty() && (self.invariant || other.invariant));
         let is_weaker = other.form == Form::Inequality || other.when.is_some() || self.access != other.access;
         covers && self.dmo == other.dmo && is_weaker
     }

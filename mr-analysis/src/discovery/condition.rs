@@ -28,7 +28,7 @@ impl Feature {
             |wanted: fn(&Slot) -> bool| (0..slots.len()).filter(move |&index| wanted(&slots[index]));
         let single = indices(|slot| !matches!(slot.kind, SlotKind::Category(_)));
         let mut features: Vec<Feature> = single.map(Feature::Value).collect();
-        let numbers: Vec<usize> = indices(|slot| slot.range().is_some()).collect();
+        let numbers: Vec<usize> = indices(Slot::is_quantity).collect();
         for (position, &first) in numbers.iter().enumerate().filter(|_| numbers.len() <= 5) {
             for &second in &numbers[position + 1..] {
                 features.extend(
@@ -60,21 +60,23 @@ impl Feature {
         }
     }
 
-    /// `input` with one slot moved, so that the feature is as near to `value` as can be.
-    pub fn moved(self, slots: &[Slot], input: &Input, value: f64) -> Option<Input> {
-        let used = self.slots();
-        let slot = *used.iter().find(|&&it| slots[it].precision() != Precision::Integer).unwrap_or(&used[0]);
-        let other =
-            used.iter().find(|&&it| it != slot).map_or(0.0, |&it| Feature::Value(it).value(slots, input));
-        let number = match self {
-            Feature::Value(_) | Feature::Sum(..) => value - other,
-            Feature::Difference(first, _) if first == slot => other + value,
-            Feature::Difference(..) => other - value,
-            Feature::Product(..) => value / other,
-        };
-        let mut moved = input.clone();
-        moved[slot] = slots[slot].with_number(&input[slot], number)?;
-        Some(moved)
+    /// `input` with one slot moved, so that the feature is as near to `value` as can be and `kept` still hold.
+    pub fn moved(self, slots: &[Slot], input: &Input, value: f64, kept: &[Condition]) -> Option<Input> {
+        let mut used = self.slots();
+        used.sort_by_key(|&slot| slots[slot].precision() == Precision::Integer);
+        used.iter().find_map(|&slot| {
+            let other =
+                used.iter().find(|&&it| it != slot).map_or(0.0, |&it| Feature::Value(it).value(slots, input));
+            let number = match self {
+                Feature::Value(_) | Feature::Sum(..) => value - other,
+                Feature::Difference(first, _) if first == slot => other + value,
+                Feature::Difference(..) => other - value,
+                Feature::Product(..) => value / other,
+            };
+            let mut moved = input.clone();
+            moved[slot] = slots[slot].with_number(&input[slot], number)?;
+            all_hold(kept, slots, &moved).then_some(moved)
+        })
     }
 }
 

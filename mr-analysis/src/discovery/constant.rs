@@ -7,7 +7,7 @@ use std::f64::consts;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::expr::Expr;
+use super::expr::{Arithmetic, Expr};
 
 /// A named constant, as it is written in an attribute.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +95,10 @@ impl Constant {
         self.times * self.symbol.as_ref().map_or(1.0, |symbol| symbol.value)
     }
 
+    pub fn is_rational(&self) -> bool {
+        self.symbol.is_none()
+    }
+
     /// Whether it is written with a minus.
     pub fn is_negative(&self) -> bool {
         self.times < 0.0
@@ -113,6 +117,10 @@ impl Constant {
     pub fn magnitude_times(&self, factor: Expr) -> Expr {
         let symbol = self.symbol.clone().map_or(Expr::ONE, Expr::Symbol);
         let (above, below) = if self.reciprocal { (Expr::ONE, symbol) } else { (symbol, Expr::ONE) };
+        let (factor, below) = match factor {
+            Expr::Binary(Arithmetic::Divide, factor, divisor) => (*factor, below * *divisor),
+            factor => (factor, below),
+        };
         Expr::Number(self.times.abs()) * above * factor / (Expr::Number(self.over) * below)
     }
 

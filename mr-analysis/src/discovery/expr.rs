@@ -141,6 +141,21 @@ impl Expr {
         }
     }
 
+    /// The quotient of two products, with their common factors cancelled.
+    pub fn over(&self, divisor: &Expr) -> Expr {
+        let (mut above, mut below) = (self.factors(), divisor.factors());
+        below.retain(|factor| above.iter().position(|it| it == factor).map(|it| above.remove(it)).is_none());
+        let product = |factors: Vec<&Expr>| factors.into_iter().cloned().fold(Expr::ONE, Expr::mul);
+        product(above) / product(below)
+    }
+
+    fn factors(&self) -> Vec<&Expr> {
+        match self {
+            Expr::Binary(Arithmetic::Multiply, left, right) => [left.factors(), right.factors()].concat(),
+            _ => vec![self],
+        }
+    }
+
     pub fn operations(&self) -> usize {
         let children = self.children();
         usize::from(!children.is_empty()) + children.into_iter().map(Expr::operations).sum::<usize>()

@@ -79,7 +79,18 @@ impl Equation {
         };
         let mut above: Vec<_> = side(0, -1.0).collect();
         above.sort_by_key(|(_, factor)| *factor == Expr::ONE);
-        Some(Rule { right: sum(above) / sum(side(1, 1.0).collect()), ..Rule::plain(Comparison::Equal) })
+        let below: Vec<_> = side(1, 1.0).collect();
+        let right = match &below[..] {
+            // `f + f/x` reads better than `(f*x + f)/x`.
+            [(_, divisor)] if *divisor != Expr::ONE => {
+                let mut terms: Vec<_> =
+                    above.into_iter().map(|(constant, factor)| (constant, factor.over(divisor))).collect();
+                terms.reverse();
+                sum(terms)
+            }
+            _ => sum(above) / sum(below),
+        };
+        Some(Rule { right, ..Rule::plain(Comparison::Equal) })
     }
 
     /// The equation with no division, and no minus.
@@ -88,7 +99,18 @@ impl Equation {
             let terms = self.0.iter().filter(|(constant, _)| constant.is_negative() == negative);
             terms.fold(Expr::Number(0.0), |sum, (constant, term)| sum + constant.magnitude_times(term.expr()))
         };
-        Rule { left: side(false), comparison: Comparison::Equal, right: side(true) }
+        Rule { left: side(false), right: side(true), ..Rule::plain(Comparison::Equal) }
+    }
+
+    /// The derivative by the follow-up's output. Of a quadratic, its sign tells which root a row lies on.
+    pub fn slope(&self, row: &[f64]) -> f64 {
+        let part = |(constant, Term { power, factor }): &(Constant, Term)| {
+            constant.value()
+                * factor.value(row)
+                * *power as f64
+                * row[FOLLOW_UP].powi(power.saturating_sub(1) as i32)
+        };
+        self.0.iter().map(part).sum()
     }
 
     pub fn divides(&self) -> bool {
@@ -99,6 +121,11 @@ impl Equation {
     pub fn rule(&self) -> Rule {
         self.explicit().unwrap_or_else(|| self.implicit())
     }
+}
+
+/// Whether it is a small whole number, or the reciprocal of one.
+pub(super) fn is_round(size: f64) -> bool {
+    [size, size.recip()].iter().any(|it| (0.5..8.5).contains(it) && (it - it.round()).abs() < 1e-5)
 }
 
 /// Starts with a positive term, if there is one.
@@ -249,7 +276,10 @@ impl<'a> Fit<'a> {
             let digits = shortest_decimal(size, 1e-5 * size).cost;
             let coefficient = if (size - 1.0).abs() < 1e-5 { 0.0 } else { 0.2 * digits };
             let input = if factor.mentions(&|variable| !is_output(variable)) { 0.3 } else { 0.0 };
-            1.0 + factor.operations() as f64 + coefficient + input
+            // Where `f` takes few values, any multiple of it can stand in for a constant.
+
+            let is_odd = *factor == Expr::Variable(SOURCE) && !is_round(size);
+            1.0 + factor.operations() as f64 + coefficient + input + if is_odd { 3.0 } else { 0.0 }
         };
         let relates_calls = used().any(|index| self.terms[index].factor.mentions(&is_output));
         used().map(term_cost).sum::<f64>() + if relates_calls { 0.0 } else { 1000.0 }

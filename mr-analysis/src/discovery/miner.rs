@@ -22,6 +22,7 @@ const PROMISING: f64 = 0.88;
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
     pub pieces: usize,
+    pub implicit: bool,
     pub inequalities: bool,
     pub partial_inequalities: bool,
     pub gep_runs: usize,
@@ -52,17 +53,18 @@ impl<'a, 'b> Miner<'a, 'b> {
             let mut best = self.linear(view);
             if is_number && !best.as_ref().is_some_and(|it| it.is_certain) {
                 let local = self.local_rules()?;
-                // The rules of the pieces, multiplied together, would pass for one nonlinear equation.
                 is_piecewise = local.len() >= 3;
                 // A few groups can spoil the fit of a rule that holds almost everywhere.
                 best =
                     best.or_else(|| local.into_iter().find_map(|it| self.whole(it, None, Engine::Templates)));
-                if !is_piecewise {
-                    best = self
-                        .fitted(templates::nonlinear)
-                        .filter(|it| best.is_none() || it.is_certain)
-                        .or(best);
-                }
+                // The rules of the pieces, multiplied together, would pass for one implicit equation.
+                let nonlinear = self
+                    .fitted(templates::rational)
+                    .filter(|it| !is_piecewise || (it.is_certain && it.rule.is_explicit()))
+                    .or_else(|| {
+                        (effort.implicit && !is_piecewise).then(|| self.fitted(templates::implicit))?
+                    });
+                best = nonlinear.filter(|it| best.is_none() || it.is_certain).or(best);
             }
             let is_settled = best.as_ref().is_some_and(|it| it.is_certain || (!is_piecewise && is_number));
             mined.extend(best);
@@ -74,7 +76,7 @@ impl<'a, 'b> Miner<'a, 'b> {
         if mined.is_empty() && self.options.gep && is_number && !is_piecewise {
             mined.extend(self.evolved(effort.gep_runs));
         }
-        let is_settled = mined.iter().any(|it| it.is_certain && it.when.is_empty());
+        let is_settled = mined.iter().any(|it| it.is_certain && it.when.is_empty() && it.rule.is_single());
         if self.options.templates && effort.inequalities && (self.options.all || !is_settled) {
             let partial = effort.partial_inequalities && is_number && (self.options.all || mined.is_empty());
             if is_number || view == ViewKind::Truth {
@@ -93,7 +95,7 @@ impl<'a, 'b> Miner<'a, 'b> {
         let support = self.reader.support(&rule, self.groups);
         // An output that seldom changes nearly satisfies anything, and that is no sign of a bug.
         let is_promising =
-            support >= PROMISING && 1.0 - support <= (1.0 - self.reader.chance(&rule, self.groups)) / 4.0;
+            support >= PROMISING && 1.0 - support < (1.0 - self.reader.chance(&rule, self.groups)) / 4.0;
         is_promising.then_some(Mined { rule, fallback, when: Vec::new(), engine, is_certain: support == 1.0 })
     }
 
@@ -107,7 +109,8 @@ impl<'a, 'b> Miner<'a, 'b> {
             Some(explicit) if table.outputs == 2 => self
                 .whole(explicit, Some(implicit.clone()), engine)
                 .or_else(|| self.whole(implicit, None, engine)),
-            _ => self.whole(implicit, None, engine),
+            Some(_) => self.whole(implicit, None, engine),
+            None => self.whole(templates::either(table, equation).unwrap_or(implicit), None, engine),
         }
     }
 
@@ -184,7 +187,8 @@ impl<'a, 'b> Miner<'a, 'b> {
             if whole.as_ref().is_some_and(|it| it.is_certain) {
                 return Ok(whole.into_iter().collect());
             }
-            mined.extend(whole);
+            // Ties say nothing of the direction.
+            mined.extend(whole.filter(|_| 1.0 - support(weak) < (1.0 - PROMISING) * support(strict)));
         }
         for (strict, weak) in [(Greater, AtLeast), (Less, AtMost)].into_iter().filter(|_| partial) {
             mined.extend(self.partial(strict, weak)?);

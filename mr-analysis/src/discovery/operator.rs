@@ -72,8 +72,8 @@ pub(super) fn applicable(signature: &Signature) -> Vec<(Operator, Option<Operato
     let numeric: Vec<(usize, Range)> =
         slots().filter_map(|(index, slot)| Some((index, numbers(slot)?))).collect();
     for &(index, range) in &numeric {
-        let is_single = signature.slots[index].range().is_some();
-        chains(&[index], if is_single { &ARITHMETIC } else { &ARITHMETIC[..2] }, range.low < 0.0);
+        let is_quantity = signature.slots[index].is_quantity();
+        chains(&[index], if is_quantity { &ARITHMETIC } else { &ARITHMETIC[..2] }, range.low < 0.0);
     }
     if numeric.len() > 1 {
         let all: Vec<usize> = numeric.iter().map(|(index, _)| *index).collect();

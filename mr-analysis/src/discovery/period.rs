@@ -53,19 +53,34 @@ impl PeriodSearch<'_> {
         let moves: Vec<_> = distances.iter().map(|&distance| (*start, distance)).collect();
         let returns =
             distances.iter().zip(self.repeats(&moves)?).filter(|(_, repeats)| *repeats == Some(true));
-        for (&distance, _) in returns.take(MOST_TRIED) {
+        let everyone: Vec<&Observation> = self.sample.usable().collect();
+        let mut nearly = None;
+        for (tried, (&distance, _)) in returns.enumerate() {
+            if nearly.as_ref().map_or(tried >= MOST_TRIED, |near: &Constant| distance % near.value() != 0.0) {
+                continue;
+            }
             let period =
                 if is_whole { Some(Constant::decimal(distance)) } else { self.constants.snap(distance) };
             let Some(period) = period else { continue };
-            if self.share_repeating(&witnesses, period.value())? > 0.95 {
+            if self.share_repeating(&witnesses, period.value())? < 0.95 {
+                continue;
+            }
+            if nearly.is_none() {
                 // A flat function repeats at any distance, and one with a period of 1 is covered by `Inc`.
                 let part = if is_whole { (distance * 0.382).ceil() } else { distance * 0.382 };
                 let varies = self.share_repeating(&witnesses, part)? < 0.8
                     && self.share_repeating(&witnesses, 1.0)? < 1.0;
-                return Ok((varies || is_whole && self.is_rare_event(start, distance)?).then_some(period));
+                if !(varies || is_whole && self.is_rare_event(start, distance)?) {
+                    break;
+                }
             }
+            // Leap years nearly repeat after 4, but truly after 400. Floats fail now and then by rounding.
+            if !is_whole || self.share_repeating(&everyone[..everyone.len().min(300)], distance)? == 1.0 {
+                return Ok(Some(period));
+            }
+            nearly = nearly.or(Some(period));
         }
-        Ok(None)
+        Ok(nearly)
     }
 
     /// Whether the output changes somewhere within one period, as for a test of divisibility.

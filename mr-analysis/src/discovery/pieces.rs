@@ -10,8 +10,10 @@ use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 
 use super::condition::{Condition, all_hold};
+use super::expr::{Arithmetic, Expr};
+use super::fit::{Table, is_round};
 use super::region::Surveyor;
-use super::rule::{Comparison, Rule};
+use super::rule::{Comparison, Rule, SOURCE};
 use super::sample::key;
 use super::separate::Example;
 use super::subject::{Input, Precision, SlotKind, Stopped};
@@ -117,10 +119,24 @@ impl Splitter<'_, '_> {
         for (reach, vary_listed) in [(0.3, true), (0.3, false), (0.03, false)] {
             let inputs = self.neighbours(&seed.input, reach, vary_listed, count);
             let groups = self.trial.run(&inputs)?;
-            let found = templates::mapping_rule(&self.reader.table(groups.iter().flatten()), degree);
-            let rule = found.map(|equation| equation.rule());
-            if rule.as_ref().is_some_and(|rule| self.reader.judge(rule, seed) == Some(true)) {
-                return Ok(rule);
+            let mut table = self.reader.table(groups.iter().flatten());
+            // A line passes through any two points, so two steps of a staircase show nothing together.
+            let own = self.reader.row(seed)[SOURCE];
+            let other = table.rows.iter().map(|row| row[SOURCE]).find(|it| *it != own);
+            if table.rows.iter().all(|row| row[SOURCE] == own || Some(row[SOURCE]) == other) {
+                table.rows.retain(|row| row[SOURCE] == own);
+            }
+            // One row from across an edge can be fitted with a further term, but it is in only one half.
+            let (front, back) = table.rows.split_at(table.rows.len() / 2);
+            let parts = [&table.rows, front, back].map(|rows| Table { rows: rows.to_vec(), ..table });
+            let rules = parts.iter().filter_map(|part| Some(templates::mapping_rule(part, degree)?.rule()));
+            let fitting = rules.filter(|rule| {
+                self.reader.judge(rule, seed) == Some(true)
+                    && table.bears_out(rule)
+                    && !is_blend(rule, &self.reader.row(seed))
+            });
+            if let Some(rule) = fitting.min_by_key(Rule::complexity) {
+                return Ok(Some(rule));
             }
         }
         Ok(None)
@@ -134,18 +150,14 @@ impl Splitter<'_, '_> {
             let slot = &self.reader.slots[index];
             let centre = slot.number(&seed[index]).unwrap_or(0.0);
             let is_whole = slot.precision() == Precision::Integer;
-            let is_listed = match slot.kind {
-                SlotKind::Number(range) => is_whole && range.high - range.low <= 12.0,
-                SlotKind::Category(_) => true,
-                SlotKind::Sequence(_) => false,
-            };
+
             let width = (reach * centre.abs().max(1.0)).max(if is_whole { 8.0 } else { 0.0 });
             let start = centre - width * [0.0, 0.5, 1.0].choose(self.rng).expect("it is not empty");
             for input in &mut inputs {
                 let other = &self.groups.choose(self.rng).expect("the seed is one").input[index];
                 let near = start + width * self.rng.random::<f64>();
                 match slot.kind {
-                    SlotKind::Number(_) if !is_listed => {
+                    SlotKind::Number(_) if slot.is_quantity() => {
                         input[index] = slot.with_number(other, near).unwrap_or(other.clone())
                     }
                     SlotKind::Sequence(_) if !vary_listed => {
@@ -175,4 +187,12 @@ impl Splitter<'_, '_> {
         let chance = reader.chance(rule, groups).clamp(0.02, 0.6);
         Ok((chance.powi(telling.len() as i32) <= COINCIDENCE).then_some(when))
     }
+}
+
+/// Whether `f` has an odd factor beside other terms. Such a rule has been bent to fit two pieces at once.
+fn is_blend(rule: &Rule, row: &[f64]) -> bool {
+    let mut raised = row.to_vec();
+    raised[SOURCE] += row[SOURCE].abs() + 1.0;
+    let factor = (rule.right.value(&raised) - rule.right.value(row)) / (row[SOURCE].abs() + 1.0);
+    matches!(rule.right, Expr::Binary(Arithmetic::Add | Arithmetic::Subtract, ..)) && !is_round(factor.abs())
 }

@@ -11,7 +11,7 @@ use super::condition::{Condition, Feature, all_hold};
 use super::constant::{Constant, Constants, shortest_decimal};
 use super::rule::Comparison;
 use super::separate::{Example, Separator};
-use super::subject::{Input, Precision, Slot, SlotKind, Stopped};
+use super::subject::{Datum, Input, Precision, Slot, Stopped};
 
 const ROUNDS: usize = 8;
 const ATTACKS: usize = 64;
@@ -44,26 +44,36 @@ struct Edge {
 impl Surveyor<'_> {
     /// The conditions, or `None` if the region has no simple shape.
     pub fn survey(&mut self, seed: &Input) -> Result<Option<Vec<Condition>>, Stopped> {
+        let drawn = self.examples.len();
         self.look_along_each_slot(seed)?;
         for _ in 0..ROUNDS {
             let separator =
                 Separator { slots: self.slots, examples: &self.examples, seed, holes: self.lenient };
             let Some(mut conditions) = separator.separate() else { break };
             let mut edges = Vec::new();
-            for index in 0..conditions.len() {
-                if let Some(edge) = self.edge(&conditions, index)? {
-                    conditions[index] = edge.condition.clone();
-                    edges.push(edge);
+            for index in (0..conditions.len()).rev() {
+                if let Condition::Bound(feature, side @ (Comparison::Less | Comparison::Greater), _) =
+                    conditions[index]
+                {
+                    match self.edge(&conditions, index, feature, side)? {
+                        Some(edge) => {
+                            conditions[index] = edge.condition.clone();
+                            edges.push(edge);
+                        }
+                        None => drop(conditions.remove(index)),
+                    }
                 }
             }
-            self.attack(&conditions, &edges)?;
+            self.prune(&mut conditions);
+            edges.retain(|edge| conditions.contains(&edge.condition));
+            self.attack(&conditions, &edges, drawn)?;
             if self.inside(&conditions).all(|example| example.holds) {
                 for edge in if self.lenient { &[][..] } else { &edges } {
-                    if !(edge.is_exact && self.is_straight(edge, &conditions)?) {
+                    if !(edge.is_exact && self.is_straight(edge, &conditions, drawn)?) {
                         return Ok(None);
                     }
                 }
-                return Ok(Some(conditions));
+                return Ok(Some(self.with_seen_cases(conditions)));
             }
         }
         Ok(None)
@@ -80,6 +90,29 @@ impl Surveyor<'_> {
         Ok(verdicts)
     }
 
+    /// Removes the conditions that exact bounds have made needless.
+    fn prune(&self, conditions: &mut Vec<Condition>) {
+        for index in (0..conditions.len()).rev() {
+            let condition = conditions.remove(index);
+            if self.inside(conditions).any(|example| !example.holds) {
+                conditions.insert(index, condition);
+            }
+        }
+    }
+
+    /// Leaves out the cases that never occur inside, of which nothing is known.
+    fn with_seen_cases(&self, conditions: Vec<Condition>) -> Vec<Condition> {
+        let narrow = |condition: &Condition| {
+            let Condition::Among(slot, allowed) = condition else { return condition.clone() };
+            let is_seen = |case| {
+                self.inside(&conditions)
+                    .any(|it| matches!(it.input[*slot], Datum::Case(index, _) if index == case))
+            };
+            Condition::Among(*slot, (0..allowed.len()).map(is_seen).collect())
+        };
+        conditions.iter().map(narrow).collect()
+    }
+
     fn look_along_each_slot(&mut self, seed: &Input) -> Result<(), Stopped> {
         let mut inputs: Vec<Input> = Vec::new();
         for slot in 0..self.slots.len() {
@@ -94,55 +127,59 @@ impl Surveyor<'_> {
         self.test(inputs).map(drop)
     }
 
-    /// Tries mixtures of the inputs inside, with numbers pushed to the thresholds.
-    fn attack(&mut self, conditions: &[Condition], edges: &[Edge]) -> Result<(), Stopped> {
+    /// New inputs that satisfy the conditions. Their parts come from the first `drawn` examples, as the later
+    /// ones crowd around the edges.
+    fn mixtures(&mut self, conditions: &[Condition], count: usize, drawn: usize) -> Vec<Input> {
         let inside: Vec<Input> = self.inside(conditions).map(|example| example.input.clone()).collect();
-        let mut inputs = Vec::new();
-        for _ in 0..ATTACKS {
-            let Some(mut input) = inside.choose(self.rng).cloned() else { break };
-            for slot in (0..self.slots.len()).chain(0..self.slots.len()) {
-                let mut mixed = input.clone();
-                mixed[slot] = self.examples.choose(self.rng).expect("there are examples").input[slot].clone();
-                if all_hold(conditions, self.slots, &mixed) {
-                    input = mixed;
+        let mut mixture = || {
+            let mut input = inside.choose(self.rng)?.clone();
+            for slot in (0..self.slots.len()).cycle().take(24 * self.slots.len()) {
+                let mut datum = self.examples[..drawn].choose(self.rng)?.input[slot].clone();
+                std::mem::swap(&mut input[slot], &mut datum);
+                if !all_hold(conditions, self.slots, &input) {
+                    input[slot] = datum;
                 }
             }
+            Some(input)
+        };
+        (0..count).filter_map(|_| mixture()).collect()
+    }
+
+    /// Tries new inputs inside, with some of their numbers pushed to the thresholds.
+    fn attack(&mut self, conditions: &[Condition], edges: &[Edge], drawn: usize) -> Result<(), Stopped> {
+        let mut inputs = self.mixtures(conditions, ATTACKS, drawn);
+        for input in &mut inputs {
             for edge in edges.iter().filter(|_| self.rng.random_bool(0.4)) {
-                let moved = edge.feature.moved(self.slots, &input, edge.inside);
-                input = moved.filter(|moved| all_hold(conditions, self.slots, moved)).unwrap_or(input);
+                if let Some(moved) = edge.feature.moved(self.slots, input, edge.inside, conditions) {
+                    *input = moved;
+                }
             }
-            inputs.push(input);
         }
         self.test(inputs).map(drop)
     }
 
     /// Whether other inputs fail just beyond the edge too. If not, it only cuts a corner off a curved region.
-    fn is_straight(&mut self, edge: &Edge, conditions: &[Condition]) -> Result<bool, Stopped> {
-        let inside: Vec<Input> = self.inside(conditions).map(|example| example.input.clone()).collect();
-        let beyond = inside.sample(self.rng, 16).filter_map(|input| {
+    fn is_straight(&mut self, edge: &Edge, conditions: &[Condition], drawn: usize) -> Result<bool, Stopped> {
+        let others: Vec<Condition> = conditions.iter().filter(|it| **it != edge.condition).cloned().collect();
+        let beyond = self.mixtures(conditions, 32, drawn).into_iter().filter_map(|input| {
             let slots = self.slots.iter().zip(input.iter().zip(&edge.witness));
             // A threshold may matter in only some cases, such as the witness's.
-            let pick = |(slot, (own, witness)): (&Slot, _)| match slot.kind {
-                SlotKind::Number(range)
-                    if range.precision != Precision::Integer || range.high - range.low > 12.0 =>
-                {
-                    own
-                }
-                _ => witness,
-            };
-            edge.feature.moved(self.slots, &slots.map(pick).cloned().collect(), edge.outside)
+            let pick = |(slot, (own, witness)): (&Slot, _)| if slot.is_quantity() { own } else { witness };
+            edge.feature.moved(self.slots, &slots.map(pick).cloned().collect(), edge.outside, &others)
         });
         let beyond = beyond.collect();
         let verdicts: Vec<bool> = self.test(beyond)?.into_iter().flatten().collect();
-        Ok(4 * verdicts.iter().filter(|holds| !**holds).count() >= verdicts.len())
+        Ok(4 * verdicts.iter().filter(|holds| !**holds).count() >= verdicts.len().max(1))
     }
 
-    /// Makes a bound exact, by moving the nearest failure towards the inside.
-    fn edge(&mut self, conditions: &[Condition], index: usize) -> Result<Option<Edge>, Stopped> {
-        let Condition::Bound(feature, side @ (Comparison::Less | Comparison::Greater), _) = conditions[index]
-        else {
-            return Ok(None);
-        };
+    /// Makes a bound exact, by moving the nearest failure towards the inside. `None` if it is not needed.
+    fn edge(
+        &mut self,
+        conditions: &[Condition],
+        index: usize,
+        feature: Feature,
+        side: Comparison,
+    ) -> Result<Option<Edge>, Stopped> {
         let others = [&conditions[..index], &conditions[index + 1..]].concat();
         // With this sign, the inside lies at higher values.
         let sign = if side == Comparison::Greater { 1.0 } else { -1.0 };
@@ -154,9 +191,9 @@ impl Surveyor<'_> {
             return Ok(None);
         };
         // The nearest example that holds may do so by chance, or by another case's threshold.
-        let mut heights: Vec<f64> = self.inside(conditions).map(|it| height(&it.input)).collect();
-        heights.sort_by(f64::total_cmp);
-        let Some(&start) = heights.get(heights.len() / 2) else { return Ok(None) };
+        let mut heights_inside: Vec<f64> = self.inside(conditions).map(|it| height(&it.input)).collect();
+        heights_inside.sort_by(f64::total_cmp);
+        let Some(&start) = heights_inside.get(heights_inside.len() / 4) else { return Ok(None) };
         let (mut outside, mut inside) = (height(&witness), start);
 
         let precision = feature.precision(slots);
@@ -180,8 +217,9 @@ impl Surveyor<'_> {
             };
             let evenly = (1..8).map(|part| outside + (inside - outside) * f64::from(part) / 8.0);
             let points = [at - step, at, at + step].into_iter().chain(evenly);
-            let moved =
-                |point| feature.moved(slots, &witness, sign * point).unwrap_or_else(|| witness.clone());
+            let moved = |point| {
+                feature.moved(slots, &witness, sign * point, &others).unwrap_or_else(|| witness.clone())
+            };
             let inputs: Vec<Input> = points.map(moved).collect();
             let heights: Vec<f64> = inputs.iter().map(height).collect();
             let verdicts = self.test(inputs)?;
@@ -192,11 +230,21 @@ impl Surveyor<'_> {
             inside = having(true).filter(|it| *it > outside).fold(inside, f64::min);
             if precision == Precision::Integer {
                 if inside - outside <= 1.0 || before == (outside, inside) {
+                    // The witness cannot always be moved: an empty list has no item to repeat.
+                    let inside = heights_inside
+                        .iter()
+                        .copied()
+                        .find(|it| *it > outside)
+                        .map_or(inside, |it| it.min(inside));
                     return Ok(edge(Constant::decimal(sign * inside), true, inside, outside, true));
                 }
-            } else if verdicts[0] == Some(false) && verdicts[2] != Some(false) && outside < at + step {
+            } else if verdicts[0].or(verdicts[1]) == Some(false)
+                && verdicts[2] != Some(false)
+                && outside < at + step
+            {
                 // An approach to equality looks sharp at any scale, so the bound must be simple as well.
-                let is_exact = guess.cost <= 4.5 || self.is_literal(guess.value());
+                let is_exact = guess.cost <= if guess.is_rational() { 4.5 } else { 3.0 }
+                    || self.is_literal(guess.value());
                 let closed = verdicts[1] == Some(true);
                 return Ok(edge(guess, closed, if closed { at } else { at + step }, at - step, is_exact));
             }

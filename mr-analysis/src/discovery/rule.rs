@@ -13,6 +13,8 @@ pub(super) struct Rule {
     pub left: Expr,
     pub comparison: Comparison,
     pub right: Expr,
+    /// A second right side, which may hold in place of the first.
+    pub otherwise: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,36 +86,51 @@ impl Comparison {
 impl Rule {
     /// Compares the follow-up's output with the source's.
     pub fn plain(comparison: Comparison) -> Self {
-        Self { left: Expr::Variable(FOLLOW_UP), comparison, right: Expr::Variable(SOURCE) }
+        Self { left: Expr::Variable(FOLLOW_UP), comparison, right: Expr::Variable(SOURCE), otherwise: None }
     }
 
     pub fn is_explicit(&self) -> bool {
         self.left == Expr::Variable(FOLLOW_UP) && !self.right.mentions(&|index| index == FOLLOW_UP)
     }
 
+    /// Whether it gives the one value that the follow-up's output is compared with.
+    pub fn is_single(&self) -> bool {
+        self.is_explicit() && self.otherwise.is_none()
+    }
+
+    fn rights(&self) -> impl Iterator<Item = &Expr> {
+        [&self.right].into_iter().chain(&self.otherwise)
+    }
+
     pub fn holds(&self, row: &[f64], tolerance: Tolerance) -> bool {
-        let (left, right) = (self.left.measure(row), self.right.measure(row));
-        let gap = (left.value - right.value).abs();
-        let is_near = gap <= tolerance.relative * (left.size + right.size) + tolerance.floor;
-        gap.is_finite()
-            && (self.comparison.holds(left.value, right.value) || (is_near && !self.comparison.is_strict()))
+        let left = self.left.measure(row);
+        self.rights().map(|right| right.measure(row)).any(|right| {
+            let gap = (left.value - right.value).abs();
+            let is_near = gap <= tolerance.relative * (left.size + right.size) + tolerance.floor;
+            gap.is_finite()
+                && (self.comparison.holds(left.value, right.value)
+                    || (is_near && !self.comparison.is_strict()))
+        })
     }
 
     /// The algebraic complexity: additions, multiplications and comparisons. A call counts as one.
     pub fn complexity(&self) -> usize {
-        self.left.operations() + self.right.operations() + 1
+        self.rights().map(|right| self.left.operations() + right.operations() + 1).sum()
     }
 
     pub fn mentions(&self, wanted: impl Fn(usize) -> bool) -> bool {
-        self.left.mentions(&wanted) || self.right.mentions(&wanted)
+        self.rights().chain([&self.left]).any(|side| side.mentions(&wanted))
     }
 
     /// The text of `rel`. Only a rule for the `whole` output can be written as `eq(..)`.
     pub fn text(&self, names: &[Name], whole: bool) -> String {
-        if whole && self.is_explicit() {
-            format!("{}({})", self.comparison.name(), self.right.text(names))
-        } else {
-            format!("{} {} {}", self.left.text(names), self.comparison.sign(), self.right.text(names))
-        }
+        let text = |right: &Expr| {
+            if whole && self.is_explicit() {
+                format!("{}({})", self.comparison.name(), right.text(names))
+            } else {
+                format!("{} {} {}", self.left.text(names), self.comparison.sign(), right.text(names))
+            }
+        };
+        self.rights().map(text).collect::<Vec<_>>().join(" || ")
     }
 }

@@ -8,11 +8,11 @@ use super::condition::{Condition, conjunction};
 use super::constant::{Constants, Symbol};
 use super::expr::{Function, Name};
 use super::miner::{Effort, Mined, Miner};
-use super::operator::{self, Operator};
+use super::operator::{self, Operator, Step};
 use super::period::PeriodSearch;
 use super::rule::{Comparison, Rule};
 use super::sample::Sample;
-use super::subject::{Precision, Signature, Stopped, Subject, ViewKind};
+use super::subject::{Precision, Signature, SlotKind, Stopped, Subject, ViewKind};
 use super::trial::{Reader, Trial};
 
 /// With fewer groups than this, an input pattern shows nothing.
@@ -75,7 +75,8 @@ pub fn explore(
     pattern: &Pattern,
     options: &Options,
 ) -> Findings {
-    let effort = Effort { pieces: 32, inequalities: true, partial_inequalities: true, gep_runs: 100 };
+    let effort =
+        Effort { pieces: 32, implicit: true, inequalities: true, partial_inequalities: true, gep_runs: 100 };
     run(subject, signature, options, |search| {
         search.try_pattern(None, pattern, &pattern.dmo, effort).map(drop)
     })
@@ -122,6 +123,9 @@ struct Search<'a> {
 impl Search<'_> {
     fn try_operators(&mut self) -> Result<(), Stopped> {
         for (operator, inverse) in operator::applicable(self.signature) {
+            if operator.is_composite() && !self.options.all && self.is_ignored(operator.targets()[0]) {
+                continue;
+            }
             // An inverse says the same, unless only it can be applied.
             let was_applied = self.try_operator(&operator)?;
             if let Some(inverse) = inverse.filter(|_| self.options.all || !was_applied) {
@@ -138,11 +142,7 @@ impl Search<'_> {
                 self.try_operator(&Operator::Period(index, period.clone()))?;
             }
             // Where the plain operators have equalities already, presets would only repeat them.
-            let is_explained = |dmo: String| {
-                self.findings.candidates.iter().any(|it| it.dmo == dmo && it.form == Form::Equality)
-            };
-            let is_plain =
-                ["Inc", "Double"].iter().all(|word| is_explained(format!("{word}({})", slot.path)));
+            let is_plain = self.has_plain_rules(index, |it| it.form == Form::Equality);
             if slot.precision() != Precision::Integer
                 && (period.is_some() || (numbers().count() == 1 && !is_plain))
             {
@@ -154,12 +154,27 @@ impl Search<'_> {
         Ok(())
     }
 
+    /// Whether the candidates so far say that the output does not depend on the slot.
+    fn is_ignored(&self, slot: usize) -> bool {
+        self.has_plain_rules(slot, |it| it.invariant && it.when.is_none() && it.access.is_empty())
+    }
+
+    fn has_plain_rules(&self, slot: usize, wanted: impl Fn(&Candidate) -> bool) -> bool {
+        let dmos = ["Inc", "Double"].map(|word| format!("{word}({})", self.signature.slots[slot].path));
+        dmos.iter().all(|dmo| self.findings.candidates.iter().any(|it| it.dmo == *dmo && wanted(it)))
+    }
+
     fn try_operator(&mut self, operator: &Operator) -> Result<bool, Stopped> {
         let Options { all, templates, .. } = *self.options;
         // The pieces of a composite follow from those of its steps.
         let is_basic = !operator.is_composite() && !operator.is_preset();
         let is_single = operator.targets().len() == 1;
-        let is_split = is_basic && (is_single || matches!(operator, Operator::Swap(..)));
+        let is_split = is_basic
+            && is_single
+            && !matches!(operator, Operator::Period(..) | Operator::Chain([Step::Neg], _));
+        // What can be undone by doing it again cannot always raise the output.
+        let has_direction =
+            !matches!(operator, Operator::Swap(..) | Operator::Reverse(_) | Operator::Shuffle(_));
         let effort = Effort {
             pieces: if all && !operator.is_preset() {
                 64
@@ -168,7 +183,8 @@ impl Search<'_> {
             } else {
                 0
             },
-            inequalities: !operator.is_preset() && (is_basic || all),
+            implicit: !operator.is_composite() || all,
+            inequalities: has_direction && !operator.is_preset() && (is_basic || all),
             partial_inequalities: matches!(operator, Operator::Chain(..)) && is_single,
             gep_runs: if operator.is_composite() && templates { 0 } else { 5 },
         };
@@ -227,7 +243,7 @@ impl Search<'_> {
                     valid: valid.clone(),
                     vars: pattern.vars.clone(),
                     form: match rule.comparison {
-                        Comparison::Equal if rule.is_explicit() => Form::Equality,
+                        Comparison::Equal if rule.is_single() => Form::Equality,
                         Comparison::Equal => Form::Implicit,
                         _ => Form::Inequality,
                     },
@@ -252,7 +268,15 @@ impl Search<'_> {
     /// Two calls that both refuse their input are skipped anyway, so for `None` and `Err` only the conditions
     /// that the operator can break are needed.
     fn valid(&self, operator: Option<&Operator>) -> Option<String> {
-        let targets = operator.filter(|_| !self.sample.has_non_finite()).map(Operator::targets);
+        let targets = operator.filter(|_| !self.sample.has_non_finite()).map(|operator| {
+            // The conditions on a sequence are about its length.
+            let is_sequence =
+                |slot: &usize| matches!(self.signature.slots[*slot].kind, SlotKind::Sequence(_));
+            let keeps_length = |slot: &usize| {
+                is_sequence(slot) && !matches!(operator, Operator::Append(_) | Operator::Repeat(_))
+            };
+            operator.targets().into_iter().filter(|slot| !keeps_length(slot)).collect::<Vec<_>>()
+        });
         let is_needed = |condition: &&Condition| {
             targets.as_ref().is_none_or(|targets| condition.slots().iter().any(|slot| targets.contains(slot)))
         };

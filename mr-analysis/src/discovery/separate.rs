@@ -6,8 +6,6 @@ use super::rule::Comparison;
 use super::subject::{Datum, Input, Slot, SlotKind};
 
 const MOST_CONDITIONS: usize = 10;
-/// A condition on two slots must be clearly better than one on a single slot.
-const PAIR_HANDICAP: f64 = 0.8;
 
 pub(super) struct Example {
     pub input: Input,
@@ -51,18 +49,36 @@ impl Separator<'_> {
     /// Conditions that shut out every failure, and as little else as they can. Each bound is strict, and lies
     /// on the nearest failure.
     pub fn separate(&self) -> Option<Vec<Condition>> {
+        // A greedy choice goes astray, so it is made both with a taste for conditions on two slots and against.
+        let has_pairs = Feature::all(self.slots).iter().any(|feature| feature.slots().len() > 1);
+        let found = [0.8, 2.0].into_iter().take(1 + usize::from(has_pairs)).filter_map(|it| self.greedy(it));
+        found.min_by_key(|conditions| {
+            let inside =
+                self.examples.iter().filter(|it| all_hold(conditions, self.slots, &it.input)).count();
+            (conditions.len(), std::cmp::Reverse(inside))
+        })
+    }
+
+    /// The gain of a condition on two slots is multiplied by `taste`.
+    fn greedy(&self, taste: f64) -> Option<Vec<Condition>> {
         let mut inside: Vec<&Example> = self.examples.iter().collect();
-        let mut conditions = Vec::new();
+        let mut conditions: Vec<Condition> = Vec::new();
         while inside.iter().any(|example| !example.holds) {
             if conditions.len() == 2 * MOST_CONDITIONS {
                 return None;
             }
-            let condition = self.best_cut(&inside)?;
+            let condition = self.best_cut(&inside, taste)?;
             inside.retain(|example| condition.holds(self.slots, &example.input));
-            conditions.push(condition);
+            // A later choice of cases is made among those that are left.
+            match (&condition, conditions.iter_mut().find(|it| it.slots() == condition.slots())) {
+                (Condition::Among(_, new), Some(Condition::Among(_, old))) => {
+                    old.iter_mut().zip(new).for_each(|(old, new)| *old &= new)
+                }
+                _ => conditions.push(condition),
+            }
         }
-        // Later cuts often make an earlier one needless, or too tight. Pairs are the first to go.
-        conditions.sort_by_key(|condition| condition.slots().len() == 1);
+        // Later cuts often make an earlier one needless, or too tight.
+        conditions.sort_by_key(|condition| (condition.slots().len() > 1) == (taste > 1.0));
         let mut index = 0;
         while index < conditions.len() {
             let condition = conditions.remove(index);
@@ -74,13 +90,13 @@ impl Separator<'_> {
         (conditions.len() <= MOST_CONDITIONS).then_some(conditions)
     }
 
-    fn best_cut(&self, inside: &[&Example]) -> Option<Condition> {
+    fn best_cut(&self, inside: &[&Example], taste: f64) -> Option<Condition> {
         let before = Tally::of(inside.iter().copied());
         let mut cuts = Vec::new();
         for feature in Feature::all(self.slots) {
-            let handicap = if feature.slots().len() > 1 { PAIR_HANDICAP } else { 1.0 };
+            let weight = if feature.slots().len() > 1 { taste } else { 1.0 };
             let found = self.bounds(feature, inside, before);
-            cuts.extend(found.into_iter().map(|(gain, cut)| (gain.min(gain * handicap), cut)));
+            cuts.extend(found.into_iter().map(|(gain, cut)| (gain * weight, cut)));
         }
         cuts.extend((0..self.slots.len()).filter_map(|slot| self.cases(slot, inside, before)));
         let possible = cuts.into_iter().filter(|(gain, _)| gain.is_finite());

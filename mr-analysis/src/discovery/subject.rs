@@ -202,6 +202,12 @@ impl Slot {
         if let SlotKind::Number(range) = self.kind { Some(range) } else { None }
     }
 
+    /// Whether it is a number with many values. One with few, such as a mode, acts more like an enum.
+    pub(super) fn is_quantity(&self) -> bool {
+        self.range()
+            .is_some_and(|range| range.precision != Precision::Integer || range.high - range.low > 12.0)
+    }
+
     pub(super) fn precision(&self) -> Precision {
         self.range().map_or(Precision::Integer, |range| range.precision)
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::expr::Expr;
 use super::fit::{Equation, Table, Term, equation};
-use super::rule::SOURCE;
+use super::rule::{Rule, SOURCE};
 
 /// A form with more terms than this is not tried.
 const MOST_TERMS: usize = 130;
@@ -20,17 +20,35 @@ pub(super) fn mapping_rule(table: &Table, degree: usize) -> Option<Equation> {
     })
 }
 
-/// A polynomial in the outputs, a quotient of polynomials, or an implicit equation.
-pub(super) fn nonlinear(table: &Table) -> Option<Equation> {
+/// A polynomial in the outputs, or a quotient of polynomials.
+pub(super) fn rational(table: &Table) -> Option<Equation> {
     let (outputs, all) = (variables(SOURCE..table.outputs), variables(SOURCE..table.variables()));
     let polynomial = |degree| relation(table, &with_follow_up(monomials(&outputs, degree)?));
-    let implicit = |atoms, power, degree| relation(table, &powers(atoms, power, degree)?);
+    let quotient = |atoms, degree| relation(table, &powers(atoms, 1, degree)?);
     (2..=if outputs.len() == 1 { 7 } else { 3 })
         .find_map(polynomial)
-        .or_else(|| (2..=4).find_map(|degree| implicit(&outputs, 1, degree)))
-        .or_else(|| (2..=3).find_map(|degree| implicit(&all, 1, degree)))
-        .or_else(|| (2..=4).find_map(|degree| implicit(&outputs, degree, degree)))
-        .or_else(|| implicit(&all, 2, 2))
+        .or_else(|| (2..=4).find_map(|degree| quotient(&outputs, degree)))
+        .or_else(|| (2..=3).find_map(|degree| quotient(&all, degree)))
+}
+
+/// An equation that is quadratic in the follow-up's output.
+pub(super) fn implicit(table: &Table) -> Option<Equation> {
+    let (outputs, all) = (variables(SOURCE..table.outputs), variables(SOURCE..table.variables()));
+    let quadratic = |atoms, degree| relation(table, &powers(atoms, 2, degree)?);
+    (2..=6).find_map(|degree| quadratic(&outputs, degree)).or_else(|| quadratic(&all, 2))
+}
+
+/// A quadratic as `eq(..) || eq(..)`, if each of its roots is a mapping rule.
+pub(super) fn either(table: &Table, quadratic: &Equation) -> Option<Rule> {
+    let root = |sign: f64| {
+        let mut branch = table.clone();
+        branch.rows.retain(|row| sign * quadratic.slope(row) > 0.0);
+        mapping_rule(&branch, 1)?.explicit()
+    };
+    let mut roots = [root(1.0)?, root(-1.0)?];
+    roots.sort_by_key(Rule::complexity);
+    let [first, second] = roots;
+    Some(Rule { otherwise: Some(second.right), ..first })
 }
 
 /// The equation of the lowest degree between the follow-up's output, to at most `power`, and `atoms`.

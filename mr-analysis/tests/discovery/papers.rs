@@ -118,6 +118,9 @@ fn periods_are_found_by_search() {
         has(Model::of_x(|x| x[0].tan()), &["PeriT(x, PI) => eq(f)", "Double(x) => eq(2*f/(1 - f*f))"]);
         has(Model::of_x(|x| x[0].to_radians().cos()), &["PeriT(x, 360) => eq(f)"]);
         has(Model::of_x(|x| (3.0 * x[0]).sin()), &["PeriT(x, 2*PI/3) => eq(f)"]);
+        let is_leap =
+            |x: &[f64]| f64::from(x[0] % 4.0 == 0.0 && (x[0] % 100.0 != 0.0 || x[0] % 400.0 == 0.0));
+        has(Model::new(vec![int("year", 0.0, 3000.0)], is_leap), &["PeriT(year, 400) => eq(f)"]);
         has(Model::of_x(|x| x[0].rem_euclid(2.5)), &["PeriT(x, 2.5) => eq(f)"]);
         has(Model::new(vec![int("day", 0.0, 1000.0)], |x| x[0] % 7.0), &["PeriT(day, 7) => eq(f)"]);
     }

@@ -67,3 +67,43 @@ fn a_rule_that_a_fault_spoils_is_still_proposed() {
     let area = |x: &[f64]| x[0] * x[1] + if x[0] > 985.0 { 1.0 } else { 0.0 };
     assert_pieces(Model::new(floats("a b"), area), &["Swap(a, b) => eq(f)", "Inc(a) => eq(f + b)"]);
 }
+
+#[test]
+fn a_clamp_has_its_pieces_and_no_made_up_threshold() {
+    let slots = ["x", "low", "high"].map(|name| int(name, -1000.0, 1000.0));
+    let clamp = Model::new(slots.into(), |x| x[0].max(x[1]).min(x[2]));
+    for seed in 0..5 {
+        let findings = clamp.discover(&seeded(seed));
+        assert_has(&findings, &["Inc(x) => eq(f + 1) when x >= low && x - high <= -1"]);
+        for when in findings.candidates.iter().filter_map(|it| it.when.as_ref()) {
+            assert!(when.chars().all(|it| !('2'..='9').contains(&it)), "{when}");
+        }
+    }
+}
+
+#[test]
+fn two_rules_that_no_threshold_parts_are_offered_together() {
+    assert_pieces(Model::of_x(|x| x[0].ceil()), &["Double(x) => eq(2*f) || eq(2*f - 1)"]);
+}
+
+#[test]
+fn a_small_integer_selects_pieces_among_numbers_that_do_not_matter() {
+    let slots = vec![
+        int("payer", 1e9, 1e10),
+        int("payee", 1e9, 1e10),
+        int("mode", 0.0, 3.0),
+        int("amount", 100.0, 5000.0),
+    ];
+    let debit = |x: &[f64]| {
+        let tariffs = [(0.001, 0.5, 3.0), (0.003, 1.5, 12.0), (0.005, 2.0, 15.0), (0.01, 3.0, 45.0)];
+        let (rate, floor, cap) = tariffs[x[2] as usize];
+        -x[3] - (x[3] * rate).clamp(floor, cap)
+    };
+    assert_pieces(
+        Model::new(slots, debit).valid(|x| (0.0..=3.0).contains(&x[2]) && (100.0..=5000.0).contains(&x[3])),
+        &[
+            "Inc(amount) => eq(f - 1.003) when mode == 1 && amount >= 500 && amount <= 3999",
+            "Inc(amount) => eq(f - 1.01) when mode >= 3 && amount >= 300 && amount <= 4499",
+        ],
+    );
+}
