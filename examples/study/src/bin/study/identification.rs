@@ -1,0 +1,129 @@
+//! RQ1: finding relations by mapping rule, by guessing, and with `cargo mr discover`.
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use crate::attributes::{COMPARISONS, OPERATORS, Operator};
+use crate::lab::Lab;
+use crate::programs::{PROGRAMS, Program};
+use crate::scores::{Scores, Trial};
+use crate::table::{Table, percent};
+
+const GUESSES: usize = OPERATORS.len() * COMPARISONS.len();
+
+pub fn guessing() -> Result<Table> {
+    let lab = Lab::of_programs("guessing", |program| {
+        let line = &program.line;
+        let guesses =
+            OPERATORS.iter().flat_map(|it| COMPARISONS.map(|(kind, sign)| it.comparison(line, kind, sign)));
+        program
+            .with_relations(&guesses.chain(OPERATORS.iter().map(|it| it.equality(line))).collect::<Vec<_>>())
+    })?;
+    let tests = lab.test(1000)?;
+    let mut table = Table::new(
+        "RQ1: mapping rules against random guessing",
+        [
+            "program",
+            "rules that hold",
+            "guesses that hold",
+            "equalities among them",
+            "guesses for all 12 operators",
+        ],
+    );
+    for program in &PROGRAMS {
+        let holds = |operator: &Operator, kind| {
+            tests.iter().any(|it| it.passed && it.module == program.module && it.name == operator.test(kind))
+        };
+        let holding = |kind| OPERATORS.iter().filter(|operator| holds(operator, kind)).count();
+        let right =
+            OPERATORS.each_ref().map(|it| COMPARISONS.iter().filter(|(kind, _)| holds(it, kind)).count());
+        let cells = [
+            format!("{} of {}", holding("equality"), OPERATORS.len()),
+            format!("{} of {GUESSES}", right.iter().sum::<usize>()),
+            holding("eq").to_string(),
+            format!("{:.1}", expected_draws(&right, GUESSES)),
+        ];
+        table.row(program.name, cells);
+    }
+    Ok(table)
+}
+
+/// The mean number of draws, from `all` choices, until each of some disjoint sets of these sizes has been hit.
+fn expected_draws(sizes: &[usize], all: usize) -> f64 {
+    if sizes.contains(&0) {
+        return f64::INFINITY;
+    }
+    // The last hit follows from the first hit of each union of sets, by inclusion and exclusion.
+    let term = |union: u32| {
+        let size: usize =
+            (0..).zip(sizes).filter(|(bit, _)| union >> bit & 1 == 1).map(|(_, size)| size).sum();
+        let sign = if union.count_ones() % 2 == 1 { 1.0 } else { -1.0 };
+        sign * all as f64 / size as f64
+    };
+    (1..1 << sizes.len()).map(term).sum()
+}
+
+#[derive(Deserialize)]
+struct Discoveries {
+    functions: Vec<Discovery>,
+}
+
+#[derive(Deserialize)]
+struct Discovery {
+    name: String,
+    relations: Vec<Mined>,
+}
+
+#[derive(Deserialize)]
+struct Mined {
+    form: String,
+    dmo: String,
+    rel: String,
+    when: Option<String>,
+    valid: Option<String>,
+    vars: Option<String>,
+}
+
+impl Mined {
+    fn arguments(&self, number: usize) -> String {
+        let mut text = format!("name = mined_{number}, rel = {:?}", self.rel);
+        let dmo = Some(&self.dmo).filter(|dmo| !dmo.is_empty());
+        for (key, value) in [("dmo", dmo), ("when", self.when.as_ref()), ("valid", self.valid.as_ref())] {
+            text.extend(value.map(|value| format!(", {key} = {value:?}")));
+        }
+        text.extend(self.vars.as_ref().map(|vars| format!(", vars({vars})")));
+        text
+    }
+}
+
+pub fn discovery(reference: &Scores) -> Result<Table> {
+    let lab = Lab::of_programs("discovery", |program| program.with_relations(&[]))?;
+    // A search that the clock cuts short would depend on the machine.
+    let found: Discoveries = lab.cargo_mr(&["discover", "--time-limit", "3600"])?;
+    let mined = |program: &Program| -> Vec<&Mined> {
+        found.functions.iter().filter(|it| it.name == program.function).flat_map(|it| &it.relations).collect()
+    };
+    let lab = Lab::of_programs("discovered", |program| {
+        let relations = mined(program).into_iter().enumerate().map(|(number, it)| it.arguments(number));
+        program.with_relations(&relations.collect::<Vec<_>>())
+    })?;
+    let scores: Scores = lab.cargo_mr(&["score", "--cases", "100"])?;
+    scores.check_mutants(reference)?;
+
+    let headings = ["program", "relations", "equalities", "score at 100 groups"];
+    let mut table = Table::new("RQ1: what `cargo mr discover` finds, given only the domains", headings);
+    for program in &PROGRAMS {
+        let (mined, killable) = (mined(program), reference.main_function(program).killable());
+        let equalities = mined.iter().filter(|it| it.form != "inequality").count();
+        let score = scores.main_function(program).score(&killable, Trial::WHOLE, |_| true);
+        table.row(program.name, [mined.len().to_string(), equalities.to_string(), percent(score)]);
+    }
+    Ok(table)
+}
+
+#[test]
+fn a_die_shows_all_its_faces_after_14_7_throws() {
+    assert!((expected_draws(&[1; 6], 6) - 14.7).abs() < 1e-9);
+    assert_eq!(expected_draws(&[2], 6), 3.0);
+    assert_eq!(expected_draws(&[2, 0], 6), f64::INFINITY);
+}
