@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::Program;
 use super::build::relative_to;
 use crate::jobs;
-use crate::protocol::{self, Description, FunctionInfo, Role};
+use crate::protocol::{self, Description, FunctionInfo, Parameter, Role};
 
 /// An annotated function. It derefs to its [`FunctionInfo`].
 #[derive(Clone, Debug)]
@@ -65,8 +65,11 @@ impl Function {
 
     /// `area(a: f64, b: f64) -> f64`
     pub fn signature(&self) -> String {
-        let parameters: Vec<String> =
-            self.parameters.iter().map(|it| format!("{}: {}", it.name, it.ty)).collect();
+        let written = |Parameter { name, ty }: &Parameter| match ty.strip_suffix("Self") {
+            Some(reference) if name == "self" => format!("{reference}self"),
+            _ => format!("{name}: {ty}"),
+        };
+        let parameters: Vec<String> = self.parameters.iter().map(written).collect();
         let arrow =
             if matches!(&*self.output, "" | "()") { String::new() } else { format!(" -> {}", self.output) };
         format!("{}({}){arrow}", self.name, parameters.join(", "))

@@ -80,6 +80,24 @@ pub struct Parameter {
     pub ty: String,
 }
 
+impl Parameter {
+    /// The names by which a relation knows it: several for a pattern such as `(x, y)`, and none for `_`.
+    pub fn bindings(&self) -> Vec<String> {
+        struct Names(Vec<String>);
+        impl syn::visit::Visit<'_> for Names {
+            fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+                self.0.push(pattern.ident.to_string());
+            }
+        }
+        let mut names = Names(Vec::new());
+        match syn::parse::Parser::parse_str(syn::Pat::parse_single, &self.name) {
+            Ok(pattern) => syn::visit::Visit::visit_pat(&mut names, &pattern),
+            Err(_) => names.0.push(self.name.clone()),
+        }
+        names.0
+    }
+}
+
 /// An entry of `vars`. `ty` is empty if the attribute gives none.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Var {

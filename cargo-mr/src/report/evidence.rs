@@ -2,7 +2,7 @@
 
 use super::run::Run;
 use crate::project::{Function, Project, Test};
-use crate::protocol::{self, Call, CallRole, Group};
+use crate::protocol::{self, Call, CallRole, Group, Role};
 
 const SAMPLES: usize = 4;
 /// A relation may call its function in a loop.
@@ -59,7 +59,7 @@ impl Evidence {
         Self {
             failing: run.failing.as_ref().map(|group| SideBySide::of(test, group)),
             explanation: shorten(&explanation, 4 * LONGEST_FAILING_VALUE),
-            keep: run.keep.clone(),
+            keep: run.keep.clone().filter(|_| test.role == Role::Relation),
             samples: Sample::choose(function, &run.samples),
             sampled: run.samples.len(),
         }

@@ -5,7 +5,7 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Expr};
 
 use crate::dmo::{self, Mutation, written};
-use crate::protocol::{Description, Role};
+use crate::protocol::{Description, Parameter, Role};
 use crate::source::{Splice, splice};
 
 const HELPERS: [(&str, &str); 6] =
@@ -18,7 +18,8 @@ pub fn of(test: &Description) -> String {
     if !test.compose.is_empty() {
         return test.compose.join(", then ");
     }
-    let parameters: Vec<&str> = test.function.parameters.iter().map(|it| it.name.as_str()).collect();
+    let names: Vec<String> = test.function.parameters.iter().flat_map(Parameter::bindings).collect();
+    let parameters: Vec<&str> = names.iter().map(String::as_str).collect();
     let claim = relation(&parameters, &test.output, &test.dmo, &test.rel).unwrap_or_else(|| test.statement());
     let condition = |text: &String| match (
         rewrite(text, None),

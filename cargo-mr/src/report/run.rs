@@ -166,16 +166,18 @@ impl Runner<'_> {
 
     /// Draws `count` groups. If one hangs or crashes, it is kept as the failing one.
     fn sample(&mut self, count: u64) -> Result<(), Failure> {
-        let (mut drawn, mut samples) = (0, Vec::new());
+        let (mut drawn, mut checked, mut samples) = (0, 0, Vec::new());
         let request = Request { text: true, flush: true, ..Request::default() };
         let outcome = self.session.draw_each(self.seed, count as usize, &request, |group| {
             drawn += 1;
+            checked += u64::from(group.verdict != protocol::Verdict::Skipped);
             if group.verdict != protocol::Verdict::Skipped && samples.len() < MOST_SAMPLES as usize {
                 samples.push(group);
             }
         });
         self.run.samples = samples;
         if outcome.is_err() && self.run.failing.is_none() {
+            self.run.checked = checked;
             let inputs = self.session.draw(self.seed, drawn + 1, &Request { calls: Calls::None, ..request });
             self.run.failing = inputs.ok().and_then(|mut groups| groups.pop());
         }

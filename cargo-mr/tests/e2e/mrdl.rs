@@ -37,6 +37,9 @@ pub fn fee(kg: u32, fare: f64, member: bool) -> f64 {
     if member { 0.0 } else { f64::from(kg.saturating_sub(20)) * fare * RATE }
 }
 
+#[metamorphic(name = right, dmo = "Inc(x)", rel = "eq(f + y)")]
+pub fn product((x, y): (i32, i32), _: u8) -> i32 { x * y }
+
 #[derive(Clone, Debug, Draw)]
 pub struct Panel { width: i32, height: i32 }
 #[metamorphic]
@@ -58,14 +61,14 @@ fn export_then_import_keeps_every_verdict() {
     let fixture = Fixture::new("mrdl_round_trip", RELATIONS);
     let before = verdicts(&fixture);
     assert!(
-        before.len() == 16 && before.iter().all(|(name, ok)| *ok != name.contains("::bad_")),
+        before.len() == 17 && before.iter().all(|(name, ok)| *ok != name.contains("::bad_")),
         "{before:?}"
     );
-    fixture.mr(&["mrdl", "export", "--out=all.xml"]).expect(0).says("wrote 16 relations of 4 functions");
+    fixture.mr(&["mrdl", "export", "--out=all.xml"]).expect(0).says("wrote 17 relations of 5 functions");
     fixture
         .mr(&["mrdl", "import", "all.xml", "--write"])
         .expect(0)
-        .complains("wrote 0 relations; 16 already there");
+        .complains("wrote 0 relations; 17 already there");
     assert_eq!(fixture.read("src/lib.rs"), RELATIONS);
 
     let mut lines: Vec<&str> = RELATIONS.lines().collect();
@@ -74,7 +77,7 @@ fn export_then_import_keeps_every_verdict() {
     }
     lines.dedup();
     fixture.write("src/lib.rs", lines.join("\r\n"));
-    fixture.mr(&["mrdl", "import", "all.xml", "--write"]).expect(0).complains("wrote 16 relations");
+    fixture.mr(&["mrdl", "import", "all.xml", "--write"]).expect(0).complains("wrote 17 relations");
     assert_eq!(verdicts(&fixture), before);
 
     let written = fixture.read("src/lib.rs");

@@ -8,7 +8,7 @@ use super::expression::Expr;
 use super::model::{Comparison, Formula, Operator, Rule, Tolerance};
 use super::{Relation, Surroundings};
 use crate::project::Test;
-use crate::protocol::{Description, FunctionInfo, Role};
+use crate::protocol::{Description, FunctionInfo, Parameter, Role};
 use lower::Lowering;
 
 /// Keys that say how a relation is run rather than what it claims, and that a file has no place for.
@@ -65,8 +65,8 @@ pub fn has_tolerance(relation: &Relation) -> bool {
 
 /// The names as MRDL spells them.
 pub(super) fn parameter_names(function: &FunctionInfo) -> Result<Vec<String>> {
-    let names = function.parameters.iter().map(|it| it.name.trim_start_matches("r#").to_owned());
-    let names: Vec<String> = names.filter(|name| name != "_").collect();
+    let names = function.parameters.iter().flat_map(Parameter::bindings);
+    let names: Vec<String> = names.map(|name| name.trim_start_matches("r#").to_owned()).collect();
     for name in &names {
         ensure!(
             !names.contains(&format!("{name}_")),

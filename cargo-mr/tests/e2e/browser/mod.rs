@@ -23,6 +23,20 @@ const LEAST_CONTRAST: &str = r"{
     Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)))
 }";
 
+/// For docs/report.md. No test depends on these.
+const TIMES: &str = r"{
+    const search = document.querySelector('#search');
+    const time = (text) => {
+        const start = performance.now();
+        search.value = text;
+        search.dispatchEvent(new Event('input'));
+        document.body.getBoundingClientRect();
+        return Math.round(performance.now() - start);
+    };
+    const load = Math.round(performance.getEntriesByType('navigation')[0].loadEventEnd);
+    ({ load, show_all: time(''), search: time('by_25') })
+}";
+
 fn open(fixture: &Fixture) -> Chromium {
     let mut browser = Chromium::start();
     browser.screen(1280, 1000, "light");
@@ -128,5 +142,7 @@ fn five_hundred_relations_make_a_light_page() {
     assert!(browser.visible("body *").len() < 500 * 8);
     browser.fill("#search", "sum_17 by_25");
     assert_eq!(browser.visible(".relation .notation"), ["f(Add(a, 25), b) = f(a, b) + 25"]);
+    let bytes = fixture.read("r.html").len();
+    println!("{bytes} bytes; milliseconds: {}", browser.evaluate(TIMES));
     assert_is_self_contained(&browser);
 }
