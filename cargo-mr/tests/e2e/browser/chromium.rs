@@ -70,6 +70,7 @@ impl Chromium {
         for domain in ["Page", "Runtime", "Network", "Log"] {
             browser.ask(&format!("{domain}.enable"), json!({}));
         }
+        browser.ask("Performance.enable", json!({ "timeDomain": "threadTicks" }));
         browser
     }
 
@@ -108,6 +109,13 @@ impl Chromium {
     /// The events of one kind since the page was opened.
     pub fn events(&self, method: &str) -> Vec<&Value> {
         self.events.iter().filter(|event| event["method"] == method).collect()
+    }
+
+    /// The CPU time that the page's main thread has used.
+    pub fn busy_milliseconds(&mut self) -> f64 {
+        let answer = self.ask("Performance.getMetrics", json!({}));
+        let mut metrics = answer["metrics"].as_array().unwrap().iter();
+        metrics.find(|metric| metric["name"] == "TaskDuration").unwrap()["value"].as_f64().unwrap() * 1000.0
     }
 
     /// `scheme` is `light` or `dark`.

@@ -23,20 +23,6 @@ const LEAST_CONTRAST: &str = r"{
     Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)))
 }";
 
-/// For docs/report.md. No test depends on these.
-const TIMES: &str = r"{
-    const search = document.querySelector('#search');
-    const time = (text) => {
-        const start = performance.now();
-        search.value = text;
-        search.dispatchEvent(new Event('input'));
-        document.body.getBoundingClientRect();
-        return Math.round(performance.now() - start);
-    };
-    const load = Math.round(performance.getEntriesByType('navigation')[0].loadEventEnd);
-    ({ load, show_all: time(''), search: time('by_25') })
-}";
-
 fn open(fixture: &Fixture) -> Chromium {
     let mut browser = Chromium::start();
     browser.screen(1280, 1000, "light");
@@ -137,12 +123,15 @@ fn five_hundred_relations_make_a_light_page() {
 
     let mut browser = open(&fixture);
     browser.screenshot("many");
+    let opening = browser.busy_milliseconds();
     assert_eq!(browser.visible(".relation").len(), 500);
     // Only what is shown costs layout, and that is what keeps the page quick.
     assert!(browser.visible("body *").len() < 500 * 8);
+    let before = browser.busy_milliseconds();
     browser.fill("#search", "sum_17 by_25");
     assert_eq!(browser.visible(".relation .notation"), ["f(Add(a, 25), b) = f(a, b) + 25"]);
-    let bytes = fixture.read("r.html").len();
-    println!("{bytes} bytes; milliseconds: {}", browser.evaluate(TIMES));
+    // For docs/report.md; no verdict depends on these.
+    let (bytes, searching) = (fixture.read("r.html").len(), browser.busy_milliseconds() - before);
+    println!("{bytes} bytes; CPU time to open {opening:.0} ms, to search {searching:.0} ms");
     assert_is_self_contained(&browser);
 }
