@@ -50,10 +50,10 @@ impl<'a, 'b> Miner<'a, 'b> {
         let is_number = matches!(view, ViewKind::Number(_));
         let (mut mined, mut is_piecewise) = (Vec::new(), false);
         if self.options.templates {
-            let mut best = self.linear(view);
+            let (mut best, mut has_pieces) = (self.linear(view), !is_number);
             if is_number && !best.as_ref().is_some_and(|it| it.is_certain) {
                 let local = self.local_rules()?;
-                is_piecewise = local.len() >= 3;
+                (is_piecewise, has_pieces) = (local.len() >= 3, !local.is_empty());
                 // A few groups can spoil the fit of a rule that holds almost everywhere.
                 best =
                     best.or_else(|| local.into_iter().find_map(|it| self.whole(it, None, Engine::Templates)));
@@ -66,7 +66,7 @@ impl<'a, 'b> Miner<'a, 'b> {
                     });
                 best = nonlinear.filter(|it| best.is_none() || it.is_certain).or(best);
             }
-            let is_settled = best.as_ref().is_some_and(|it| it.is_certain || (!is_piecewise && is_number));
+            let is_settled = best.as_ref().is_some_and(|it| it.is_certain || !has_pieces);
             mined.extend(best);
             if !is_settled && effort.pieces > 0 && !matches!(view, ViewKind::Elements(_)) {
                 let pieces = self.splitter().equalities(is_number, effort.pieces)?.into_iter();
