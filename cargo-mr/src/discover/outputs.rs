@@ -69,7 +69,10 @@ pub fn is_finite(value: &Value) -> bool {
 /// An `f32` prints as the shortest decimal that it is nearest to, which gives it away behind any alias.
 fn precision(numbers: impl Iterator<Item = f64> + Clone, is_whole: bool, ty: &str) -> Precision {
     let prints_as_single = |number: f64| (number as f32).to_string().parse() == Ok(number);
-    let is_long = |number: &f64| number.to_string().trim_matches(['0', '.', '-']).len() >= 8;
+    // Any decimal of up to seven digits prints so, whatever its type.
+    let is_long = |number: &f64| {
+        number.fract() != 0.0 && number.to_string().replace('.', "").trim_matches(['0', '-']).len() >= 8
+    };
     let mut finite = numbers.filter(|number| number.is_finite());
     match () {
         () if is_whole => Precision::Integer,
@@ -170,4 +173,30 @@ fn weighted_mean(items: &[Value]) -> Option<f64> {
     let weight = |index: usize| (index as f64 + 2.0).sqrt();
     let total: f64 = (0..items.len()).map(weight).sum();
     items.iter().enumerate().map(|(index, item)| Some(item.as_f64()? * weight(index) / total)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn views(outputs: impl IntoIterator<Item = String>) -> Vec<(String, ViewKind)> {
+        let values: Vec<Value> = outputs.into_iter().map(|text| Value::parse(&text)).collect();
+        Lenses::new(&values, "Alias").views.into_iter().map(|view| (view.access, view.kind)).collect()
+    }
+
+    #[test]
+    fn single_precision_is_told_from_short_decimals() {
+        let singles = views((1..200).map(|n| format!("{:?}", (n as f32).sqrt())));
+        assert_eq!(singles, [(String::new(), ViewKind::Number(Precision::Single))]);
+        let money = views((1..200).map(|n| format!("{}.{n:03}", 1000 + n)));
+        assert_eq!(money, [(String::new(), ViewKind::Number(Precision::Double))]);
+    }
+
+    #[test]
+    fn the_order_of_a_map_is_no_part_of_its_fingerprint() {
+        let of = |text| fingerprint(&Value::parse(text));
+        assert_eq!(of("{1: 2, 3: 4}"), of("{3: 4, 1: 2}"));
+        assert_ne!(of("{1: 2, 3: 4}"), of("{1: 4, 3: 2}"));
+        assert_ne!(of("[1, 2]"), of("[2, 1]"));
+    }
 }
