@@ -44,7 +44,7 @@ fn the_report_can_be_read_searched_and_filtered() {
     let fixture = Fixture::new("shop", SHOP);
     fixture.mr(&["report", "--score", "--out=r.html"]).expect(1);
     let mut browser = open(&fixture);
-    browser.screen(1280, 1120, "light");
+    browser.screen(1280, 1104, "light");
     browser.screenshot("report");
     assert_eq!(browser.visible("h1"), ["1 of 8 tests failed"]);
     assert_eq!(browser.visible(".calls thead th"), ["Source", "Follow-up"]);
