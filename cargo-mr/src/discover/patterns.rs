@@ -7,6 +7,9 @@ use syn::Expr;
 use crate::dmo::{self, Mutation, written};
 use crate::project::Function;
 
+const CONSTANTS: [&str; 9] =
+    ["PI", "TAU", "E", "SQRT_2", "LN_2", "LN_10", "FRAC_PI_2", "FRAC_PI_3", "FRAC_PI_4"];
+
 #[derive(Clone, Debug, Default)]
 pub struct Given {
     dmos: Vec<String>,
@@ -77,6 +80,23 @@ pub fn probe(pattern: &Pattern, function: &Function) -> String {
     let rel = format!("Some((&{}2{calls})).is_some()", function.tests[0].output);
     let vars = pattern.vars.as_ref().map_or(String::new(), |vars| format!(", vars({vars})"));
     format!("dmo = {:?}, rel = {rel:?}{vars}", pattern.dmo)
+}
+
+/// If the compiler's `error` is that `PI` or the like is not in scope, gives it its path in the pattern.
+pub fn spell_out_constant(pattern: &mut Pattern, error: &str) -> bool {
+    let missing = error.strip_prefix("cannot find value `").and_then(|rest| rest.split('`').next());
+    let Some(name) = missing.filter(|name| CONSTANTS.contains(name)) else { return false };
+    let is_word = |character: char| character.is_alphanumeric() || "_:".contains(character);
+    let before = pattern.clone();
+    for text in [&mut pattern.dmo].into_iter().chain(&mut pattern.calls).chain(&mut pattern.vars) {
+        let places: Vec<usize> = text.rmatch_indices(name).map(|(at, _)| at).collect();
+        for at in places {
+            if !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word) {
+                text.insert_str(at, "core::f64::consts::");
+            }
+        }
+    }
+    *pattern != before
 }
 
 /// The `dmo` as a call: `f(3*x, y)`. `None` if it changes a field, or one parameter twice.

@@ -2,9 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
+use mr_analysis::discovery::Candidate;
+
 use super::caller::{call_text, launch, shorten};
+use super::workshop::{Order, Workshop};
+use super::{Discovery, Judged, Settings};
 use crate::project::Test;
 use crate::protocol::{CallRole, Failure, Request, RunResult, RunVerdict, Session, Style, TestRun, Verdict};
+use crate::{jobs, ui};
 
 /// A relation with more support than this, but not full, is a near miss.
 const NEAR: f64 = 0.95;
@@ -16,7 +22,7 @@ const MOST_DRAWS_A_GROUP: u64 = 250;
 /// A slow function is verified on fewer groups, as `cargo test` will check fewer too.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-pub enum Judgement {
+enum Judgement {
     /// On this many groups.
     Holds(u64),
     NearMiss(Miss),
@@ -30,8 +36,65 @@ pub struct Miss {
     pub calls: Vec<(CallRole, String)>,
 }
 
+/// Sorts each function's candidates into relations and near misses, and drops the rest.
+pub fn verify_all(workshop: &mut Workshop, discoveries: &mut [Discovery], settings: &Settings) -> Result<()> {
+    let (mut orders, mut trials) = (Vec::new(), Vec::new());
+    for (owner, discovery) in discoveries.iter_mut().enumerate() {
+        for candidate in std::mem::take(&mut discovery.candidates) {
+            let forms = [Some(candidate.clone()), candidate.fallback.map(|it| *it)].into_iter().flatten();
+            let order = |form: Candidate| {
+                orders.push(Order { function: discovery.function, arguments: Some(form.arguments()) });
+                (form, orders.len() - 1)
+            };
+            trials.push((owner, discovery.pace, forms.map(order).collect::<Vec<_>>()));
+        }
+    }
+    let spinner = ui::spinner(format!("building {}", ui::count(trials.len(), "candidate")));
+    let tests = workshop.build(&orders)?;
+    drop(spinner);
+
+    let bar = ui::progress("verifying", trials.len());
+    // The first form that holds, else the last that nearly does.
+    let verdicts = jobs::map(&trials, |(_, pace, forms)| {
+        let mut best = None;
+        for (candidate, test) in
+            forms.iter().filter_map(|(it, order)| Some((it, tests[*order].as_ref().ok()?)))
+        {
+            match verify(test, settings.search.seed, settings.cases, *pace, settings.timeout) {
+                Judgement::Fails => {}
+                judgement => best = Some((candidate.clone(), judgement)),
+            }
+            if matches!(best, Some((_, Judgement::Holds(_)))) {
+                break;
+            }
+        }
+        bar.inc(1);
+        best
+    });
+    let mut refused = vec![Vec::new(); discoveries.len()];
+    for ((owner, _, forms), verdict) in trials.iter().zip(verdicts) {
+        let discovery = &mut discoveries[*owner];
+        match verdict {
+            Some((candidate, Judgement::Holds(evidence))) => {
+                discovery.relations.push(Judged { candidate, evidence })
+            }
+            Some((candidate, Judgement::NearMiss(evidence))) => {
+                discovery.near_misses.push(Judged { candidate, evidence })
+            }
+            _ => refused[*owner].extend(tests[forms[0].1].as_ref().err().map(|error| (&forms[0].0, error))),
+        }
+    }
+    for (discovery, refused) in discoveries.iter_mut().zip(refused) {
+        discovery.notes.extend(refused.first().map(|(Candidate { dmo, rel, .. }, error)| {
+            let count = ui::count(refused.len(), "candidate");
+            format!("{count} did not compile, such as `{dmo} => {rel}`: {}", error.message)
+        }));
+    }
+    Ok(())
+}
+
 /// `pace` is roughly how long one group takes.
-pub fn verify(test: &Test, seed: u64, cases: u64, pace: Duration, timeout: Duration) -> Judgement {
+fn verify(test: &Test, seed: u64, cases: u64, pace: Duration, timeout: Duration) -> Judgement {
     let mut session = Session::new(test, launch(timeout + 4 * PATIENCE + pace * 8 * FIRST_GROUPS as u32));
     // The search made its draws from `seed`.
     judge(&mut session, test, !seed, cases).unwrap_or(Judgement::Fails)

@@ -109,6 +109,7 @@ fn given_patterns_relate_several_calls() {
     let several = ["--vars", "y = like(x)", "--dmo", "x = x - y", "--dmo", "x = x + y", "--no-gep", "--json"];
     assert_has(&discover(&several).expect(0).json(), "sin", &["x = x + y => f(y)*f(y) + f(x - y)*f2 == f*f"]);
     discover(&["--dmo", "Scale(x, 3)", "--no-templates"]).expect(0).says("Scale(x, 3) => eq(3*f - 4*f*f*f)");
+    discover(&["--dmo", "x = PI - x"]).expect(0).says("x = PI - x => eq(f)");
     discover(&["--dmo", "x = x"]).expect(0).says("changes no input");
     discover(&["--dmo", "Inc(y)"]).expect(2).complains("does not compile for `sin`");
     discover(&["--dmo", "Inc(x"]).expect(2).complains("cannot read --dmo");

@@ -40,7 +40,7 @@ impl Default for Options {
 }
 
 /// An input pattern that the [`Subject`] applies itself.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pattern {
     pub dmo: String,
     pub vars: Option<String>,

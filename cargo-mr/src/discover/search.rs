@@ -1,0 +1,76 @@
+//! One search, and what the user should know about how it went.
+
+use std::time::Duration;
+
+use mr_analysis::discovery::{self as search, Candidate, Findings, Pattern};
+
+use super::caller::Caller;
+use super::prepare::Job;
+use super::{Problem, Settings};
+use crate::project::Test;
+
+/// A function that takes longer than this for a group gets a smaller sample.
+const SLOW: Duration = Duration::from_millis(5);
+
+pub struct Searched {
+    pub candidates: Vec<Candidate>,
+    pub notes: Vec<String>,
+    pub pace: Duration,
+}
+
+pub fn search_one(job: &Job, test: &Test, settings: &Settings) -> Result<Searched, Problem> {
+    let mut caller = Caller::new(test, &job.types, settings)?;
+    let (signature, mut options) = (caller.signature(), settings.search.clone());
+    if caller.pace > SLOW {
+        options.sample_size /= 4;
+    }
+    let findings = match &job.pattern {
+        Some(pattern) => search::explore(&mut caller, &signature, pattern, &options),
+        None => search::discover(&mut caller, &signature, &options),
+    };
+    match caller.problem.take() {
+        Some(problem) => Err(problem),
+        None => Ok(Searched {
+            notes: notes(&caller, &findings, job, settings),
+            pace: caller.pace,
+            candidates: findings.candidates,
+        }),
+    }
+}
+
+fn notes(caller: &Caller, findings: &Findings, job: &Job, settings: &Settings) -> Vec<String> {
+    let mut notes = Vec::new();
+    notes.extend(caller.printed().map(|line| format!("it prints, and that is not shown here: {line:?}")));
+    let narrow = "say which inputs it is meant for with `domain` or `valid`";
+    match (&caller.non_finite, &findings.defined) {
+        (Some(call), Some(defined)) => {
+            notes.push(format!("it returns NaN or infinity, as in {call}, so the search keeps to {defined}"))
+        }
+        (Some(call), None) => notes
+            .push(format!("it returns NaN or infinity, as in {call}, which satisfies no relation; {narrow}")),
+        (None, Some(defined)) => {
+            notes.push(format!("it gives a value only where {defined}, so the search keeps to that"))
+        }
+        (None, None) => {}
+    }
+    notes.extend(
+        caller.panic.iter().map(|panic| format!("it panics on some inputs, such as {panic}; {narrow}")),
+    );
+    let is_barren = findings.patterns == 0;
+    notes.extend(match &job.pattern {
+        _ if findings.stopped => Some(format!("the search was cut short after {:?}; raise --time-limit", settings.time_limit)),
+        _ if findings.constant => Some(format!("it gave the same output for every input, so any relation would be empty; {narrow}")),
+        Some(Pattern { dmo, .. }) if is_barren && caller.unchanged > 100 => {
+            Some(format!("`{dmo}` changes no input: `eq(f)` holds trivially, and a test of it would fail as checking nothing"))
+        }
+        Some(Pattern { dmo, .. }) if is_barren => {
+            Some(format!("`{dmo}` gave too few groups: its follow-ups leave the domain, or give no finite output"))
+        }
+        None if findings.usable_sources == 0 && caller.non_finite.is_none() => {
+            Some(format!("it returned `None` or `Err` for every input drawn; {narrow}"))
+        }
+        None if is_barren && findings.usable_sources > 0 => Some("no operator suits its parameters; give one with --dmo".to_owned()),
+        _ => None,
+    });
+    notes
+}
