@@ -9,4 +9,5 @@ mod list;
 mod mrdl;
 mod regions;
 mod report;
+mod score;
 mod simulate;
