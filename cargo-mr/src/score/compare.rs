@@ -25,7 +25,11 @@ const REPEATED: usize = 200;
 /// How a call ended.
 #[derive(Clone, Debug, PartialEq)]
 pub enum End {
-    Returned(String),
+    /// `states` has the name and new value of each `&mut` parameter.
+    Returned {
+        output: String,
+        states: Vec<(String, String)>,
+    },
     Failed(Cause),
 }
 
@@ -166,7 +170,7 @@ impl<'a> Sample<'a> {
             let fresh: Vec<Tape> = tapes.iter().filter(|&tape| seen.insert(tape.clone())).cloned().collect();
             for (tape, ran) in fresh.iter().zip(run(&mut session, &fresh)?) {
                 match ran {
-                    Some((values, end @ (End::Returned(_) | End::Failed(Cause::Panic)))) => {
+                    Some((values, end @ (End::Returned { .. } | End::Failed(Cause::Panic)))) => {
                         usable.insert(tape.clone());
                         sample.inputs.push(Input { tape: tape.clone(), values, end });
                     }
@@ -226,8 +230,9 @@ fn run(session: &mut Session, tapes: &[Tape]) -> Result<Vec<Ran>> {
 }
 
 fn ran(group: Group) -> Ran {
-    let end = match group.calls.into_iter().next()?.output {
-        Some(output) => End::Returned(output),
+    let call = group.calls.into_iter().next()?;
+    let end = match call.output {
+        Some(output) => End::Returned { output, states: call.states },
         None if group.message.contains(OUT_OF_STEPS) => End::Failed(Cause::Hang),
         None => End::Failed(Cause::Panic),
     };
@@ -236,17 +241,21 @@ fn ran(group: Group) -> Ran {
 
 impl End {
     fn matches(&self, other: &End) -> bool {
-        match (self, other) {
-            _ if self == other => true,
-            (End::Returned(a), End::Returned(b)) => in_order(Value::parse(a)) == in_order(Value::parse(b)),
-            _ => false,
-        }
+        self == other || self.values().is_some_and(|values| Some(values) == other.values())
+    }
+
+    fn values(&self) -> Option<Vec<Value>> {
+        let End::Returned { output, states } = self else { return None };
+        let texts = states.iter().map(|(_, state)| state).chain([output]);
+        Some(texts.map(|text| in_order(Value::parse(text))).collect())
     }
 
     /// The output, or what happened instead.
     pub fn text(&self) -> String {
         match self {
-            End::Returned(output) => output.clone(),
+            End::Returned { output, states } => states
+                .iter()
+                .fold(output.clone(), |text, (name, state)| format!("{text} with {name} = {state}")),
             End::Failed(cause) => format!("({cause})"),
         }
     }
@@ -276,7 +285,8 @@ fn in_order(value: Value) -> Value {
 
 #[test]
 fn only_the_order_of_sets_and_maps_and_the_sign_of_zero_are_overlooked() {
-    let matches = |a: &str, b: &str| End::Returned(a.into()).matches(&End::Returned(b.into()));
+    let end = |output: &str| End::Returned { output: output.into(), states: Vec::new() };
+    let matches = |a, b| end(a).matches(&end(b));
     assert!(matches("Ok({1: {2, 3}, 4: {5}})", "Ok({4: {5}, 1: {3, 2}})"));
     assert!(matches("NaN", "NaN") && matches("0.0", "-0.0"));
     assert!(!matches("[1, 2]", "[2, 1]") && !matches("{1: 2, 3: 4}", "{1: 4, 3: 2}"));
