@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Settings;
-use super::compare::{Comparison, Reference, Witness};
+use super::compare::{Comparison, Reference};
 use super::model::{Mutant, Status};
 use super::prepare::Subject;
+use super::sample::Witness;
 use super::schemata::Unit;
 use super::switch::{Arm, Switch};
 use super::trial::{Baseline, Killed, Round};

@@ -35,7 +35,7 @@ pub fn import(library: &str) -> String {
     format!("\nextern crate {library} as __mr_library;\nuse self::__mr_library::__mr_score;\n")
 }
 
-/// Picks one mutant: a site's point, and an arm counted from 1. The default picks none.
+/// Picks one mutant: a site's point, and an arm counted from 1. Arm 0 is the original.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Arm {
     pub point: usize,
@@ -95,8 +95,9 @@ pub struct Trace {
     pub calls: u64,
     pub steps: u64,
     pub most_steps: u64,
-    /// For each point that the process had not reached before, how many calls had ended by then.
-    pub reached: BTreeMap<usize, u64>,
+    /// For each point that the process had not reached before, how many calls had ended by then. The point of
+    /// the switch's [`Arm`] has an entry for every call that reaches it.
+    pub reached: BTreeMap<usize, Vec<u64>>,
 }
 
 impl Tracer {
@@ -113,7 +114,7 @@ impl Trace {
         let mut trace = Self::default();
         for line in text.lines() {
             match line.split_at_checked(1)? {
-                ("r", point) => drop(trace.reached.entry(point.parse().ok()?).or_insert(trace.calls)),
+                ("r", point) => trace.reached.entry(point.parse().ok()?).or_default().push(trace.calls),
                 ("c", steps) => {
                     let steps = steps.parse().ok()?;
                     trace.calls += 1;
@@ -135,6 +136,9 @@ impl Trace {
 #[test]
 fn a_trace_tells_in_which_call_a_point_was_first_reached() {
     let trace = Trace::parse("r1\nc4\nc9\nr7\nr1\nc2\n").unwrap();
-    assert_eq!(trace, Trace { calls: 3, steps: 15, most_steps: 9, reached: [(1, 0), (7, 2)].into() });
+    assert_eq!(
+        trace,
+        Trace { calls: 3, steps: 15, most_steps: 9, reached: [(1, vec![0, 2]), (7, vec![2])].into() }
+    );
     assert_eq!(Trace::parse("r1\nx"), None);
 }

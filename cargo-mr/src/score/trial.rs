@@ -88,8 +88,8 @@ impl<'a> Baseline<'a> {
             time += start.elapsed();
             cost += trace.cost();
             most_steps = most_steps.max(trace.most_steps);
-            for (&point, &calls_before) in &trace.reached {
-                let group = first(cases, |groups| Ok(original.calls_in(groups)? > calls_before))?;
+            for (&point, calls_before) in &trace.reached {
+                let group = first(cases, |groups| Ok(original.calls_in(groups)? > calls_before[0]))?;
                 reached.entry(point).or_insert_with(|| vec![None; settings.seeds.len()])[turn] = Some(group);
             }
         }

@@ -1,0 +1,230 @@
+//! Inputs with the original's outputs, against which a mutant can be run.
+
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::Result;
+
+use super::model::Cause;
+use super::switch::{Arm, OUT_OF_STEPS, Switch, cause_of};
+use crate::project::Test;
+use crate::protocol::{Calls, Group, Request, Scope, Session, Tape, Verdict};
+use crate::value::Value;
+
+/// Drawing is given up after this many rounds, or when the original has hung or crashed this often.
+const MOST_ROUNDS: u64 = 200;
+const MOST_FAILURES: usize = 20;
+
+/// How a call ended.
+#[derive(Clone, Debug, PartialEq)]
+pub enum End {
+    /// `states` has the name and new value of each `&mut` parameter.
+    Returned {
+        output: String,
+        states: Vec<(String, String)>,
+    },
+    Failed(Cause),
+}
+
+/// An input on which the two versions differ.
+pub struct Witness {
+    pub inputs: Vec<(String, String)>,
+    pub original: End,
+    pub mutant: End,
+}
+
+pub struct Input {
+    pub tape: Tape,
+    pub values: Vec<(String, String)>,
+    end: End,
+}
+
+/// An input's values and how its call ended, or `None` if no call was made.
+type Ran = Option<(Vec<(String, String)>, End)>;
+
+pub struct Sample<'a> {
+    /// The test and scope that give the tapes their meaning.
+    pub test: &'a Test,
+    pub scope: Scope,
+    /// Each is here once, however often it was drawn.
+    inputs: Vec<Input>,
+    pub drawn: usize,
+    pub reached: BTreeSet<usize>,
+}
+
+impl<'a> Sample<'a> {
+    pub fn new(test: &'a Test, scope: Scope) -> Self {
+        Self { test, scope, inputs: Vec::new(), drawn: 0, reached: BTreeSet::new() }
+    }
+
+    /// Draws about `wanted` inputs, around `numbers` too.
+    pub fn draw(self, wanted: usize, numbers: &[f64], original: &Switch, seed: u64) -> Result<Self> {
+        let request = Request {
+            calls: Calls::None,
+            scope: self.scope,
+            constants: numbers.to_vec(),
+            ..Request::default()
+        };
+        self.fill(wanted, original, |session, round, count| {
+            let groups = session.draw(seed.wrapping_add(round << 32), count, &request).ok()?;
+            Some(groups.into_iter().filter(|it| it.verdict != Verdict::Skipped).map(|it| it.tape).collect())
+        })
+    }
+
+    /// Takes those of `tapes` that are valid inputs.
+    pub fn given(self, tapes: Vec<Tape>, original: &Switch) -> Result<Self> {
+        let mut tapes = tapes.into_iter();
+        self.fill(usize::MAX, original, |_, _, count| {
+            Some(tapes.by_ref().take(count).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
+        })
+    }
+
+    /// `next` is given the round and a count, and makes up to that many tapes.
+    fn fill(
+        mut self,
+        wanted: usize,
+        original: &Switch,
+        mut next: impl FnMut(&mut Session, u64, usize) -> Option<Vec<Tape>>,
+    ) -> Result<Self> {
+        let (launch, mut tracer) = original.traced(self.test)?;
+        let mut session = Session::new(self.test, launch);
+        let (mut usable, mut seen, mut failures) = (HashSet::new(), HashSet::new(), 0);
+        for round in 0..MOST_ROUNDS {
+            if self.drawn >= wanted || failures >= MOST_FAILURES {
+                break;
+            }
+            // Small at first, in case the original hangs on most of them.
+            let Some(tapes) = next(&mut session, round, 32 << round.min(5)) else { break };
+            let fresh: Vec<Tape> = tapes.iter().filter(|&tape| seen.insert(tape.clone())).cloned().collect();
+            for (tape, ran) in fresh.iter().zip(self.run(&mut session, &fresh)?) {
+                match ran {
+                    Some((values, end @ (End::Returned { .. } | End::Failed(Cause::Panic)))) => {
+                        usable.insert(tape.clone());
+                        self.inputs.push(Input { tape: tape.clone(), values, end });
+                    }
+                    Some(_) => failures += 1,
+                    None => {}
+                }
+            }
+            self.drawn += tapes.iter().filter(|&tape| usable.contains(tape)).count();
+        }
+        self.reached = tracer.take()?.reached.into_keys().collect();
+        Ok(self)
+    }
+
+    /// The inputs on which the original reaches `point`.
+    pub fn reaching(&self, point: usize, original: &Switch) -> Result<Vec<&Input>> {
+        let (launch, mut tracer) = Switch { arm: Arm { point, number: 0 }, ..*original }.traced(self.test)?;
+        let tapes: Vec<Tape> = self.inputs.iter().map(|input| input.tape.clone()).collect();
+        Session::new(self.test, launch).run(&tapes, &Request { text: false, ..self.request() })?;
+        let calls = tracer.take()?.reached.remove(&point).unwrap_or_default();
+        Ok(calls.into_iter().filter_map(|call| self.inputs.get(call as usize)).collect())
+    }
+
+    /// Runs up to `most` inputs under `switch`, until some differ, and gives the plainest of those.
+    pub fn witness(&self, switch: &Switch, most: usize) -> Result<Option<Witness>> {
+        let mut session = Session::new(self.test, switch.launch());
+        let (mut rest, mut size) = (&self.inputs[..most.min(self.inputs.len())], 100);
+        while !rest.is_empty() {
+            let batch;
+            (batch, rest) = rest.split_at(size.min(rest.len()));
+            size = (size * 2).min(1_000);
+            let tapes: Vec<Tape> = batch.iter().map(|input| input.tape.clone()).collect();
+            let ends = batch
+                .iter()
+                .zip(self.run(&mut session, &tapes)?)
+                .filter_map(|(input, ran)| Some((input, ran?.1)));
+            let plainest = ends.filter(|(input, end)| !input.end.matches(end)).min_by_key(|(input, _)| {
+                let length: usize = input.values.iter().map(|(_, value)| value.len()).sum();
+                (matches!(input.end, End::Failed(_)), length)
+            });
+            if let Some((input, mutant)) = plainest {
+                return Ok(Some(Witness {
+                    inputs: input.values.clone(),
+                    original: input.end.clone(),
+                    mutant,
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn request(&self) -> Request {
+        Request { calls: Calls::Source, scope: self.scope, text: true, ..Request::default() }
+    }
+
+    /// Makes the source call of each tape. If one takes the process down, it is the last that is given.
+    fn run(&self, session: &mut Session, tapes: &[Tape]) -> Result<Vec<Ran>> {
+        if let Ok(groups) = session.run(tapes, &self.request()) {
+            return Ok(groups.into_iter().map(ran).collect());
+        }
+        let (mut ends, one_by_one) = (Vec::new(), Request { flush: true, ..self.request() });
+        if let Err(failure) = session.run_each(tapes, &one_by_one, |group| ends.push(ran(group))) {
+            ends.push(cause_of(failure)?.map(|cause| (Vec::new(), End::Failed(cause))));
+        }
+        Ok(ends)
+    }
+}
+
+fn ran(group: Group) -> Ran {
+    let call = group.calls.into_iter().next()?;
+    let end = match call.output {
+        Some(output) => End::Returned { output, states: call.states },
+        None if group.message.contains(OUT_OF_STEPS) => End::Failed(Cause::Hang),
+        None => End::Failed(Cause::Panic),
+    };
+    Some((group.inputs, end))
+}
+
+impl End {
+    fn matches(&self, other: &End) -> bool {
+        self == other || self.values().is_some_and(|values| Some(values) == other.values())
+    }
+
+    fn values(&self) -> Option<Vec<Value>> {
+        let End::Returned { output, states } = self else { return None };
+        let texts = states.iter().map(|(_, state)| state).chain([output]);
+        Some(texts.map(|text| in_order(Value::parse(text))).collect())
+    }
+
+    /// The output, or what happened instead.
+    pub fn text(&self) -> String {
+        match self {
+            End::Returned { output, states } => states
+                .iter()
+                .fold(output.clone(), |text, (name, state)| format!("{text} with {name} = {state}")),
+            End::Failed(cause) => format!("({cause})"),
+        }
+    }
+}
+
+/// Sorts sets and maps, whose order differs from one process to the next.
+fn in_order(value: Value) -> Value {
+    let each = |items: Vec<Value>| items.into_iter().map(in_order).collect::<Vec<_>>();
+    match value {
+        Value::List(items) => Value::List(each(items)),
+        Value::Tuple(items) => Value::Tuple(each(items)),
+        Value::Variant(name, items) => Value::Variant(name, each(items)),
+        Value::Struct(name, fields) => {
+            Value::Struct(name, fields.into_iter().map(|(field, value)| (field, in_order(value))).collect())
+        }
+        Value::Map(entries) => in_order(Value::Set(
+            entries.into_iter().map(|(key, value)| Value::Tuple(vec![key, value])).collect(),
+        )),
+        Value::Set(items) => {
+            let mut items = each(items);
+            items.sort_by_cached_key(Value::to_string);
+            Value::Set(items)
+        }
+        other => other,
+    }
+}
+
+#[test]
+fn only_the_order_of_sets_and_maps_and_the_sign_of_zero_are_overlooked() {
+    let end = |output: &str| End::Returned { output: output.into(), states: Vec::new() };
+    let matches = |a, b| end(a).matches(&end(b));
+    assert!(matches("Ok({1: {2, 3}, 4: {5}})", "Ok({4: {5}, 1: {3, 2}})"));
+    assert!(matches("NaN", "NaN") && matches("0.0", "-0.0"));
+    assert!(!matches("[1, 2]", "[2, 1]") && !matches("{1: 2, 3: 4}", "{1: 4, 3: 2}"));
+    assert!(!matches("0.3", "0.30000000000000004"));
+}
