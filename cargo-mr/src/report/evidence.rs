@@ -128,21 +128,30 @@ impl SideBySide {
 }
 
 impl Sample {
-    /// Different groups from the shorter half, which are easy to check by eye, but not only the shortest.
+    /// Where some groups held and some did not, there are samples of both.
     fn choose(function: &Function, groups: &[Group]) -> Vec<Self> {
+        let holds =
+            |group: &&Group| matches!(group.verdict, protocol::Verdict::Held | protocol::Verdict::Excused);
+        let (held, failed): (Vec<&Group>, Vec<&Group>) = groups.iter().partition(holds);
+        let each = if held.is_empty() || failed.is_empty() { SAMPLES } else { SAMPLES / 2 };
+        [held, failed].iter().flat_map(|groups| Self::short_ones(function, groups, each)).collect()
+    }
+
+    /// Different groups from the shorter half, which are easy to check by eye, but not only the shortest.
+    fn short_ones(function: &Function, groups: &[&Group], count: usize) -> Vec<Self> {
         let texts = |group: &Group| -> Vec<String> {
             group.calls.iter().flat_map(|it| it.arguments.clone()).collect()
         };
         let mut groups: Vec<(Vec<String>, &Group)> =
-            groups.iter().map(|group| (texts(group), group)).collect();
+            groups.iter().map(|&group| (texts(group), group)).collect();
         groups.sort_by_cached_key(|(texts, _)| (texts.concat().len(), texts.clone()));
         groups.dedup_by(|a, b| a.0 == b.0);
-        let step = (groups.len() / (2 * SAMPLES)).max(1);
+        let step = (groups.len() / (2 * count)).max(1);
         groups
             .iter()
             .skip(step / 2)
             .step_by(step)
-            .take(SAMPLES)
+            .take(count)
             .map(|(_, group)| Self::of(function, group))
             .collect()
     }
