@@ -150,6 +150,27 @@ fn a_cross_is_two_bands() {
 }
 
 #[test]
+fn bands_are_found_across_slanting_skipped_ground() {
+    let judge = |it: &[f64]| {
+        let is_triangle = 2.0 * it[0].max(it[1]).max(it[2]) < it[0] + it[1] + it[2];
+        if is_triangle { outcome(it[0] < 8.0 || it[1] < 6.0) } else { Outcome::Skipped }
+    };
+    let axes = ["a", "b", "c"].map(|name| float(name, 0.0, 100.0));
+    for seed in 0..5 {
+        let survey = survey(&axes, 30_000, seed, judge);
+        assert!(survey.parts.len() == 2 && survey.parts.iter().all(|part| part.is_exact()), "{survey:?}");
+    }
+}
+
+#[test]
+fn a_staircase_is_roughly_a_diagonal() {
+    let axes = [float("x", 0.0, 100.0), float("y", 0.0, 100.0)];
+    let stairs = survey(&axes, 30_000, 1, |it| outcome((it[0] / 3.0).floor() == (it[1] / 3.0).floor()));
+    let text = stairs.parts[0].area.text(&axes);
+    assert!(stairs.shape == Shape::Strip && text.starts_with("x - y in -2.9"), "{} {text}", stairs.shape);
+}
+
+#[test]
 fn integers_have_lines_and_single_values() {
     let axes = [int("m", 0.0, 99.0), int("n", 0.0, 99.0)];
     check(&axes, |it| outcome(it[0] == it[1]), "strip: m - n = 0");

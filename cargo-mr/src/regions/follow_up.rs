@@ -1,7 +1,7 @@
 //! The follow-up region (MRVR-F): where the follow-ups of the violating sources lie.
 
 use anyhow::Result;
-use mr_analysis::regions::{Area, Axis, AxisKind, Outcome, Samples, Survey};
+use mr_analysis::regions::{Area, Axis, AxisKind, Outcome, Samples, Survey, rounded_outward, span};
 
 use super::Layout;
 use super::layout::value_of;
@@ -63,8 +63,14 @@ impl FollowUps {
         {
             return Ok(None);
         }
-        let all = || visits.iter().flat_map(|visit| &visit.follow_ups);
-        let fitted = axes.iter().enumerate().map(|(index, axis)| fit(axis, all().map(|point| point[index])));
+        let mut edges: Vec<Vec<Visit>> = Vec::new();
+        for part in &survey.parts {
+            let tapes = part.edges.iter().map(|edge| sampling.tape(edge, layout, runner));
+            let tapes: Vec<Tape> = tapes.collect::<Result<_>>()?;
+            edges.push(runner.run(&tapes, &request)?.iter().map(visit).collect());
+        }
+        let all = || visits.iter().chain(edges.iter().flatten()).flat_map(|visit| &visit.follow_ups);
+        let fitted = axes.iter().enumerate().map(|(index, axis)| fit(axis, span(all().map(|it| it[index]))));
         let fitted: Vec<Axis> = fitted.collect();
         let samples_of = |calls: std::ops::Range<usize>| {
             let mut samples = Samples::new(fitted.clone());
@@ -76,20 +82,18 @@ impl FollowUps {
         };
 
         let mut areas = Vec::new();
-        for part in &survey.parts {
-            let tapes: Vec<Tape> =
-                part.edges.iter().map(|edge| sampling.tape(edge, layout, runner)).collect::<Result<_>>()?;
-            let edges: Vec<Visit> = runner.run(&tapes, &request)?.iter().map(visit).collect();
+        for (part, edges) in survey.parts.iter().zip(&edges) {
             let is_inside = |visit: &&Visit| {
                 visit.outcome == Outcome::Violated
                     && visit.source.as_ref().is_some_and(|it| part.area.contains(it))
             };
             for call in 0..MOST_DESCRIBED {
-                let inside = visits.iter().filter(is_inside).chain(&edges);
+                let inside = visits.iter().filter(is_inside).chain(edges);
                 let points: Vec<Vec<f64>> =
                     inside.filter_map(|it| it.follow_ups.get(call).cloned()).collect();
                 if !points.is_empty() {
-                    let area = Area::around(&points, &samples_of(call..call + 1), part.is_exact());
+                    let is_exact = part.is_exact() && part.area.is_box();
+                    let area = Area::around(&points, &samples_of(call..call + 1), is_exact);
                     if !areas.contains(&area) {
                         areas.push(area);
                     }
@@ -112,9 +116,9 @@ fn arguments(test: &Test, group: &Group, axes: &[Axis]) -> Vec<Vec<f64>> {
 
 /// An axis that shows `values`. It covers the source's range too, so that the two maps can be compared, unless
 /// that would squeeze them.
-fn fit(source: &Axis, values: impl Iterator<Item = f64> + Clone) -> Axis {
-    let (low, high) = (values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max));
+fn fit(source: &Axis, values: [f64; 2]) -> Axis {
+    let [low, high] = if source.is_discrete() { values } else { rounded_outward(values) };
     let both = Axis { low: low.min(source.low), high: high.max(source.high), ..source.clone() };
-    let is_squeezed = low < high && both.position(high) - both.position(low) < 0.25;
+    let is_squeezed = low < high && both.position(high) - both.position(low) < 0.4;
     if is_squeezed && source.kind != AxisKind::Option { Axis { low, high, ..both } } else { both }
 }

@@ -94,7 +94,7 @@ fn picture(heading: &str, panel: &Panel) -> Vec<String> {
     );
 
     let (mut rule, mut foot) = (vec!['─'; columns], String::new());
-    for (position, label) in ticks(panel.across(), columns / 10) {
+    for (position, label) in ticks(panel.across(), columns / 8) {
         let (column, used) = (bin(position, columns), measure_text_width(&foot));
         let start = (margin + 2 + column).saturating_sub(measure_text_width(&label) / 2);
         if start > used || used == 0 {

@@ -16,8 +16,8 @@ pub enum Fault {
     SingleReduction,
     /// The quarter turns are counted in an `i8`.
     NarrowCount,
-    /// The count is rounded down rather than to the nearest.
-    FlooredCount,
+    /// The third quadrant loses its minus sign.
+    LostSign,
     /// The correction for the rounding of π/2 has the wrong sign.
     WrongCorrection,
     /// The quadrant comes from `%`, which is negative for a negative count.
@@ -47,11 +47,8 @@ pub fn with_fault(fault: Option<Fault>, mut x: f64) -> f64 {
     if is(Fault::SingleReduction) && size > 2500.0 {
         x = f64::from(x as f32 % TAU as f32);
     }
-    let turns = match x / FRAC_PI_2 {
-        turns if is(Fault::NarrowCount) => f64::from(turns.round() as i8),
-        turns if is(Fault::FlooredCount) => turns.floor(),
-        turns => turns.round(),
-    };
+    let turns = (x / FRAC_PI_2).round();
+    let turns = if is(Fault::NarrowCount) { f64::from(turns as i8) } else { turns };
     let rest = x - turns * HIGH - turns * if is(Fault::WrongCorrection) { -LOW } else { LOW };
     let quadrant = if is(Fault::NegativeQuadrant) { turns as i64 % 4 } else { (turns as i64).rem_euclid(4) };
 
@@ -66,6 +63,7 @@ pub fn with_fault(fault: Option<Fault>, mut x: f64) -> f64 {
     match quadrant {
         0 => rest * series(2),
         1 => series(1),
+        2 if is(Fault::LostSign) => rest * series(2),
         2 => -rest * series(2),
         _ => -series(1),
     }

@@ -22,7 +22,7 @@ faulty_sin! {
     sin_one_at_zero: OneAtZero,
     sin_single_reduction: SingleReduction,
     sin_narrow_count: NarrowCount,
-    sin_floored_count: FlooredCount,
+    sin_lost_sign: LostSign,
     sin_wrong_correction: WrongCorrection,
     sin_negative_quadrant: NegativeQuadrant,
     sin_short_series: ShortSeries,

@@ -34,13 +34,8 @@ impl Range {
 
     /// Moves the ends outward to short decimals, for edges that are known only roughly.
     pub(super) fn round_outward(&mut self, axes: &[Axis]) {
-        if !self.is_whole(axes) {
-            let [low, high] = self.ends;
-            let slack = high / 200.0 - low / 200.0;
-            self.ends = [
-                shortest_within(low - slack / 2.0, slack / 2.0),
-                shortest_within(high + slack / 2.0, slack / 2.0),
-            ];
+        if !self.is_whole(axes) && self.ends.iter().all(|end| end.is_finite()) {
+            (self.ends, self.closed) = (rounded_outward(self.ends), true);
         }
     }
 
@@ -87,7 +82,7 @@ impl Area {
             // A few points fall short of the ends by chance.
             let shortfall = (6.0 / points.len() as f64).clamp(0.02, 0.5);
             if high / 2.0 - low / 2.0 < (most / 2.0 - least / 2.0) * (1.0 - shortfall) {
-                let mut range = Range { terms: vec![(index, 1.0)], ends: [low, high], closed: false };
+                let mut range = Range { terms: vec![(index, 1.0)], ends: [low, high], closed: true };
                 if !is_exact {
                     range.round_outward(ground.axes());
                 } else if !axis.is_discrete() {
@@ -107,6 +102,10 @@ impl Area {
             [(axis, _)] => range.ends[0] > axes[axis].low || range.ends[1] < axes[axis].high,
             _ => range.ends.iter().any(|end| end.is_finite()),
         });
+    }
+
+    pub fn is_box(&self) -> bool {
+        self.ranges.iter().all(|range| range.terms.len() == 1)
     }
 
     pub fn is_everything(&self) -> bool {
@@ -163,8 +162,18 @@ impl Area {
 }
 
 /// The least and the greatest of `values`.
-pub(super) fn span(values: impl Iterator<Item = f64>) -> [f64; 2] {
+pub fn span(values: impl Iterator<Item = f64>) -> [f64; 2] {
     values.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
+}
+
+/// Two short decimals, just outside a range.
+pub fn rounded_outward([low, high]: [f64; 2]) -> [f64; 2] {
+    let slack = high / 400.0 - low / 400.0;
+    // The margin lets an end that is round already stay so, whatever the subtraction loses.
+    let beyond = |end: f64, side: f64| {
+        shortest_within(end + side * slack, slack * 1.000_001).clamp(f64::MIN, f64::MAX)
+    };
+    [beyond(low, -1.0), beyond(high, 1.0)]
 }
 
 /// The decimal with the fewest digits that is within `slack` of `value`.

@@ -15,7 +15,7 @@ mod samples;
 mod survey;
 
 pub use crate::space::{Axis, AxisKind, Outcome, Shape};
-pub use area::Area;
+pub use area::{Area, rounded_outward, span};
 pub use probe::{Oracle, Probe};
 pub use raster::{Cell, Raster};
 pub use samples::Samples;

@@ -4,12 +4,24 @@ use std::collections::BTreeSet;
 
 use super::area::{Area, Range, shortest_within};
 use super::cloud::Cloud;
-use super::probe::{Probe, Prober};
+use super::probe::{Edge, Prober};
 use super::survey::Part;
 use crate::space::Outcome;
 
 /// The most boxes that describe one piece, such as a cross.
 const MOST_BOXES: usize = 4;
+/// With fewer violations than this, a piece gets a plain box.
+const FEWEST_FOR_DETAIL: usize = 20;
+const UNLIMITED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+
+#[derive(PartialEq)]
+enum Cut {
+    Box,
+    /// A box that skipped ground does not end, for growing from one point in a domain with slanting limits.
+    OpenBox,
+    /// A box, and a range of this weighted sum of axes.
+    Slant(Vec<(usize, f64)>),
+}
 
 pub(super) struct Outliner<'a, 'b> {
     pub(super) prober: &'a mut Prober<'b>,
@@ -20,30 +32,34 @@ pub(super) struct Outliner<'a, 'b> {
 impl Outliner<'_, '_> {
     /// Describes the violating samples `members` as simply as it can.
     pub(super) fn parts(&mut self, members: &[usize]) -> Vec<Part> {
-        let mut best = self.enclose(members, None);
-        if !best.is_exact()
-            && let Some(slant) = self.slant(members)
-        {
-            let cut = self.enclose(members, Some(slant));
-            if cut.fill > best.fill {
-                best = cut;
-            }
+        let whole = self.enclose(members, Cut::Box);
+        if whole.is_exact() || members.len() < FEWEST_FOR_DETAIL {
+            return vec![whole];
         }
-        if !best.is_exact()
-            && let Some(boxes) = self.boxes(members)
-        {
-            return boxes;
+        let cut = self.slant(members).map(|slant| self.enclose(members, Cut::Slant(slant)));
+        match cut {
+            Some(cut) if cut.is_exact() => vec![cut],
+            // A sum is harder to read than a box, so it must fit much better.
+            _ => self
+                .boxes(members)
+                .unwrap_or(vec![cut.filter(|cut| cut.fill > 1.5 * whole.fill).unwrap_or(whole)]),
         }
-        vec![best]
     }
 
-    /// The least box around `members` and the violations next to them, cut by `slant` if there is one.
-    fn enclose(&mut self, members: &[usize], slant: Option<Vec<(usize, f64)>>) -> Part {
+    /// The least area of the kind `cut` around `members` and the violations next to them.
+    fn enclose(&mut self, members: &[usize], cut: Cut) -> Part {
         let (samples, axes) = (self.prober.samples, self.prober.axes());
         let (mut area, mut edges) = (Area::default(), Vec::new());
-        let is_slanted = slant.is_some();
+        let slant = if let Cut::Slant(terms) = &cut { Some(terms.clone()) } else { None };
         for terms in self.ordered.iter().map(|&axis| vec![(axis, 1.0)]).chain(slant) {
-            area.ranges.push(self.range(members, terms, &mut edges));
+            let (mut range, ends) = self.range(members, terms);
+            for ((end, edge), unlimited) in range.ends.iter_mut().zip(ends).zip(UNLIMITED) {
+                if cut == Cut::OpenBox && edge.beyond == Some(Outcome::Skipped) {
+                    *end = unlimited;
+                }
+                edges.push(edge.inside);
+            }
+            area.ranges.push(range);
         }
         for &axis in self.relevant.iter().filter(|axis| !self.ordered.contains(axis)) {
             let mut options: BTreeSet<u32> =
@@ -55,7 +71,7 @@ impl Outliner<'_, '_> {
             }
             area.options.push((axis, options));
         }
-        if is_slanted {
+        if matches!(cut, Cut::Slant(_)) {
             self.drop_implied_ends(&mut area);
         }
         let mut part = Part::measure(area, edges, samples);
@@ -67,7 +83,7 @@ impl Outliner<'_, '_> {
     }
 
     /// Bisects outward from the members at which the sum of `terms` is least and greatest.
-    fn range(&mut self, members: &[usize], terms: Vec<(usize, f64)>, edges: &mut Vec<Probe>) -> Range {
+    fn range(&mut self, members: &[usize], terms: Vec<(usize, f64)>) -> (Range, [Edge; 2]) {
         let (samples, axes) = (self.prober.samples, self.prober.axes());
         let reach = |&(axis, weight): &(usize, f64)| {
             (axes[axis].is_discrete(), -weight.abs() * axes[axis].half_length())
@@ -81,9 +97,9 @@ impl Outliner<'_, '_> {
             let outwardness = |sample: usize| side * range.sum(samples.point(sample));
             let outermost = members.iter().max_by(|&&a, &&b| outwardness(a).total_cmp(&outwardness(b)));
             let start = self.prober.at(*outermost.expect("a piece has members"));
-            self.prober.edge(start, axis, side * weight.signum()).inside
+            self.prober.edge(start, axis, side * weight.signum())
         });
-        range.ends = [range.sum(&low.point), range.sum(&high.point)];
+        range.ends = [&low, &high].map(|edge| range.sum(&edge.inside.point));
         if !range.is_whole(axes) {
             let slack = (range.ends[1] / 1e5 - range.ends[0] / 1e5)
                 .max(weight.abs() * axes[axis].half_length() * 2e-11);
@@ -91,20 +107,17 @@ impl Outliner<'_, '_> {
             let is_bound =
                 |end: f64| range.terms.len() == 1 && [axes[axis].low, axes[axis].high].contains(&end);
             range.ends = range.ends.map(|end| if is_bound(end) { end } else { shortest_within(end, slack) });
-            let on_end = high.point[axis] + (range.ends[1] - exact_high) / weight;
+            let on_end = high.inside.point[axis] + (range.ends[1] - exact_high) / weight;
             range.closed =
-                range.terms.len() == 1 && self.prober.ask(&high, axis, on_end) == Outcome::Violated;
+                range.terms.len() == 1 && self.prober.ask(&high.inside, axis, on_end) == Outcome::Violated;
         }
-        edges.extend([low, high]);
-        range
+        (range, [low, high])
     }
 
     /// Rounds the ends of a range whose edges are ragged. One that misses the axis's end by no more than chance
     /// explains goes there.
     fn loosen(&self, range: &mut Range, members: usize) {
-        if range.ends.iter().all(|end| end.is_finite()) {
-            range.round_outward(self.prober.axes());
-        }
+        range.round_outward(self.prober.axes());
         if let [(axis, _)] = *range.terms {
             let axis = &self.prober.axes()[axis];
             let chance = (5.0 / members as f64).min(0.1);
@@ -120,7 +133,7 @@ impl Outliner<'_, '_> {
     fn drop_implied_ends(&self, area: &mut Area) {
         let (held, violated) = area.tally(self.prober.samples);
         for index in 0..area.ranges.len() {
-            for (side, unlimited) in [f64::NEG_INFINITY, f64::INFINITY].into_iter().enumerate() {
+            for (side, unlimited) in UNLIMITED.into_iter().enumerate() {
                 let end = std::mem::replace(&mut area.ranges[index].ends[side], unlimited);
                 if area.tally(self.prober.samples).0 > held + violated / 500 {
                     area.ranges[index].ends[side] = end;
@@ -151,7 +164,11 @@ impl Outliner<'_, '_> {
                 return Some(terms);
             }
         }
-        None
+        // The edges are ragged, as a staircase's are, but the piece as a whole may still be flat.
+        let points: Vec<_> = members.iter().map(|&it| self.prober.samples.position(it, ordered)).collect();
+        let cloud = Cloud::of(&points, &vec![0.0; ordered.len()]);
+        let thickness = cloud.thinnest().0;
+        self.terms(&cloud, thickness).filter(|_| thickness < cloud.length() / 10.0)
     }
 
     /// The plane's normal in the parameters' units, scaled so that the least weight is 1.
@@ -174,15 +191,18 @@ impl Outliner<'_, '_> {
         let samples = self.prober.samples;
         let (mut boxes, mut left) = (Vec::new(), members.to_vec());
         for attempt in 0..3 * MOST_BOXES {
-            let part = self.enclose(&[left[attempt % left.len()]], None);
+            let part = self.enclose(&[left[attempt % left.len()]], Cut::OpenBox);
             let is_inside = |sample: &usize| part.area.contains(samples.point(*sample));
-            if part.is_exact()
+            if part.fill >= 0.95
                 && left.iter().filter(|it| is_inside(it)).count() * 20 >= members.len().max(100)
             {
                 left.retain(|sample| !is_inside(sample));
                 boxes.push(part);
             }
-            if left.len() * 100 <= members.len() || boxes.len() == MOST_BOXES {
+            if left.len() * 100 <= members.len()
+                || boxes.len() == MOST_BOXES
+                || attempt >= 3 * (boxes.len() + 1)
+            {
                 break;
             }
         }

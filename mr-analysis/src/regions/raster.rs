@@ -26,7 +26,7 @@ impl Raster {
     /// Bins `samples` along the axes `across` and `up`, into at most `size` columns and rows. There are fewer
     /// where an axis has fewer values, or where many cells would stay empty.
     pub fn of(samples: &Samples, across: usize, up: Option<usize>, size: (usize, usize)) -> Self {
-        const SAMPLES_IN_A_CELL: f64 = 6.0;
+        const SAMPLES_IN_A_CELL: f64 = 9.0;
         let axes = samples.axes();
         let mut counts = [
             axes[across].value_count().min(size.0 as f64),

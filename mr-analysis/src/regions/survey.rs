@@ -92,6 +92,11 @@ impl Survey {
                 parts.extend(outliner.parts(&members));
             }
         }
+        // Rough boxes that overlap say less than one around them all.
+        let rough = || parts.iter().filter(|part| part.fill < 0.5);
+        if parts.len() > 1 && (rough().count() > 2 || rough().any(|part| part.area.is_everything())) {
+            parts = outliner.parts(&violations);
+        }
         let start = |part: &Part| part.area.ranges.first().map_or(0.0, |range| range.ends[0]);
         parts.sort_by(|a, b| start(a).total_cmp(&start(b)));
         let is_outside = |sample: usize| !parts.iter().any(|part| part.area.contains(samples.point(sample)));
@@ -101,7 +106,7 @@ impl Survey {
 
     /// Whether a violation at `point` is one that uniform samples could have shown too.
     pub fn explains(&self, point: &[f64]) -> bool {
-        let margin = |part: &Part| if part.is_exact() { 1e-4 } else { 0.05 };
+        let margin = |part: &Part| if part.is_exact() { 1e-4 } else { 0.1 };
         self.elsewhere > 0.01 || self.parts.iter().any(|part| part.area.is_near(point, margin(part)))
     }
 }
