@@ -6,7 +6,7 @@ use crate::signature::{Function, generic_name};
 use crate::tokens::{any_token, bare, has_word, unraw};
 use proc_macro2::TokenTree;
 use quote::ToTokens;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
@@ -35,9 +35,11 @@ struct Flow {
 
 impl Flow {
     fn or(mut self, other: Flow) -> Flow {
-        self.constants.extend(other.constants);
-        self.constants.sort_unstable();
-        self.constants.dedup();
+        for constant in other.constants {
+            if !self.constants.contains(&constant) {
+                self.constants.push(constant);
+            }
+        }
         Flow { is: self.is | other.is, from: self.from | other.from, ..self }
     }
 
@@ -52,7 +54,7 @@ pub struct Harvest {
     pub texts: Vec<String>,
     locals: HashMap<String, Flow>,
     /// Names that mean something else, or nothing, outside the body.
-    hidden: HashSet<String>,
+    hidden: Vec<String>,
     /// While this is above 0, no name is sure to mean the same outside.
     doubts: usize,
     has_cfg: bool,
@@ -442,7 +444,7 @@ impl Harvest {
                 Item::Const(syn::ItemConst { ident, expr, .. })
                 | Item::Static(syn::ItemStatic { ident, expr, .. }),
             ) => {
-                self.hidden.insert(unraw(ident));
+                self.hidden.push(unraw(ident));
                 // Its value may name an item of this block that comes later.
                 self.doubts += usize::from(conditional);
                 let value = if any_token(expr, &|token| matches!(token, TokenTree::Ident(_))) {
@@ -508,6 +510,10 @@ impl VisitMut for Harvest {
         self.block(block);
     }
 
+    fn visit_path_mut(&mut self, _: &mut Path) {}
+
+    fn visit_pat_mut(&mut self, _: &mut Pat) {}
+
     fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
 
     fn visit_type_mut(&mut self, _: &mut syn::Type) {}
@@ -528,6 +534,12 @@ impl VisitMut for InPattern<'_> {
     fn visit_expr_mut(&mut self, guard: &mut Expr) {
         self.harvest.flow(guard);
     }
+
+    fn visit_path_mut(&mut self, _: &mut Path) {}
+
+    fn visit_block_mut(&mut self, _: &mut Block) {}
+
+    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
 
     fn visit_type_mut(&mut self, _: &mut syn::Type) {}
 }

@@ -3,7 +3,7 @@
 use crate::errors::fail;
 use crate::spelling;
 use crate::tokens::unraw;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
@@ -310,17 +310,16 @@ impl Function {
     }
 }
 
-pub fn with_any_lifetime(mut of_type: Type) -> Type {
-    struct Elide;
-
-    impl VisitMut for Elide {
-        fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
-            *lifetime = parse_quote!('_);
+/// A type from `Function::concrete`, with `'_` for each `'static`.
+pub fn with_any_lifetime(of_type: TokenStream) -> TokenStream {
+    let elided = of_type.into_iter().map(|token| match token {
+        TokenTree::Ident(word) if word == "static" => Ident::new("_", word.span()).into(),
+        TokenTree::Group(group) => {
+            TokenTree::Group(Group::new(group.delimiter(), with_any_lifetime(group.stream())))
         }
-    }
-
-    Elide.visit_type_mut(&mut of_type);
-    of_type
+        other => other,
+    });
+    elided.collect()
 }
 
 pub fn generic_name(parameter: &GenericParam) -> &Ident {
@@ -389,6 +388,10 @@ impl VisitMut for Concrete<'_> {
         reference.lifetime = Some(parse_quote!('static));
         self.visit_type_mut(&mut reference.elem);
     }
+
+    fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
+
+    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
 
     fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
 

@@ -37,10 +37,12 @@ pub trait Collection: Sized + 'static {
 impl<T: Clone + 'static> Collection for Vec<T> {
     type Item = T;
 
+    #[inline]
     fn items(&self) -> Vec<T> {
         self.clone()
     }
 
+    #[inline]
     fn from_items(items: Vec<T>) -> Option<Self> {
         Some(items)
     }
@@ -53,10 +55,12 @@ impl<T: Clone + 'static> Collection for Vec<T> {
 impl<T: Clone + 'static, const N: usize> Collection for [T; N] {
     type Item = T;
 
+    #[inline]
     fn items(&self) -> Vec<T> {
         self.to_vec()
     }
 
+    #[inline]
     fn from_items(items: Vec<T>) -> Option<Self> {
         items.try_into().ok()
     }
@@ -68,10 +72,12 @@ macro_rules! collections {
             type Item = $item;
             const COLLAPSES: bool = $collapses;
 
+            #[inline]
             fn items(&self) -> Vec<$item> {
                 self.clone().into_iter().collect()
             }
 
+            #[inline]
             fn from_items(items: Vec<$item>) -> Option<Self> {
                 Some(items.into_iter().collect())
             }
@@ -116,10 +122,12 @@ macro_rules! strings {
         impl Collection for $string {
             type Item = char;
 
+            #[inline]
             fn items(&self) -> Vec<char> {
                 characters(self)
             }
 
+            #[inline]
             fn from_items(items: Vec<char>) -> Option<Self> {
                 Some(spelt(&items).into())
             }
@@ -131,10 +139,12 @@ strings!(String, Box<str>, Rc<str>, Arc<str>, Cow<'static, str>);
 impl Collection for PathBuf {
     type Item = char;
 
+    #[inline]
     fn items(&self) -> Vec<char> {
         characters(&self.to_string_lossy())
     }
 
+    #[inline]
     fn from_items(items: Vec<char>) -> Option<Self> {
         Some(spelt(&items).into())
     }
@@ -144,10 +154,12 @@ impl Collection for PathBuf {
 impl<T: ToOwned<Owned: Collection + std::fmt::Debug> + ?Sized> Collection for &'static T {
     type Item = <T::Owned as Collection>::Item;
 
+    #[inline]
     fn items(&self) -> Vec<Self::Item> {
         T::to_owned(self).items()
     }
 
+    #[inline]
     fn from_items(items: Vec<Self::Item>) -> Option<Self> {
         T::Owned::from_items(items).map(crate::draw::combine::leak)
     }
@@ -213,6 +225,7 @@ pub trait Cased: Sized {
 macro_rules! cased_strings {
     ($($string:ty),*) => {$(
         impl Cased for $string {
+            #[inline]
             fn recased(&self, recase: fn(&str) -> String) -> Option<Self> {
                 Self::from_items(characters(&recase(self)))
             }
@@ -222,18 +235,21 @@ macro_rules! cased_strings {
 cased_strings!(String, Box<str>, Rc<str>, Arc<str>, Cow<'static, str>, &'static str);
 
 impl Cased for char {
+    #[inline]
     fn recased(&self, recase: fn(&str) -> String) -> Option<char> {
         recase(&self.to_string()).parse().ok()
     }
 }
 
 impl<T: Cased> Cased for Vec<T> {
+    #[inline]
     fn recased(&self, recase: fn(&str) -> String) -> Option<Self> {
         self.iter().map(|item| item.recased(recase)).collect()
     }
 }
 
 impl<T: Cased> Cased for Option<T> {
+    #[inline]
     fn recased(&self, recase: fn(&str) -> String) -> Option<Self> {
         self.as_ref().map_or(Some(None), |inner| inner.recased(recase).map(Some))
     }

@@ -69,8 +69,10 @@ fn class(function: &Function, test: &Test) -> (usize, usize) {
     if let Some(rel) = &last.rel {
         calls = Usage::of(&rel.expr, &last.output(), &labels).arguments;
     }
-    calls.sort();
-    calls.dedup();
+    let calls: Vec<Vec<String>> = (0..calls.len())
+        .filter(|&at| !calls[..at].contains(&calls[at]))
+        .map(|at| calls[at].clone())
+        .collect();
     let is_source = |call: &&Vec<String>| {
         call.iter().any(|argument| likes.contains(argument))
             && call.iter().zip(&labels).all(|(argument, label)| argument == label || likes.contains(argument))

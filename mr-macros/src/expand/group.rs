@@ -120,8 +120,11 @@ fn callee<'a>(function: &'a Function, test: &Test, rt: &TokenStream) -> Callee<'
     let own_generics: Vec<&Ident> = own_generics.map(generic_name).collect();
     let turbofish = (!own_generics.is_empty()).then(|| quote!(::<#(#own_generics),*>));
     // A call borrows its arguments only for the group, so the compiler picks the lifetimes.
-    let called =
-        |of_type| crate::signature::with_any_lifetime(function.concrete(of_type, &settings.types, None));
+    let called = |of_type| {
+        crate::signature::with_any_lifetime(
+            function.concrete(of_type, &settings.types, None).into_token_stream(),
+        )
+    };
     let path = match &function.owner {
         None => quote_spanned!(name.span()=> self::#name #turbofish),
         Some(owner) => {

@@ -63,8 +63,14 @@ impl Emitter<'_> {
             }
         }
         // A whole is set before its fields, and a `source` after the `domain` that it narrows.
-        entries.sort_by_key(|entry| entry.path.len());
-        entries
+        let mut ordered: Vec<Entry> = Vec::new();
+        for entry in entries {
+            ordered.insert(
+                ordered.iter().take_while(|earlier| earlier.path.len() <= entry.path.len()).count(),
+                entry,
+            );
+        }
+        ordered
     }
 
     /// Declares an `Input`. One that is never `drawn` only limits, so its type need not be `Draw`.

@@ -29,8 +29,14 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Block, Ident, Result, ReturnType};
 
-pub fn tests(function: &Function, body: &Block, tests: &[Test], rt: &TokenStream) -> Result<TokenStream> {
-    let mut errors = Errors::default();
+pub fn tests(
+    function: &Function,
+    body: &Block,
+    tests: &[Test],
+    runtime: &TokenStream,
+) -> Result<TokenStream> {
+    // A short name for the runtime spares the compiler a third of the tokens.
+    let (rt, mut errors) = (&quote!(__mr), Errors::default());
     let here = function.signature.ident.span().resolved_at(Span::call_site());
     let module = Ident::new(&function.module(), here);
     let holder = format_ident!("__{module}_must_be_at_module_level", span = here);
@@ -59,7 +65,8 @@ pub fn tests(function: &Function, body: &Block, tests: &[Test], rt: &TokenStream
     let described = described(function, &module, rt);
     Ok(quote! {
         #[cfg(test)]
-        fn #holder() -> &'static [#rt::Test] {
+        fn #holder() -> &'static [#runtime::Test] {
+            use #runtime as __mr;
             #(#bodies)*
             #harvested
             static __MR_FUNCTION: #rt::Function = #described;

@@ -166,6 +166,12 @@ impl VisitMut for Plain<'_, '_> {
         call.tokens = arguments.into_token_stream();
     }
 
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+
+    fn visit_path_mut(&mut self, _: &mut syn::Path) {}
+
+    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
+
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}
 }
 

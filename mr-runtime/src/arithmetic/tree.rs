@@ -89,12 +89,14 @@ pub trait FromTree: Sized {
 macro_rules! leaves {
     ($($computed:ty)*; $($primitive:ty)*) => {
         $(impl ToTree for $computed {
+            #[inline]
             fn tree(&self) -> Tree {
                 Tree::Number(self.number())
             }
         })*
         $(leaves!($primitive;);
         impl FromTree for $primitive {
+            #[inline]
             fn from_tree(tree: &Tree) -> Option<Self> {
                 match tree {
                     Tree::Number(number) => Self::fit_number(*number),
@@ -108,18 +110,21 @@ macro_rules! leaves {
 leaves!(Exact Real Literal super::Minus; i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64);
 
 impl ToTree for Tree {
+    #[inline]
     fn tree(&self) -> Tree {
         self.clone()
     }
 }
 
 impl<T: ToTree + ?Sized> ToTree for &T {
+    #[inline]
     fn tree(&self) -> Tree {
         T::tree(self)
     }
 }
 
 impl<T: ToTree + ?Sized> ToTree for Box<T> {
+    #[inline]
     fn tree(&self) -> Tree {
         T::tree(self)
     }
@@ -131,18 +136,21 @@ fn maybe<L: Layer<Inner: ToTree>>(layer: &L) -> Tree {
 }
 
 impl<T: ToTree> ToTree for Option<T> {
+    #[inline]
     fn tree(&self) -> Tree {
         maybe(self)
     }
 }
 
 impl<T: ToTree, E> ToTree for Result<T, E> {
+    #[inline]
     fn tree(&self) -> Tree {
         maybe(self)
     }
 }
 
 impl<T: FromTree> FromTree for Option<T> {
+    #[inline]
     fn from_tree(tree: &Tree) -> Option<Self> {
         match tree {
             Tree::Absent(_) => Some(None),
@@ -153,12 +161,14 @@ impl<T: FromTree> FromTree for Option<T> {
 }
 
 impl<T: FromTree, E> FromTree for Result<T, E> {
+    #[inline]
     fn from_tree(tree: &Tree) -> Option<Self> {
         Option::<T>::from_tree(tree)?.map(Ok)
     }
 }
 
 impl<T: FromTree> FromTree for Box<T> {
+    #[inline]
     fn from_tree(tree: &Tree) -> Option<Self> {
         T::from_tree(tree).map(Box::new)
     }
@@ -169,6 +179,7 @@ fn list<L: Layer<Family = Sequence, Inner: ToTree> + ?Sized>(layer: &L) -> Tree 
 }
 
 impl<T: ToTree> ToTree for [T] {
+    #[inline]
     fn tree(&self) -> Tree {
         list(self)
     }
@@ -177,12 +188,14 @@ impl<T: ToTree> ToTree for [T] {
 macro_rules! sequences {
     ($([$($generics:tt)*] $sequence:ty;)*) => {$(
         impl<T: ToTree, $($generics)*> ToTree for $sequence {
+            #[inline]
             fn tree(&self) -> Tree {
                 list(self)
             }
         }
 
         impl<T: FromTree, $($generics)*> FromTree for $sequence {
+            #[inline]
             fn from_tree(tree: &Tree) -> Option<Self> {
                 let items: Option<Vec<T>> = tree.items()?.iter().map(T::from_tree).collect();
                 items?.try_into().ok()
@@ -195,12 +208,14 @@ sequences! { [] Vec<T>; [] VecDeque<T>; [const N: usize] [T; N]; }
 macro_rules! tuple {
     ($($part:ident $index:tt)+) => {
         impl<$($part: ToTree),+> ToTree for ($($part,)+) {
+            #[inline]
             fn tree(&self) -> Tree {
                 Tree::Tuple(vec![$(self.$index.tree()),+])
             }
         }
 
         impl<$($part: FromTree),+> FromTree for ($($part,)+) {
+            #[inline]
             fn from_tree(tree: &Tree) -> Option<Self> {
                 let items = tree.items().filter(|items| items.len() == [$($index),+].len())?;
                 Some(($($part::from_tree(&items[$index])?,)+))

@@ -24,8 +24,8 @@ pub(crate) struct Gaps {
     pub(crate) excused: HashMap<u64, f64>,
     /// The gaps that were too wide.
     pub(crate) failed: Vec<Gap>,
-    /// During a nudged run, the places that failed without the nudge, and their gaps now.
-    pub(crate) followed: Option<HashMap<u64, Option<f64>>>,
+    /// During a nudged run, the places that failed without the nudge, and their gaps now, or NaN.
+    pub(crate) followed: Option<HashMap<u64, f64>>,
 }
 
 impl Gaps {
@@ -55,7 +55,7 @@ impl Gaps {
         let place = self.place;
         // A nudged run answers as the first did, so that `&&` and `||` reach the same comparisons.
         if let Some(followed) = &mut self.followed {
-            return followed.get_mut(&place).map(|gap| *gap = Some(signed)).is_none();
+            return followed.get_mut(&place).map(|gap| *gap = signed).is_none();
         }
         let held = excess <= 0.0 || self.excused.get(&place).is_some_and(|&excused| excess <= excused);
         if !held {

@@ -62,10 +62,10 @@ impl Chars {
         Chars::between(0, rank(char::MAX), everyday)
     }
 
-    pub(crate) fn among(characters: impl Iterator<Item = char>) -> Option<Chars> {
-        let mut listed: Vec<char> = characters.collect();
+    pub(crate) fn among(characters: &mut dyn Iterator<Item = char>) -> Option<Chars> {
+        let listed: Vec<char> = characters.collect();
         let simplest = *listed.first()?;
-        listed.sort_unstable();
+        let mut listed = crate::sorting::sorted(listed, char::cmp);
         listed.dedup();
         let range = Chars::between(rank(listed[0]), rank(listed[listed.len() - 1]), false);
         Some(Chars { listed: listed.into(), simplest, ..range })

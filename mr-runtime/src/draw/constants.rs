@@ -90,18 +90,20 @@ impl<'a> Hints<'a> {
         Hints { constants, parameters: u64::MAX }
     }
 
-    /// For the items of a collection, or the numbers of a type that several parameters may share.
-    pub(crate) fn numbers(self) -> impl Iterator<Item = (Number, Reach)> + 'a {
-        self.constants.numbers.iter().map(move |&(number, compared)| {
-            let reach = if compared.directly & self.parameters != 0 && self.parameters != u64::MAX {
-                Reach::Anywhere
+    /// Those that this parameter is compared with come first.
+    pub(crate) fn numbers(self) -> Vec<(Number, Reach)> {
+        let (mut own, mut others) = (Vec::new(), Vec::new());
+        for &(number, compared) in &self.constants.numbers {
+            if compared.directly & self.parameters != 0 && self.parameters != u64::MAX {
+                own.push((number, Reach::Anywhere));
             } else if (compared.directly | compared.indirectly) & self.parameters != 0 {
-                Reach::OncePerGroup
+                others.push((number, Reach::OncePerGroup));
             } else {
-                Reach::Window
-            };
-            (number, reach)
-        })
+                others.push((number, Reach::Window));
+            }
+        }
+        own.append(&mut others);
+        own
     }
 }
 

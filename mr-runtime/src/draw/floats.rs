@@ -39,7 +39,9 @@ pub(crate) struct Floats {
     /// Draws below this size are speculative.
     tiny: f64,
     simplest: f64,
+    /// The constants that this parameter is compared with, then the others, then their neighbours.
     constants: Box<[(f64, Reach)]>,
+    own_constants: usize,
     exact_constants: usize,
     specials: Box<[f64]>,
 }
@@ -77,6 +79,7 @@ impl Floats {
             tiny: 0.0,
             simplest: 0.0,
             constants: Box::default(),
+            own_constants: 0,
             exact_constants: 0,
             specials: Box::default(),
         };
@@ -252,9 +255,12 @@ impl Floats {
     }
 
     fn by_constant(&self, kind: Kind, bits: u64, uniform: f64, source: &mut Source) -> f64 {
-        let exact = matches!(kind, Kind::Near) || bits & 0x10 == 0;
-        let (value, reach) =
-            self.constants[index!(bits, if exact { self.exact_constants } else { self.constants.len() })];
+        let among = match bits >> 4 & 3 {
+            0 | 1 if self.own_constants > 0 => self.own_constants,
+            3 if matches!(kind, Kind::Constant) => self.constants.len(),
+            _ => self.exact_constants,
+        };
+        let (value, reach) = self.constants[index!(bits, among)];
         if matches!(kind, Kind::Constant) {
             return self.reached(value, reach, uniform, source);
         }
@@ -338,7 +344,8 @@ impl Floats {
     }
 
     fn find_constants(&mut self, hints: Hints) {
-        let exact: Vec<_> = hints.numbers().map(|(number, reach)| (number.float(), reach)).collect();
+        let exact: Vec<_> =
+            hints.numbers().into_iter().map(|(number, reach)| (number.float(), reach)).collect();
         let mut constants: Vec<(f64, Reach)> = Vec::new();
         for (sign, step) in [
             (1.0, 0.0),
@@ -372,6 +379,8 @@ impl Floats {
                 self.exact_constants = constants.len();
             }
         }
+        let exact = &constants[..self.exact_constants];
+        self.own_constants = exact.iter().take_while(|(_, reach)| *reach == Reach::Anywhere).count();
         self.constants = constants.into();
     }
 }

@@ -25,8 +25,9 @@ pub(crate) struct Ints {
     role: Role,
     /// What a constant may be a count of.
     pub(crate) units: &'static [i128],
-    /// Constants, then their neighbours.
+    /// The constants that this parameter is compared with, then the others, then their neighbours.
     constants: Box<[(i128, Reach)]>,
+    own_constants: usize,
     exact_constants: usize,
     specials: Box<[i128]>,
 }
@@ -53,6 +54,7 @@ impl Ints {
             role,
             units: &[1],
             constants: Box::default(),
+            own_constants: 0,
             exact_constants: 0,
             specials: Box::default(),
         })
@@ -180,9 +182,12 @@ impl Ints {
     }
 
     fn by_constant(&self, kind: Kind, bits: u64, source: &mut Source) -> i128 {
-        let exact = matches!(kind, Kind::Near) || bits & 0x10 == 0;
-        let (value, reach) =
-            self.constants[index!(bits, if exact { self.exact_constants } else { self.constants.len() })];
+        let among = match bits >> 4 & 3 {
+            0 | 1 if self.own_constants > 0 => self.own_constants,
+            3 if matches!(kind, Kind::Constant) => self.constants.len(),
+            _ => self.exact_constants,
+        };
+        let (value, reach) = self.constants[index!(bits, among)];
         if matches!(kind, Kind::Constant) {
             return self.reached(value, reach, bits, source);
         }
@@ -302,6 +307,8 @@ impl Part for Ints {
         if self.exact_constants == 0 {
             self.exact_constants = constants.len();
         }
+        let exact = &constants[..self.exact_constants];
+        self.own_constants = exact.iter().take_while(|(_, reach)| *reach == Reach::Anywhere).count();
         self.constants = constants.into();
     }
 }

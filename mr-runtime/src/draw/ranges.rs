@@ -77,13 +77,20 @@ pub(crate) fn bounds_of<T, E: End<T>>(range: &impl RangeBounds<E>) -> (Bound<Num
     (range.start_bound().map(E::end), range.end_bound().map(E::end))
 }
 
-fn empty<T>(text: &str) -> ! {
-    refuse(format!("the range `{text}` is empty: it holds no `{}`", std::any::type_name::<T>()))
+fn empty(name: &str, text: &str) -> ! {
+    refuse(format!("the range `{text}` is empty: it holds no `{name}`"))
 }
 
-fn whole<T>(low: Bound<Number>, high: Bound<Number>, of_type: (i128, i128), role: Role, text: &str) -> Ints {
+fn whole(
+    name: &str,
+    low: Bound<Number>,
+    high: Bound<Number>,
+    of_type: (i128, i128),
+    role: Role,
+    text: &str,
+) -> Ints {
     let given = |end: Bound<Number>| match end {
-        Bound::Included(end) | Bound::Excluded(end) if end.float().is_nan() => empty::<T>(text),
+        Bound::Included(end) | Bound::Excluded(end) if end.float().is_nan() => empty(name, text),
         Bound::Included(end) | Bound::Excluded(end) if end.float().is_infinite() => Bound::Unbounded,
         end => end,
     };
@@ -97,7 +104,7 @@ fn whole<T>(low: Bound<Number>, high: Bound<Number>, of_type: (i128, i128), role
         Bound::Excluded(end) => Some(end.loosely(Operation::Sub, 1.number()).ceil()),
         Bound::Unbounded => None,
     };
-    Ints::new(low, high, of_type, role).unwrap_or_else(|| empty::<T>(text))
+    Ints::new(low, high, of_type, role).unwrap_or_else(|| empty(name, text))
 }
 
 macro_rules! integers {
@@ -105,18 +112,21 @@ macro_rules! integers {
         impl Numeric for $int {}
 
         impl Generate<$int> for Ints {
+            #[inline]
             fn draw(&self, source: &mut Source) -> $int {
                 Ints::draw(self, source) as $int
             }
 
+            #[inline]
             fn contains(&self, value: &$int) -> bool {
                 self.least <= *value as i128 && *value as i128 <= self.most
             }
         }
 
         impl Ranged for $int {
+            #[inline]
             fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
-                Box::new(whole::<$int>(low, high, (<$int>::MIN as i128, <$int>::MAX as i128), Role::Number, text))
+                Box::new(whole(stringify!($int), low, high, (<$int>::MIN as i128, <$int>::MAX as i128), Role::Number, text))
             }
         }
     )*};
@@ -132,23 +142,27 @@ struct Halves {
 const HALF: u128 = 1 << 127;
 
 impl Part for Halves {
+    #[inline]
     fn guide(&mut self, op: Op, bound: Number) {
         if let [(0, lower)] = &mut self.halves[..] {
             lower.guide(op, bound);
         }
     }
 
+    #[inline]
     fn prepare(&mut self, hints: Hints) {
         self.halves.iter_mut().for_each(|(_, half)| half.prepare(hints));
     }
 }
 
 impl Generate<u128> for Halves {
+    #[inline]
     fn draw(&self, source: &mut Source) -> u128 {
         let (start, half) = &self.halves[if self.halves.len() == 1 { 0 } else { source.below(2) }];
         start + half.draw(source) as u128
     }
 
+    #[inline]
     fn contains(&self, value: &u128) -> bool {
         (self.open_above && *value >= HALF)
             || self
@@ -161,6 +175,7 @@ impl Generate<u128> for Halves {
 impl Numeric for u128 {}
 
 impl Ranged for u128 {
+    #[inline]
     fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
         let upper = |end| match end {
             Bound::Included(end) | Bound::Excluded(end) => {
@@ -169,7 +184,7 @@ impl Ranged for u128 {
             Bound::Unbounded => false,
         };
         let less_half = |end: Bound<Number>| end.map(|end| end.loosely(Operation::Sub, HALF.number()));
-        let half = |low, high| whole::<u128>(low, high, (0, i128::MAX), Role::Number, text);
+        let half = |low, high| whole("u128", low, high, (0, i128::MAX), Role::Number, text);
         let mut halves = Vec::new();
         if !upper(low) {
             halves.push((0, half(low, high)));
@@ -188,19 +203,22 @@ macro_rules! floats {
         impl Numeric for $float {}
 
         impl Generate<$float> for Floats {
+            #[inline]
             fn draw(&self, source: &mut Source) -> $float {
                 Floats::draw(self, source) as $float
             }
 
+            #[inline]
             fn contains(&self, value: &$float) -> bool {
                 Floats::contains(self, *value as f64)
             }
         }
 
         impl Ranged for $float {
+            #[inline]
             fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
                 let floats = Floats::new(low.map(|end| end.float()), high.map(|end| end.float()), $single);
-                Box::new(floats.unwrap_or_else(|| empty::<$float>(text)))
+                Box::new(floats.unwrap_or_else(|| empty(stringify!($float), text)))
             }
         }
     )*};
@@ -208,7 +226,7 @@ macro_rules! floats {
 floats!(f32: true, f64: false);
 
 pub fn chars(low: Bound<Number>, high: Bound<Number>, text: &str) -> Chars {
-    let ranks = whole::<char>(low, high, (0, rank(char::MAX).into()), Role::Char, text);
+    let ranks = whole("char", low, high, (0, rank(char::MAX).into()), Role::Char, text);
     Chars::between(
         ranks.least as u32,
         ranks.most as u32,
@@ -217,15 +235,17 @@ pub fn chars(low: Bound<Number>, high: Bound<Number>, text: &str) -> Chars {
 }
 
 impl Ranged for char {
+    #[inline]
     fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
         Box::new(chars(low, high, text))
     }
 }
 
 impl Ranged for Duration {
+    #[inline]
     fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
         let mut nanos =
-            whole::<Duration>(low, high, (0, Duration::MAX.as_nanos() as i128), Role::Number, text);
+            whole("Duration", low, high, (0, Duration::MAX.as_nanos() as i128), Role::Number, text);
         nanos.units = &[1, 1_000_000, 1_000_000_000];
         adapted::<i128, _>(
             Box::new(nanos),
@@ -261,7 +281,7 @@ impl LengthRange for Ends {
 pub fn lengths(range: &impl LengthRange, text: &str) -> Lengths {
     const MOST: i128 = 1 << 28;
     let (low, high) = range.ends();
-    let lengths = whole::<usize>(low, high, LENGTHS_OF_TYPE, Role::Length, text);
+    let lengths = whole("usize", low, high, LENGTHS_OF_TYPE, Role::Length, text);
     if lengths.least > MOST || (lengths.most > MOST && !matches!(high, Bound::Unbounded)) {
         refuse(format!(
             "the lengths `{text}` go past {MOST} items; leave the end open, as in `1..`, to bound nothing"
@@ -278,13 +298,14 @@ pub trait Alphabet {
     fn alphabet(&self, text: &str) -> Chars;
 }
 
-fn among(characters: impl Iterator<Item = char>, text: &str) -> Chars {
-    Chars::among(characters).unwrap_or_else(|| refuse(format!("`{text}` has no characters to draw")))
+fn among(mut characters: impl Iterator<Item = char>, text: &str) -> Chars {
+    Chars::among(&mut characters).unwrap_or_else(|| refuse(format!("`{text}` has no characters to draw")))
 }
 
 macro_rules! alphabets {
     ($([$($generics:tt)*] $alphabet:ty => |$value:ident, $text:ident| $chars:expr;)*) => {$(
         impl<$($generics)*> Alphabet for $alphabet {
+            #[inline]
             fn alphabet(&self, $text: &str) -> Chars {
                 let $value = self;
                 $chars
@@ -306,6 +327,7 @@ alphabets! {
 pub struct AnyChar;
 
 impl Alphabet for AnyChar {
+    #[inline]
     fn alphabet(&self, _: &str) -> Chars {
         Chars::all(false)
     }
@@ -351,6 +373,7 @@ macro_rules! named_ranges {
         }
 
         impl Alphabet for ops::$range<char> {
+            #[inline]
             fn alphabet(&self, text: &str) -> Chars {
                 let (low, high) = bounds_of::<char, char>(self);
                 chars(low, high, text)

@@ -1,4 +1,6 @@
 //! `Draw` for the types of the standard library.
+//!
+//! Each function is `#[inline]` so that it is compiled only for a user who draws that type.
 
 use super::chars::Chars;
 use super::combine::{adapted, lent, one_of, option};
@@ -30,14 +32,17 @@ macro_rules! draw {
     ([$($generics:tt)*] $type:ty: $domain:expr, $any:expr $(, $($items:tt)*)?) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Draw for $type {
+            #[inline]
             fn draw(source: &mut Source) -> Self {
                 source.draw()
             }
 
+            #[inline]
             fn __domain() -> Domain<Self> {
                 $domain
             }
 
+            #[inline]
             fn __any() -> Domain<Self> {
                 $any
             }
@@ -49,6 +54,7 @@ macro_rules! draw {
 
 macro_rules! written_as {
     ($format:literal) => {
+        #[inline]
         fn __write(&self, out: &mut String) -> fmt::Result {
             write!(out, $format, self)
         }
@@ -58,6 +64,7 @@ macro_rules! written_as {
 macro_rules! integers {
     ($($int:ty)*) => {$(
         draw!([] $int: unbounded(), between(<$int>::MIN, <$int>::MAX), written_as!("{}");
+            #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 let moved = i128::try_from(*self).ok().map(|value| nudger.int(value));
                 *self = moved.and_then(|moved| moved.try_into().ok()).unwrap_or(*self);
@@ -77,10 +84,12 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 macro_rules! floats {
     ($($float:ty: $single:literal),*) => {$(
         draw!([] $float: unbounded(), between(<$float>::MIN, <$float>::MAX),
+            #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 *self = nudger.float(*self as f64, $single) as $float;
             }
 
+            #[inline]
             fn __write(&self, out: &mut String) -> fmt::Result {
                 if self.is_finite() { write!(out, "{self:?}") } else { Err(fmt::Error) }
             }
@@ -101,6 +110,7 @@ draw!([T: ?Sized + 'static] PhantomData<T>: listed(&[PhantomData]), Self::__doma
 draw!([] Ipv4Addr: adapted(<[u8; 4]>::__any(), |octets| Some(octets.into()), Ipv4Addr::octets), Self::__domain());
 draw!([] Ipv6Addr: adapted(<[u16; 8]>::__any(), |parts| Some(parts.into()), Ipv6Addr::segments), Self::__domain());
 draw!([] Duration: unbounded(), Duration::range(Bound::Included(0.number()), Bound::Included(Duration::MAX.as_nanos().number()), "any()"),
+    #[inline]
     fn __write(&self, out: &mut String) -> fmt::Result {
         write!(out, "std::time::Duration::new({}, {})", self.as_secs(), self.subsec_nanos())
     }
@@ -140,11 +150,13 @@ macro_rules! collections {
     ($([$($generics:tt)*] $collection:ty, $brackets:expr, |$whole:ident| $numbers:expr;)*) => {$(
         draw!([$($generics)*] $collection:
             sequence(Draw::__domain(), default_lengths()), sequence(Draw::__any(), default_lengths()),
+            #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 let $whole = self;
                 $numbers.for_each(|item: &mut T| item.__nudge(nudger));
             }
 
+            #[inline]
             fn __write(&self, out: &mut String) -> fmt::Result {
                 write_all(out, $brackets, &self.items())
             }
@@ -175,16 +187,19 @@ fn in_steady_order<'a, K: Debug + 'a, V: 'a>(
 }
 
 draw!([T: Draw, const N: usize] [T; N]: each(T::__domain()), each(T::__any()),
+    #[inline]
     fn __nudge(&mut self, nudger: &mut Nudger) {
         self.iter_mut().for_each(|item| item.__nudge(nudger));
     }
 
+    #[inline]
     fn __write(&self, out: &mut String) -> fmt::Result {
         write_all(out, ["[", "]"], self)
     }
 );
 
 draw!([T: Draw] &'static [T]: lent(Vec::__domain()), lent(Vec::__any()),
+    #[inline]
     fn __write(&self, out: &mut String) -> fmt::Result {
         write_all(out, ["(&[", "]).as_slice()"], *self)
     }
@@ -192,10 +207,12 @@ draw!([T: Draw] &'static [T]: lent(Vec::__domain()), lent(Vec::__any()),
 draw!([T: Draw] &'static T: lent(T::__domain()), lent(T::__any()));
 
 draw!([T: Draw] Option<T>: option(T::__domain()), option(T::__any()),
+    #[inline]
     fn __nudge(&mut self, nudger: &mut Nudger) {
         self.iter_mut().for_each(|inner| inner.__nudge(nudger));
     }
 
+    #[inline]
     fn __write(&self, out: &mut String) -> fmt::Result {
         write_all(out, if self.is_some() { ["Some(", ")"] } else { ["None", ""] }, self)
     }
@@ -217,6 +234,7 @@ fn result<T: 'static, E: 'static>(ok: Domain<T>, err: Domain<E>) -> Domain<Resul
 }
 
 draw!([T: Draw, E: Draw] Result<T, E>: result(T::__domain(), E::__domain()), result(T::__any(), E::__any()),
+    #[inline]
     fn __nudge(&mut self, nudger: &mut Nudger) {
         self.iter_mut().for_each(|inner| inner.__nudge(nudger));
     }
@@ -227,11 +245,13 @@ macro_rules! wrappers {
         draw!([T: Draw $($bound)*] $wrapper<T>:
             adapted(T::__domain(), |inner| Some($new(inner)), |$whole| $inner),
             adapted(T::__any(), |inner| Some($new(inner)), |$whole| $inner),
+            #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 let $whole = self;
                 T::__nudge($place, nudger);
             }
 
+            #[inline]
             fn __write(&self, out: &mut String) -> fmt::Result {
                 let $whole = self;
                 write_all(out, [$open, ")"], [&$inner])
@@ -266,10 +286,12 @@ draw!([T: Draw + PartialOrd] RangeInclusive<T>:
 macro_rules! tuples {
     ($($part:ident $index:tt)+) => {
         draw!([$($part: Draw),+] ($($part,)+): tuple(($($part::__domain(),)+)), tuple(($($part::__any(),)+)),
+            #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 $(self.$index.__nudge(nudger);)+
             }
 
+            #[inline]
             fn __write(&self, out: &mut String) -> fmt::Result {
                 $(write_all(out, [if $index == 0 { "(" } else { ", " }, ""], [&self.$index])?;)+
                 out.write_str(if [$($index),+].len() == 1 { ",)" } else { ")" })

@@ -154,7 +154,8 @@ impl Part for Text {
         if self.exact_phrases == 0 {
             self.exact_phrases = self.phrases.len();
         }
-        self.numerals = hints.numbers().filter_map(|(number, _)| spelt(format!("{number:?}"))).collect();
+        self.numerals =
+            hints.numbers().into_iter().filter_map(|(number, _)| spelt(format!("{number:?}"))).collect();
     }
 }
 

@@ -1,8 +1,10 @@
 //! The last failure of each test, kept under the target folder as a replay token. Any of it may be lost or damaged.
 
 use super::describe::Test;
-use super::judge::Case;
+use super::group::Calls;
+use super::judge::{Care, Case, Runner, Start};
 use super::token::Token;
+use crate::draw::tape::Role;
 use std::fs;
 use std::path::PathBuf;
 
@@ -17,6 +19,23 @@ fn file(test: &Test) -> Option<PathBuf> {
 pub(super) fn load(test: &Test) -> Option<Case> {
     let token: Token = fs::read_to_string(file(test)?).ok()?.trim().parse().ok()?;
     (token.is_for(test) && token.fits_types_of(test)).then_some(token.case)
+}
+
+/// A group from before an edit may lie where no draw goes now, and correct code need not work there.
+pub(super) fn could_be_drawn(runner: &mut Runner, case: &Case) -> bool {
+    runner.once(Start::Replay(case), Care { calls: Calls::None, ..Care::default() });
+    let source = &runner.group.source;
+    let is_near_constant = |value: f64| {
+        let mut compared =
+            source.constants.numbers.iter().filter(|(_, how)| how.directly | how.indirectly != 0);
+        compared
+            .any(|(constant, _)| (value.abs() - constant.float().abs()).abs() <= constant.float().abs() + 8.0)
+    };
+    let mut choices = source.tape.choices.iter().zip(&source.tape.slots);
+    !source.misfit
+        && choices.all(|(choice, slot)| {
+            slot.role != Role::Number || slot.covers(choice.float()) || is_near_constant(choice.float())
+        })
 }
 
 pub(super) fn store(test: &Test, case: &Case) {

@@ -14,7 +14,6 @@ use crate::compare::Tolerance;
 use crate::draw::constants::Constants;
 use crate::skip::Skip;
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 /// `Ok` holds what to print, if anything, and `Err` the report of a failed test.
@@ -90,19 +89,16 @@ impl Test {
     }
 
     fn check_on_another_thread(&'static self) -> Ending {
-        let (watch, (sender, receiver)) = (Arc::new(Watch::default()), mpsc::channel());
+        let watch = Arc::new(Watch::default());
         let shared = watch.clone();
         let worker = std::thread::Builder::new().name(self.path()).stack_size(16 << 20);
-        worker
-            .spawn(move || sender.send(self.check(Some(shared))))
+        let worker = worker
+            .spawn(move || self.check(Some(shared)))
             .map_err(|cause| report::error(self, &format!("no thread for `timeout_ms`: {cause}")))?;
         loop {
-            match receiver.recv_timeout(Duration::from_millis(20)) {
-                Ok(ending) => return ending,
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(report::error(self, "the thread that ran the groups died"));
-                }
-                Err(RecvTimeoutError::Timeout) => {}
+            std::thread::sleep(Duration::from_millis(5));
+            if worker.is_finished() {
+                return worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
             if let Some((limit, log, case)) = watch.hung() {
                 let account = Account { log, ..Account::default() };
@@ -130,8 +126,9 @@ fn conduct(runner: &mut Runner, environment: &Environment) -> Ending {
     let caches = environment.fixed_seed(test, runner.limits).is_none();
     let cached = caches.then(|| cache::load(test)).flatten();
     let still_fails = cached.as_ref().and_then(|case| {
+        cache::could_be_drawn(runner, case).then_some(())?;
         let outcome = runner.judge(Start::Replay(case), Care::default());
-        (outcome.is_failure() && runner.group.source.fitted()).then(|| (outcome, case.clone()))
+        outcome.is_failure().then(|| (outcome, case.clone()))
     });
     let mut search = Search::new(runner, &plan);
     search.spread = environment.shows_output.then(Spread::default);

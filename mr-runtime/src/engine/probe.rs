@@ -109,12 +109,15 @@ impl Probe<'_, '_> {
 
     fn sample(&mut self, case: &Case, nudge: Nudge) -> Sample {
         self.runner.group.comparison.gaps.followed =
-            Some(self.gaps.iter().map(|gap| (gap.place, None)).collect());
+            Some(self.gaps.iter().map(|gap| (gap.place, f64::NAN)).collect());
         self.runner.once(Start::Replay(case), Care { nudge, ..Care::default() });
         let group = &mut self.runner.group;
         let followed = group.comparison.gaps.followed.take().unwrap_or_default();
         let moved = if nudge == Nudge::Nothing { !group.source.misfit } else { group.nudger.moved };
-        self.gaps.iter().map(|gap| followed.get(&gap.place).copied().flatten().filter(|_| moved)).collect()
+        self.gaps
+            .iter()
+            .map(|gap| followed.get(&gap.place).copied().filter(|gap| moved && !gap.is_nan()))
+            .collect()
     }
 
     /// Most failures are real, and shrinking meets thousands. Four runs show that nothing moves the gap nearly enough.
@@ -186,8 +189,8 @@ impl Probe<'_, '_> {
     fn noise_in(&self, samples: &[Sample]) -> Vec<f64> {
         let noise_at = |at: usize| {
             let gaps: Vec<f64> = samples.iter().filter_map(|sample| sample[at]).collect();
-            let mut jumps: Vec<f64> = gaps.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
-            jumps.sort_by(|a, b| b.total_cmp(a));
+            let jumps: Vec<f64> = gaps.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
+            let jumps = crate::sorting::sorted(jumps, |a, b| b.total_cmp(a));
             4.0 * jumps.get(1).copied().unwrap_or(0.0)
         };
         (0..self.gaps.len()).map(noise_at).collect()

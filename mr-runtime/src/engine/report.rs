@@ -144,7 +144,11 @@ fn comparison_rows(report: &mut Report, failed: &FailedComparison) {
         };
         let place = if path.is_empty() { String::new() } else { format!("at {path}: ") };
         let shown = if is_long {
-            format!("{place}first here\n{left}\n{right}")
+            {
+                let [first, second] =
+                    if site.left.is_empty() { ["got   ", "wanted"] } else { ["left  ", "right "] };
+                format!("{place}first here\n{first} {left}\n{second} {right}")
+            }
         } else {
             format!("{place}{left} against {right}")
         };

@@ -48,10 +48,8 @@ impl Tally {
     }
 
     pub(crate) fn skips(&self) -> Vec<(Skip, u64)> {
-        let mut skips: Vec<_> =
-            Skip::ALL.into_iter().zip(self.skipped).filter(|&(_, count)| count > 0).collect();
-        skips.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        skips
+        let skips = Skip::ALL.into_iter().zip(self.skipped).filter(|&(_, count)| count > 0).collect();
+        crate::sorting::sorted(skips, |a, b| b.1.cmp(&a.1))
     }
 }
 

@@ -3,7 +3,6 @@
 use crate::draw::tape::Choice;
 use crate::engine::{Calls, Manner};
 use crate::number::{Number, Scalar};
-use std::collections::HashMap;
 use std::str::FromStr;
 
 pub(super) enum Verb {
@@ -24,18 +23,22 @@ pub(super) struct Request {
     pub(super) flush: bool,
 }
 
-struct Options<'a>(HashMap<&'a str, &'a str>);
+struct Options<'a>(Vec<(&'a str, &'a str)>);
 
-impl Options<'_> {
+impl<'a> Options<'a> {
+    fn take(&mut self, key: &str) -> Option<&'a str> {
+        let at = self.0.iter().position(|(given, _)| *given == key)?;
+        Some(self.0.remove(at).1)
+    }
+
     fn number<T: FromStr>(&mut self, key: &str, default: T) -> Result<T, String> {
-        self.0
-            .remove(key)
+        self.take(key)
             .map_or(Ok(default), |value| value.parse().map_err(|_| format!("`{key}={value}` is no number")))
     }
 
     /// The first is the default.
     fn among<T: Copy>(&mut self, key: &str, values: &[(&str, T)]) -> Result<T, String> {
-        let given = self.0.remove(key).unwrap_or(values[0].0);
+        let given = self.take(key).unwrap_or(values[0].0);
         values
             .iter()
             .find(|(name, _)| *name == given)
@@ -76,7 +79,7 @@ impl Request {
             _ => return Err(format!("`{verb}` is no request")),
         };
         let constants =
-            options.0.remove("constants").unwrap_or_default().split(',').filter(|text| !text.is_empty());
+            options.take("constants").unwrap_or_default().split(',').filter(|text| !text.is_empty());
         let request = Request {
             verb,
             constants: constants.map(constant).collect::<Result<_, _>>()?,
@@ -91,10 +94,6 @@ impl Request {
             labels: options.flag("labels")?,
             flush: options.flag("flush")?,
         };
-        options
-            .0
-            .keys()
-            .next()
-            .map_or(Ok(request), |key| Err(format!("`{key}` is no option of this request")))
+        options.0.first().map_or(Ok(request), |(key, _)| Err(format!("`{key}` is no option of this request")))
     }
 }

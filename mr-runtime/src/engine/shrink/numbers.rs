@@ -162,8 +162,9 @@ impl Shrinker<'_> {
     }
 
     pub(super) fn lower_equal_numbers(&mut self) {
-        let mut places = self.unsettled();
-        places.sort_by(|&a, &b| self.best.choices[a].float().total_cmp(&self.best.choices[b].float()));
+        let places = crate::sorting::sorted(self.unsettled(), |&a, &b| {
+            self.best.choices[a].float().total_cmp(&self.best.choices[b].float())
+        });
         let runs = places
             .chunk_by(|&a, &b| self.best.choices[a] == self.best.choices[b])
             .filter(|run| run.len() > 1);

@@ -55,7 +55,7 @@ impl Shrinker<'_> {
             .filter(|peer| peer.len() == list.len() && peer.length_at >= list.length_at)
             .cloned()
             .collect();
-        peers.sort_by_key(|peer| peer.length_at);
+        peers = crate::sorting::sorted(peers, |a, b| a.length_at.cmp(&b.length_at));
         let mut outer_end = 0;
         peers.retain(|peer| peer.length_at >= outer_end && (outer_end = peer.edges[peer.len()]) == ());
         peers.len() > 1

@@ -1,0 +1,14 @@
+//! True relations on correct code. Each attribute here is a test that must pass on any seed.
+
+mod arithmetic;
+mod calls;
+mod domains;
+mod foreign;
+mod harvest;
+mod inputs;
+mod methods;
+mod odd_usage;
+mod operators;
+mod outputs;
+mod papers;
+mod rounding;

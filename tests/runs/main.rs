@@ -1,0 +1,7 @@
+//! Runs the tests in tests/specimens as `cargo test` would, and checks their verdicts and what they print.
+
+mod environment;
+mod program;
+mod protocol;
+mod reports;
+mod verdicts;

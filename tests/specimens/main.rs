@@ -1,0 +1,9 @@
+//! Tests that are meant to fail, or that need a watcher. `cargo test` does not run this program; tests/runs does, and
+//! reads what it prints.
+
+mod faults;
+mod papers;
+mod reports;
+mod shrinking;
+mod stateful;
+mod unchecked;
