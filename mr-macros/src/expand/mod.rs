@@ -2,7 +2,8 @@
 //!
 //! The code of each test goes in a function beside the user's, so that its expressions see exactly what that module
 //! sees. The module `mr_<fn>` holds only the `#[test]` functions, which reach it through `super`. That path does not
-//! resolve from inside a function body, where tests would never run, so the mistake is a compile error.
+//! resolve from inside a function body, where tests would never run, so the mistake is a compile error, which
+//! the function's name words. The same goes for an `impl` block that lacks the attribute.
 
 mod call;
 mod constants;
@@ -39,7 +40,7 @@ pub fn tests(
     let (rt, mut errors) = (&quote!(__mr), Errors::default());
     let here = function.signature.ident.span().resolved_at(Span::call_site());
     let module = Ident::new(&function.module(), here);
-    let holder = format_ident!("__{module}_must_be_at_module_level", span = here);
+    let holder = format_ident!("__{module}_must_be_at_module_level_or_in_a_metamorphic_impl", span = here);
     let (mut bodies, mut descriptions, mut wrappers) = (Vec::new(), Vec::new(), Vec::new());
     for (at, test) in tests.iter().enumerate() {
         let name = format_ident!("__mr_test_{at}");
@@ -67,6 +68,7 @@ pub fn tests(
         #[cfg(test)]
         fn #holder() -> &'static [#runtime::Test] {
             use #runtime as __mr;
+            let _ = self::#holder;
             #(#bodies)*
             #harvested
             static __MR_FUNCTION: #rt::Function = #described;

@@ -38,11 +38,12 @@ pub fn missing_rel(dmo: &Dmo, f: &str) -> String {
         .map(|(_, meaning)| *meaning)
         .collect();
     let legend = if legend.is_empty() { String::new() } else { format!(", where {}", legend.join(" and ")) };
+    let sample = if legend.is_empty() { rules[0].clone() } else { format!("gt({f})") };
     rules.extend([format!("gt({f})"), format!("lt({f})")]);
     format!(
         "`{}` needs a `rel` that says how the output changes\n\
          its mapping rules are {}{legend}\n\
-         add one, as in `rel = \"gt({f})\"`, or take the `dmo` out and run `cargo mr discover`",
+         add one, as in `rel = \"{sample}\"`, or take the `dmo` out and run `cargo mr discover`",
         dmo.text,
         listing(rules, "and")
     )

@@ -85,7 +85,7 @@ mod tests {
         Quick: Way<O, L, R, Out = Real>,
     {
         let parts = |real: Real| (real.value, real.size, real.single);
-        assert_eq!(parts(Quick::apply(&left, &right)), parts(slowly::<O>(&left, &right)));
+        assert_eq!(parts(<Quick as Way<O, L, R>>::apply(&left, &right)), parts(slowly::<O>(&left, &right)));
     }
 
     #[test]
