@@ -21,7 +21,7 @@ fn main() {
     fixture.cargo(&["test", "--no-run"]).expect(0);
     println!("samples   time     times the row above");
     let mut before = None;
-    for samples in ["10000", "100000", "1000000", "10000000"] {
+    for samples in ["250000", "500000", "1000000", "2000000"] {
         let started = Instant::now();
         fixture.mr(&["regions", "--samples", samples]).expect(0).says("a in 20.0..23.5, any b");
         let time = started.elapsed();

@@ -39,9 +39,10 @@ impl Layout {
 
         let mut layout = Self::default();
         for label in first.choices.iter().filter(|label| label.low < label.high) {
-            if obstacle(label, &groups).is_none()
-                && groups[0].inputs.iter().any(|it| is_in(&label.label, &it.0))
-            {
+            // What `Shuffle` and `Rotate` draw belongs to no input.
+            let parameters = test.function.parameters.iter().map(|parameter| &parameter.name);
+            let mut owners = parameters.chain(first.inputs.iter().map(|input| &input.0));
+            if owners.any(|owner| is_in(&label.label, owner)) && obstacle(label, &groups).is_none() {
                 layout.windowed.extend((!label.bounded).then_some(layout.axes.len()));
                 layout.axes.push(axis(label));
             }
@@ -131,8 +132,10 @@ fn obstacle(label: &ChoiceLabel, groups: &[Group]) -> Option<&'static str> {
         }
         // Under `map` the drawn number is not the input's, and an axis of it would mislead.
         let inputs = group.inputs.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+        // A parameter that is a pattern has no text of its own to check against.
+        let has_text = group.inputs.iter().any(|input| is_in(&label.label, &input.0));
         let shown = value_of(&axis(label), inputs);
-        if !shown.is_some_and(|shown| (shown - choice.as_f64()).abs() <= shown.abs() * 1e-6) {
+        if has_text && !shown.is_some_and(|shown| (shown - choice.as_f64()).abs() <= shown.abs() * 1e-6) {
             return Some("is not drawn as a plain number");
         }
     }

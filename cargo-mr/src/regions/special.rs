@@ -6,9 +6,10 @@ use anyhow::{Result, bail};
 use mr_analysis::regions::{Outcome, Survey};
 
 use super::Layout;
+use super::layout::value_of;
 use super::runner::{Runner, outcome};
 use super::sampling::Sampling;
-use crate::protocol::{Calls, Group, Request, RunVerdict, Style, Tape, TestRun};
+use crate::protocol::{Calls, Request, RunVerdict, Style, Tape, TestRun};
 
 /// As many groups as `cargo test` checks.
 const DRAWS: usize = 10_000;
@@ -46,34 +47,42 @@ impl Special {
         runner.session.launch.timeout += sampling.time * 4;
         let result = runner.session.test(&TestRun::new(seed, draws as u64))?;
         if result.verdict == RunVerdict::Error {
-            bail!("{}", result.report);
+            bail!("{}", result.report.lines().next().unwrap_or_default());
         }
-        let smallest = result.group.filter(|group| outcome(group) == Outcome::Violated);
-        if let Some(group) = &smallest {
-            let request = Request { calls: Calls::None, ..layout.request(Style::Mixed) };
-            let labelled = runner.run(std::slice::from_ref(&group.tape), &request)?.pop();
-            groups.insert(
-                0,
-                Group { choices: labelled.map_or_else(Vec::new, |it| it.choices), ..group.clone() },
-            );
-        }
+        let smallest = result.group.filter(|it| outcome(it) == Outcome::Violated).map(|it| it.inputs);
 
         let has_uniform_violation = sampling.samples.count(Outcome::Violated) > 0;
-        let is_unexplained = |group: &Group| match (survey, layout.point(group)) {
-            (Some(survey), Some(point)) => !survey.explains(&point),
+        let is_unexplained = |point: &Option<Vec<f64>>| match (survey, point) {
+            (Some(survey), Some(point)) => !survey.explains(point),
             _ => !has_uniform_violation,
         };
         let mut seen = HashSet::new();
         groups.retain(|it| {
-            outcome(it) == Outcome::Violated && is_unexplained(it) && seen.insert(it.tape.clone())
+            outcome(it) == Outcome::Violated
+                && is_unexplained(&layout.point(it))
+                && seen.insert(it.tape.clone())
         });
         let tapes: Vec<Tape> = groups.iter().take(MOST_SHOWN).map(|group| group.tape.clone()).collect();
         let shown = runner.run(&tapes, &Request { calls: Calls::None, text: true, ..Request::default() })?;
-        Ok(Self {
+        let mut special = Self {
             count: groups.len(),
             shown: shown.into_iter().map(|group| group.inputs).collect(),
             points: groups.iter().filter_map(|group| layout.point(group)).collect(),
-            smallest: smallest.map(|group| group.inputs),
-        })
+            smallest: smallest.clone(),
+        };
+        // The values of an `example` are on no tape, so this one is placed by its text.
+        if let Some(inputs) = smallest.filter(|inputs| !special.shown.contains(inputs)) {
+            let named = || inputs.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+            let point: Option<Vec<f64>> = layout.axes.iter().map(|axis| value_of(axis, named())).collect();
+            if is_unexplained(&point) {
+                let is_known = special.count > special.shown.len()
+                    && point.as_ref().is_some_and(|point| special.points.contains(point));
+                special.count += usize::from(!is_known);
+                special.points.extend(point);
+                special.shown.insert(0, inputs);
+                special.shown.truncate(MOST_SHOWN);
+            }
+        }
+        Ok(special)
     }
 }

@@ -48,8 +48,9 @@ impl Table {
         self.row(cells.iter().map(String::as_str).chain(others().map(input)).chain([outcome, &group.cause]))
     }
 
-    fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
+    fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
         self.is_empty = false;
+        let cells = cells.into_iter().map(|cell| inert(cell.as_ref()));
         self.writer.write_record(cells).with_context(|| format!("cannot write {}", self.path.display()))
     }
 
@@ -77,4 +78,18 @@ impl Map<'_> {
         }
         table.finish().map(|()| true)
     }
+}
+
+/// Puts an apostrophe before text that a spreadsheet would run as a formula.
+fn inert(cell: &str) -> String {
+    let is_formula = cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && cell.parse::<f64>().is_err();
+    [if is_formula { "'" } else { "" }, cell].concat()
+}
+
+#[test]
+fn no_cell_is_a_formula() {
+    assert_eq!(
+        ["=1+1", "-A1", "@x", "-2.5e3", "held"].map(inert),
+        ["'=1+1", "'-A1", "'@x", "-2.5e3", "held"]
+    );
 }

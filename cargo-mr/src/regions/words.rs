@@ -77,7 +77,7 @@ impl Map<'_> {
         let Some(survey) = &self.survey else { return Vec::new() };
         let describe = |part: &Part| match part.area.text(&self.layout.axes) {
             text if part.is_exact() => text,
-            text if part.area.is_everything() => text,
+            _ if part.area.is_everything() => "spread across the domain".to_owned(),
             text => format!("within {text}, where {} is violated", percent(part.fill)),
         };
         let rest = format!("{} of the violations lie elsewhere", percent(survey.elsewhere));
@@ -87,7 +87,7 @@ impl Map<'_> {
     pub(super) fn follow_up_region(&self) -> Vec<String> {
         let Some(follow_ups) = &self.follow_ups else { return Vec::new() };
         let text = |area: &mr_analysis::regions::Area| match area.text(follow_ups.samples.axes()) {
-            _ if area.is_everything() => "across the whole range of the follow-ups".to_owned(),
+            _ if area.is_everything() => "spread across the follow-ups".to_owned(),
             text => format!("within {text}"),
         };
         follow_ups.areas.iter().map(text).collect()
@@ -111,10 +111,10 @@ impl Map<'_> {
     pub(super) fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if self.sampling.panicked > 0 {
-            notes.push(format!("the function panicked in {} of the violations", self.sampling.panicked));
+            notes.push(format!("{} of the violations ended in a panic", self.sampling.panicked));
         }
         if self.is_violated() && !self.layout.axes.is_empty() && !self.layout.left_out.is_empty() {
-            notes.push(format!("{}, so it is drawn freely and is not on the map", self.left_out()));
+            notes.push(format!("drawn freely, and not on the map: {}", self.left_out()));
         }
         if self.is_violated() && !self.layout.windowed.is_empty() {
             let windows = self.layout.windowed.iter().map(|&index| {

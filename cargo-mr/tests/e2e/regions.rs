@@ -24,6 +24,16 @@ pub fn spike(x: f64) -> f64 {
     if x == 2.5 { 0.0 } else { x }
 }
 
+#[metamorphic(name = even, source(x = 0.0..10.0), example(x = 3.21987), dmo = "Neg(x)", rel = "eq(f)")]
+pub fn pinned(x: f64) -> bool {
+    x.to_string() == "3.21987"
+}
+
+#[metamorphic(name = even, source(x = 1..10), dmo = "Neg(x)", rel = "eq(f)")]
+pub fn paired(x: i8, (low, _high): (u8, u8)) -> bool {
+    low > 99 && x > 0
+}
+
 #[derive(Clone, Debug, mr_runtime::Draw)]
 pub struct Parcel {
     #[draw(0.0..10.0)]
@@ -82,6 +92,12 @@ fn regions_are_measured_and_described() {
     assert_eq!((&spike["rate"], &spike["shape"]), (&json!(0.0), &json!("point")));
     assert_eq!(spike["special"], json!({ "count": 1, "inputs": [{ "x": "2.5" }] }));
 
+    let pinned = relation(&fixture, "pinned");
+    assert_eq!(pinned["special"], json!({ "count": 1, "inputs": [{ "x": "3.21987" }] }));
+
+    let paired = relation(&fixture, "paired");
+    assert_eq!(paired["source_region"][0], "(low, _high).0 in 100..=255, any x, any (low, _high).1");
+
     let fields = relation(&fixture, "postage");
     assert_rate(&fields, 0.125);
     assert_eq!(fields["panicked"], fields["violated"]);
@@ -100,7 +116,7 @@ fn maps_are_drawn_saved_and_simulated() {
         .says("source inputs (MRVR-S)")
         .says("follow-up inputs (MRVR-F)")
         .says("point, at special values only")
-        .says("6 relations mapped, 5 violated");
+        .says("8 relations mapped, 7 violated");
     let rows = fixture.read("maps/fee-dearer.csv");
     assert_eq!((rows.lines().next(), rows.lines().count()), (Some("weight,fare,outcome,skip_cause"), 5001));
     for row in rows.lines().skip(1) {

@@ -28,8 +28,10 @@ impl Range {
         self.terms.iter().map(|&(axis, weight)| weight * point[axis]).sum()
     }
 
+    /// Whether the sum is an integer, and small enough for a float to hold it exactly.
     pub(super) fn is_whole(&self, axes: &[Axis]) -> bool {
-        self.terms.iter().all(|&(axis, weight)| axes[axis].is_discrete() && weight.fract() == 0.0)
+        let is_exact = |axis: &Axis| axis.is_discrete() && axis.high.max(-axis.low) <= 2_f64.powi(53);
+        self.terms.iter().all(|&(axis, weight)| is_exact(&axes[axis]) && weight.fract() == 0.0)
     }
 
     /// Moves the ends outward to short decimals, for edges that are known only roughly.

@@ -97,6 +97,9 @@ impl Survey {
         if parts.len() > 1 && (rough().count() > 2 || rough().any(|part| part.area.is_everything())) {
             parts = outliner.parts(&violations);
         }
+        // Options that fail only now and then, by the inputs that are no axis, make no block.
+        let shape =
+            if ordered.is_empty() && !parts.iter().all(Part::is_exact) { Shape::Point } else { shape };
         let start = |part: &Part| part.area.ranges.first().map_or(0.0, |range| range.ends[0]);
         parts.sort_by(|a, b| start(a).total_cmp(&start(b)));
         let is_outside = |sample: usize| !parts.iter().any(|part| part.area.contains(samples.point(sample)));
