@@ -99,7 +99,10 @@ fn read_key(attribute: &mut Attribute, piece: &[TokenTree], previous: Option<&St
     let (key, settings) = (&piece[0], &mut attribute.settings);
     let name = key.to_string();
     match (name.as_str(), &piece[1..]) {
-        ("__discover", []) => return Ok(attribute.discover = true),
+        ("__discover", []) => {
+            attribute.discover = true;
+            return Ok(());
+        }
         ("__body", [TokenTree::Group(body)]) => {
             return syn::parse2(body.stream()).map(|body| attribute.body = Some(body));
         }

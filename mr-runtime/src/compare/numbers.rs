@@ -56,7 +56,7 @@ impl Comparison {
                 Op::Ge => -gap <= allowed,
                 Op::Lt => gap < 0.0,
                 Op::Gt => gap > 0.0,
-                Op::Ne => gap < 0.0 || gap > 0.0,
+                Op::Ne => gap.abs() > 0.0,
             }
     }
 

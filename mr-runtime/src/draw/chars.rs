@@ -116,7 +116,7 @@ impl Chars {
                 7..=14 => (b' ' + index!(bits, 95) as u8) as char,
                 _ => ranked(0xa1 + index!(bits, if bits >> 63 == 0 { 0x45f } else { 0x1_f000 }) as u32),
             }
-        } else if self.listed.len() == 0 {
+        } else if self.listed.is_empty() {
             ranked(self.least + index!(bits, self.most - self.least + 1) as u32)
         } else {
             self.listed[index!(bits, self.listed.len())]
@@ -127,10 +127,10 @@ impl Chars {
         let bits = random!(source.state);
         let wanted = match odds[(bits & 15) as usize] {
             Kind::Uniform => return self.uniform(bits),
-            Kind::Constant | Kind::Near if self.constants.len() > 0 => {
+            Kind::Constant | Kind::Near if !self.constants.is_empty() => {
                 return self.constants[index!(bits, self.constants.len())];
             }
-            Kind::Sweep if self.constants.len() > 0 && bits & 16 == 0 => {
+            Kind::Sweep if !self.constants.is_empty() && bits & 16 == 0 => {
                 return self.constants[index!(bits, self.constants.len())];
             }
             Kind::Special | Kind::Constant | Kind::Sweep => {

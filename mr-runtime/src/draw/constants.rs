@@ -238,7 +238,9 @@ impl<T> Harvest<T> for AsNothing {
 
 pub struct Constant<T>(PhantomData<Type<T>>);
 
-pub fn constant<T>(_: &T) -> Rung<ways![AsNumber, AsDebug, AsNothing], Constant<T>> {
+type Readings = ways![AsNumber, AsDebug, AsNothing];
+
+pub fn constant<T>(_: &T) -> Rung<Readings, Constant<T>> {
     Rung(PhantomData)
 }
 

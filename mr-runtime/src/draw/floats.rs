@@ -218,7 +218,7 @@ impl Floats {
             }
             Kind::LogUniform | Kind::Near => {
                 let (factor, divisor) = self.decades[index!(bits, self.decades.len())];
-                let mut size = (100 + ((bits >> 40 & 0xffff) * 900 >> 16)) as f64 * factor / divisor;
+                let mut size = (100 + (((bits >> 40 & 0xffff) * 900) >> 16)) as f64 * factor / divisor;
                 if bits & 0xf0 == 0 && size < self.tiny * 1000.0 {
                     size /= 1000.0;
                     source.memory.speculative |= size < self.tiny;
@@ -246,7 +246,7 @@ impl Floats {
     }
 
     fn swept(&self, turn: usize, uniform: f64, source: &mut Source) -> f64 {
-        if turn % 2 == 0 && turn / 2 < self.constants.len() {
+        if turn & 1 == 0 && turn / 2 < self.constants.len() {
             let (value, reach) = self.constants[turn / 2];
             return self.reached(value, reach, uniform, source);
         }

@@ -149,7 +149,7 @@ impl Ints {
             Kind::LogUniform | Kind::Near => {
                 let value = self.uniform(bits, source);
                 let width = 128 - value.unsigned_abs().leading_zeros();
-                value >> ((bits >> 4 & 0xff) as u32 * width >> 8)
+                value >> (((bits >> 4 & 0xff) as u32 * width) >> 8)
             }
             Kind::Echo if seen > 0 => {
                 let earlier = source.memory.ints[index!(bits, if seen < 4 { seen } else { 4 })];
@@ -173,7 +173,7 @@ impl Ints {
 
     fn swept(&self, turn: usize, bits: u64, source: &mut Source) -> i128 {
         // Constants and special values take turns, so that a long list of either does not hold up the other.
-        if turn % 2 == 0 && turn / 2 < self.constants.len() {
+        if turn & 1 == 0 && turn / 2 < self.constants.len() {
             let (value, reach) = self.constants[turn / 2];
             return self.reached(value, reach, bits, source);
         }
