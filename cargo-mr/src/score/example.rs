@@ -9,15 +9,16 @@ use crate::value::Value;
 /// `example(a = 1, b = vec![2])`. A value with a `Debug` text of its own making is left as that text.
 pub fn example(index: &Index, function: &FunctionInfo, inputs: &[(String, String)]) -> String {
     let writer = Writer { index, module: function.module.split("::").collect() };
-    let arguments = function.parameters.iter().filter(|it| it.name != "_").filter_map(|parameter| {
-        let (name, text) = inputs.iter().find(|(name, _)| *name == parameter.name)?;
-        let ty = syn::parse_str(&parameter.ty).ok();
+    let arguments = inputs.iter().map(|(name, text)| {
+        // A name from a parameter's pattern has no type of its own.
+        let parameter = function.parameters.iter().find(|parameter| parameter.name == *name);
+        let ty = parameter.and_then(|parameter| syn::parse_str(&parameter.ty).ok());
         // A parameter that borrows is given its owned form.
         let owned = match &ty {
             Some(Type::Reference(reference)) => Some(&*reference.elem),
             other => other.as_ref(),
         };
-        Some(format!("{name} = {}", writer.value(&Value::parse(text), owned)))
+        format!("{name} = {}", writer.value(&Value::parse(text), owned))
     });
     format!("example({})", arguments.collect::<Vec<_>>().join(", "))
 }

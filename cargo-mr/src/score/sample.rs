@@ -13,14 +13,16 @@ use crate::value::Value;
 /// Drawing is given up after this many rounds, or when the original has hung or crashed this often.
 const MOST_ROUNDS: u64 = 200;
 const MOST_FAILURES: usize = 20;
+/// In the whole domain, the server adds this and all the states to an output.
+const LEAVING: &str = ", leaving ";
 
 /// How a call ended.
 #[derive(Clone, Debug, PartialEq)]
 pub enum End {
-    /// `states` has the name and new value of each `&mut` parameter.
+    /// `states` has what the call left in its `&mut` parameters.
     Returned {
         output: String,
-        states: Vec<(String, String)>,
+        states: Vec<String>,
     },
     Failed(Cause),
 }
@@ -138,8 +140,10 @@ impl<'a> Sample<'a> {
                 (matches!(input.end, End::Failed(_)), length)
             });
             if let Some((input, mutant)) = plainest {
+                let is_parameter =
+                    |(name, _): &&(String, String)| self.test.vars.iter().all(|var| var.name != *name);
                 return Ok(Some(Witness {
-                    inputs: input.values.clone(),
+                    inputs: input.values.iter().filter(is_parameter).cloned().collect(),
                     original: input.end.clone(),
                     mutant,
                 }));
@@ -168,7 +172,14 @@ impl<'a> Sample<'a> {
 fn ran(group: Group) -> Ran {
     let call = group.calls.into_iter().next()?;
     let end = match call.output {
-        Some(output) => End::Returned { output, states: call.states },
+        Some(output) => match output.rsplit_once(LEAVING) {
+            Some((output, states)) => {
+                End::Returned { output: output.to_owned(), states: vec![states.to_owned()] }
+            }
+            None => {
+                End::Returned { output, states: call.states.into_iter().map(|(_, state)| state).collect() }
+            }
+        },
         None if group.message.contains(OUT_OF_STEPS) => End::Failed(Cause::Hang),
         None => End::Failed(Cause::Panic),
     };
@@ -182,16 +193,14 @@ impl End {
 
     fn values(&self) -> Option<Vec<Value>> {
         let End::Returned { output, states } = self else { return None };
-        let texts = states.iter().map(|(_, state)| state).chain([output]);
+        let texts = states.iter().chain([output]);
         Some(texts.map(|text| in_order(Value::parse(text))).collect())
     }
 
     /// The output, or what happened instead.
     pub fn text(&self) -> String {
         match self {
-            End::Returned { output, states } => states
-                .iter()
-                .fold(output.clone(), |text, (name, state)| format!("{text} with {name} = {state}")),
+            End::Returned { output, states } => [std::slice::from_ref(output), states].concat().join(LEAVING),
             End::Failed(cause) => format!("({cause})"),
         }
     }

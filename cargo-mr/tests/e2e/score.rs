@@ -247,6 +247,32 @@ fn a_workspace_is_scored_and_what_cannot_be_mutated_is_listed() {
 }
 
 #[test]
+fn nothing_is_set_apart_without_enough_evidence() {
+    let source = r#"use mr_runtime::metamorphic;
+
+        #[metamorphic(source(n = 0..8), dmo = "Inc(n)", rel = "ge(f)")]
+        #[metamorphic(example(n = 7, f = 13))]
+        pub fn fib(n: u32) -> u32 { if n <= 1 { n } else { fib(n - 1) + fib(n - 2) } }
+
+        #[metamorphic(dmo = "Neg(x)", rel = "f.0 == f2.0")]
+        pub fn stamped(x: i32) -> (i32, u32) {
+            (x * x * 1, std::process::id())
+        }
+
+        #[metamorphic]
+        pub fn bare(x: i32) -> i32 { x + 1 }"#;
+    let fixture = Fixture::new("score_doubts", source);
+    let document = fixture.mr(&["score", "--json", "--cases=20"]).expect(0).json();
+    let function = |name| named(&document["functions"], name);
+    assert_eq!(document["equivalent"], 0);
+    assert!(function("fib")["notes"][0].as_str().unwrap().contains("of the 5000 inputs"));
+    assert!(function("fib")["score"].as_f64() > function("fib")["relation_score"].as_f64());
+    assert!(function("stamped")["notes"][0].as_str().unwrap().contains("different outputs"));
+    assert_eq!(mutant(function("stamped"), "x * x * 1", "x * x / 1")["difference"], Value::Null);
+    assert_eq!(mutant(function("bare"), "x + 1", "x - 1")["status"], "unreached");
+}
+
+#[test]
 fn a_survivors_example_works_as_pasted() {
     let source = r#"
         use std::collections::BTreeMap;
@@ -268,15 +294,16 @@ fn a_survivors_example_works_as_pasted() {
             }
         }
 
-        #[mr_runtime::metamorphic(domain(n = 0..100), dmo = "Inc(n)", rel = "eq(f)")]
-        fn bump(n: &mut u8) -> bool {
-            *n += 2;
+        #[mr_runtime::metamorphic(domain(n = one_of([0, 10])), dmo = "Add(n, 10)", rel = "eq(f)")]
+        fn bump(n: &mut u8, (by, _): (bool, bool)) -> bool {
+            *n += 2 * u8::from(by);
             true
         }"#;
     let fixture = Fixture::new("score_paste", source);
     let document = fixture.mr(&["score", "--json", "--cases=100"]).expect(0).json();
     // What a function does to a `&mut` parameter is output too.
-    assert_eq!(mutant(named(&document["functions"], "bump"), "2", "3")["status"], "survived");
+    let difference = json!({"example": "example(n = 0, by = true)", "original": "true, leaving 2", "mutant": "true, leaving 3"});
+    assert_eq!(mutant(named(&document["functions"], "bump"), "2", "3")["difference"], difference);
 
     let outcomes = items(&named(&document["functions"], "weigh")["outcomes"]);
     let examples: BTreeSet<_> =
