@@ -160,7 +160,8 @@ fn random_attributes_give_tests_or_errors() {
     let (mut rng, mut accepted) = (SmallRng::seed_from_u64(1), 0);
     for _ in 0..6000 {
         let texts: Vec<String> = (0..rng.random_range(1..3)).map(|_| attribute(&mut rng)).collect();
-        let attributes: Vec<TokenStream> = texts.iter().filter_map(|text| text.parse().ok()).collect();
+        let attributes: Vec<TokenStream> =
+            texts.iter().map(|text| text.parse().unwrap_or_default()).collect();
         let function = FUNCTIONS[rng.random_range(0..2 * FUNCTIONS.len()).saturating_sub(FUNCTIONS.len())];
         let Ok(code) = std::panic::catch_unwind(|| expansion(&attributes, function)) else {
             panic!("{texts:?} on {function}")

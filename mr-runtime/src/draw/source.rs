@@ -275,7 +275,7 @@ impl Source {
         self.nodes > 0
             && depth > 0
             && (depth >= DEEPEST || self.nodes >= MOST_NODES)
-            && (depth < 2 * DEEPEST || depth % 3 == 0)
+            && (depth < 2 * DEEPEST || depth.is_multiple_of(3))
     }
 
     /// Whether the value being drawn lies inside another of its own type.

@@ -72,6 +72,7 @@ fn simplest(oracle: Oracle, choices: Vec<Choice>, budget: Budget) -> (Vec<Choice
         if !shrinker.improved {
             shrinker.delete_with_counts();
             shrinker.shift_pairs();
+            shrinker.swap_items();
         }
     }
     let finished = !shrinker.is_spent();

@@ -57,7 +57,11 @@ impl Shrinker<'_> {
             .collect();
         peers = crate::sorting::sorted(peers, |a, b| a.length_at.cmp(&b.length_at));
         let mut outer_end = 0;
-        peers.retain(|peer| peer.length_at >= outer_end && (outer_end = peer.edges[peer.len()]) == ());
+        peers.retain(|peer| {
+            let is_outermost = peer.length_at >= outer_end;
+            outer_end = outer_end.max(peer.edges[peer.len()]);
+            is_outermost
+        });
         peers.len() > 1
             && self.accepts(|choices| peers.iter().rev().for_each(|peer| delete(choices, peer, from, count)))
     }
@@ -80,6 +84,18 @@ impl Shrinker<'_> {
                 {
                     return;
                 }
+            }
+        }
+    }
+
+    /// Moves simpler items forward, so that one fault ends at one input whatever the seed.
+    pub(super) fn swap_items(&mut self) {
+        for list in self.best.lists.clone().iter().filter(|list| list.len() <= 32) {
+            let mut pairs = list.edges.windows(3);
+            if pairs
+                .any(|edge| self.accepts(|choices| choices[edge[0]..edge[2]].rotate_left(edge[1] - edge[0])))
+            {
+                return;
             }
         }
     }

@@ -1,0 +1,40 @@
+//! Measures mr-runtime beside a hand loop, quickcheck and proptest. docs/performance.md has the method.
+
+mod build_cost;
+mod cargo;
+mod detection;
+mod speed;
+
+use anyhow::{Result, bail};
+
+/// Each tool's name, and the module of its tests. Ours are in `mr_<function>`.
+const TOOLS: [(&str, &str); 4] = [
+    ("mr-runtime", "mr_"),
+    ("a hand loop on rand", "by_hand::"),
+    ("quickcheck", "with_quickcheck::"),
+    ("proptest", "with_proptest::"),
+];
+
+fn print_heading(title: &str, columns: &[&str]) {
+    println!("\n{title}\n\n| | {} |\n|---|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
+
+fn print_row(name: &str, cells: &[String]) {
+    println!("| {name} | {} |", cells.join(" | "));
+}
+
+fn main() -> Result<()> {
+    let mut parts: Vec<String> = std::env::args().skip(1).collect();
+    if parts.is_empty() {
+        parts = ["speed", "detection", "build"].map(String::from).into();
+    }
+    for part in parts {
+        match part.as_str() {
+            "speed" => speed::measure()?,
+            "detection" => detection::measure()?,
+            "build" => build_cost::measure()?,
+            _ => bail!("unknown part `{part}`; the parts are speed, detection and build"),
+        }
+    }
+    Ok(())
+}
