@@ -5,9 +5,8 @@ use serde::Deserialize;
 
 use crate::attributes::{COMPARISONS, OPERATORS, Operator};
 use crate::lab::Lab;
-use crate::programs::{PROGRAMS, Program};
-use crate::scores::{Scores, Trial};
-use crate::table::{Table, percent};
+use crate::programs::PROGRAMS;
+use crate::table::Table;
 
 const GUESSES: usize = OPERATORS.len() * COMPARISONS.len();
 
@@ -77,46 +76,21 @@ struct Discovery {
 #[derive(Deserialize)]
 struct Mined {
     form: String,
-    dmo: String,
-    rel: String,
     when: Option<String>,
-    valid: Option<String>,
-    vars: Option<String>,
 }
 
-impl Mined {
-    fn arguments(&self, number: usize) -> String {
-        let mut text = format!("name = mined_{number}, rel = {:?}", self.rel);
-        let dmo = Some(&self.dmo).filter(|dmo| !dmo.is_empty());
-        for (key, value) in [("dmo", dmo), ("when", self.when.as_ref()), ("valid", self.valid.as_ref())] {
-            text.extend(value.map(|value| format!(", {key} = {value:?}")));
-        }
-        text.extend(self.vars.as_ref().map(|vars| format!(", vars({vars})")));
-        text
-    }
-}
-
-pub fn discovery(reference: &Scores) -> Result<Table> {
+pub fn discovery() -> Result<Table> {
     let lab = Lab::of_programs("discovery", |program| program.with_relations(&[]))?;
     // A search that the clock cuts short would depend on the machine.
     let found: Discoveries = lab.cargo_mr(&["discover", "--time-limit", "3600"])?;
-    let mined = |program: &Program| -> Vec<&Mined> {
-        found.functions.iter().filter(|it| it.name == program.function).flat_map(|it| &it.relations).collect()
-    };
-    let lab = Lab::of_programs("discovered", |program| {
-        let relations = mined(program).into_iter().enumerate().map(|(number, it)| it.arguments(number));
-        program.with_relations(&relations.collect::<Vec<_>>())
-    })?;
-    let scores: Scores = lab.cargo_mr(&["score", "--cases", "100"])?;
-    scores.check_mutants(reference)?;
-
-    let headings = ["program", "relations", "equalities", "score at 100 groups"];
-    let mut table = Table::new("RQ1: what `cargo mr discover` finds, given only the domains", headings);
+    let headings = ["program", "relations", "equalities", "with a `when`"];
+    let mut table = Table::new("RQ1: what `cargo mr discover` finds, given only the settings", headings);
     for program in &PROGRAMS {
-        let (mined, killable) = (mined(program), reference.main_function(program).killable());
+        let functions = found.functions.iter().filter(|it| it.name == program.function);
+        let mined: Vec<&Mined> = functions.flat_map(|it| &it.relations).collect();
         let equalities = mined.iter().filter(|it| it.form != "inequality").count();
-        let score = scores.main_function(program).score(&killable, Trial::WHOLE, |_| true);
-        table.row(program.name, [mined.len().to_string(), equalities.to_string(), percent(score)]);
+        let pieces = mined.iter().filter(|it| it.when.is_some()).count();
+        table.row(program.name, [mined.len(), equalities, pieces].map(|count| count.to_string()));
     }
     Ok(table)
 }

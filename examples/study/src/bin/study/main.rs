@@ -50,7 +50,7 @@ fn main() -> Result<()> {
         let tables = match part {
             Part::Scores => vec![strength::by_default(reference.get()?)],
             Part::Guessing => vec![identification::guessing()?],
-            Part::Discovery => vec![identification::discovery(reference.get()?)?],
+            Part::Discovery => vec![identification::discovery()?],
             Part::Groups => vec![strength::by_groups(reference.get()?, seeds)?],
             Part::Operators => operators::tables(reference.get()?)?,
             Part::Faults => vec![faults::number_util()?],
