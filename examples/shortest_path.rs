@@ -14,10 +14,13 @@ struct Road {
     km: u32,
 }
 
+// Only the attributes use these two, so other builds would call them dead code.
+#[cfg(test)]
 fn renamed(town: usize, shift: usize) -> usize {
     (town + shift) % TOWNS
 }
 
+#[cfg(test)]
 fn all_renamed(roads: &[Road], shift: usize) -> Vec<Road> {
     roads
         .iter()

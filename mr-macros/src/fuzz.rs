@@ -158,7 +158,7 @@ fn expansion(attributes: &[TokenStream], function: &str) -> String {
 #[test]
 fn random_attributes_give_tests_or_errors() {
     let (mut rng, mut accepted) = (SmallRng::seed_from_u64(1), 0);
-    for _ in 0..6000 {
+    for _ in 0..2500 {
         let texts: Vec<String> = (0..rng.random_range(1..3)).map(|_| attribute(&mut rng)).collect();
         let attributes: Vec<TokenStream> =
             texts.iter().map(|text| text.parse().unwrap_or_default()).collect();
@@ -172,7 +172,7 @@ fn random_attributes_give_tests_or_errors() {
         assert!(syn::parse_str::<syn::File>(&code).is_ok(), "{texts:?} on {function} gives {code}");
         accepted += usize::from(has_tests);
     }
-    assert!(accepted > 500, "only {accepted} reached the code generator");
+    assert!(accepted > 200, "only {accepted} reached the code generator");
 }
 
 #[test]

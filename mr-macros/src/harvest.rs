@@ -27,7 +27,7 @@ pub struct Constant {
 struct Flow {
     /// The parameters that it is, or is a part of.
     is: u64,
-    /// The parameters that it is computed from.
+    /// The parameters that it is a sum or difference of. A factor at the size of a product would overflow it.
     from: u64,
     /// The constants that it may be.
     constants: Vec<usize>,
@@ -43,7 +43,7 @@ impl Flow {
         Flow { is: self.is | other.is, from: self.from | other.from, ..self }
     }
 
-    fn computed(self) -> Flow {
+    fn summed(self) -> Flow {
         Flow { is: 0, from: self.is | self.from, constants: Vec::new() }
     }
 }
@@ -276,10 +276,8 @@ impl Harvest {
                 self.meet(&left, &right);
                 Flow::default()
             }
-            BinOp::AddAssign(_) | BinOp::SubAssign(_) | BinOp::MulAssign(_) | BinOp::DivAssign(_) => {
-                self.assign(&binary.left, right.computed())
-            }
-            BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_) => left.or(right).computed(),
+            BinOp::AddAssign(_) | BinOp::SubAssign(_) => self.assign(&binary.left, right.summed()),
+            BinOp::Add(_) | BinOp::Sub(_) => left.or(right).summed(),
             _ => Flow::default(),
         }
     }
@@ -307,7 +305,7 @@ impl Harvest {
             | "binary_search" | "min" | "max" | "clamp" | "saturating_sub" | "checked_sub" => {
                 self.meet(&receiver, &arguments);
                 if name.ends_with("sub") {
-                    receiver.computed()
+                    receiver.summed()
                 } else {
                     Flow { constants: Vec::new(), ..receiver.or(arguments) }
                 }
@@ -317,7 +315,9 @@ impl Harvest {
             | "values" | "windows" | "skip" | "take" => receiver,
             "zip" | "chain" | "unwrap_or" => receiver.or(arguments),
             "map" => arguments,
-            _ => receiver.or(arguments).computed(),
+            "sum" | "abs_diff" | "saturating_add" | "checked_add" => receiver.or(arguments).summed(),
+            "round" | "floor" | "ceil" | "trunc" => receiver,
+            _ => Flow::default(),
         }
     }
 
@@ -336,7 +336,7 @@ impl Harvest {
             Some("Err") => self.texts.truncate(texts),
             _ => {}
         }
-        arguments.computed()
+        Flow::default()
     }
 
     fn is_conditional(&self, tokens: &impl ToTokens) -> bool {
@@ -403,7 +403,7 @@ impl Harvest {
         {
             let value = self.flow(&mut value);
             self.pattern(&mut pattern, &value, true);
-            return self.all(&mut guard).computed();
+            return self.all(&mut guard).summed();
         }
         let Ok(mut arguments) = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated) else {
             return Flow::default();

@@ -19,6 +19,7 @@ pub struct Function {
     pub owner: Option<Owner>,
     pub parameters: Vec<Parameter>,
     pub names: Vec<Name>,
+    pub is_deprecated: bool,
 }
 
 /// The `impl` block of a method.
@@ -187,10 +188,15 @@ impl Function {
             generics: block.generics,
             associated_types,
         };
-        Function::new(method.sig, method.block, Some(owner))
+        Function::new(&method.attrs, method.sig, method.block, Some(owner))
     }
 
-    pub fn new(signature: Signature, body: Block, owner: Option<Owner>) -> Result<Function> {
+    pub fn new(
+        attributes: &[syn::Attribute],
+        signature: Signature,
+        body: Block,
+        owner: Option<Owner>,
+    ) -> Result<Function> {
         if let Safety::Unsafe(keyword) = &signature.safety {
             return fail(
                 keyword,
@@ -230,7 +236,8 @@ impl Function {
                 declared,
             });
         }
-        Ok(Function { signature, body, owner, parameters, names })
+        let is_deprecated = attributes.iter().any(|attribute| attribute.path().is_ident("deprecated"));
+        Ok(Function { signature, body, owner, parameters, names, is_deprecated })
     }
 
     pub fn labels(&self) -> Vec<String> {

@@ -180,8 +180,9 @@ pub fn formula_name(text: &str) -> String {
         ("!", "not"),
         ("PeriT", "perit"),
     ];
-    let worded =
-        WORDS.iter().fold(text.to_owned(), |text, (mark, word)| text.replace(mark, &format!(" {word} ")));
+    let worded = WORDS
+        .iter()
+        .fold(text.replace("![", "["), |text, (mark, word)| text.replace(mark, &format!(" {word} ")));
     snake_case(&worded.chars().filter(char::is_ascii).collect::<String>())
 }
 

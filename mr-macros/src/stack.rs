@@ -153,7 +153,7 @@ fn gather_methods(arguments: TokenStream, mut block: ItemImpl) -> TokenStream {
         let own = found.iter().map(|OnMethod { conditions, arguments }| quote!(#[cfg_attr(all(#(#conditions),*), #runtime::metamorphic(#arguments))]));
         let cfgs = method.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
         let mut copy = header.clone();
-        copy.items.push(ImplItem::Fn(syn::ImplItemFn { attrs: Vec::new(), ..method.clone() }));
+        copy.items.push(ImplItem::Fn(method.clone()));
         copies.extend(
             quote!(#(#cfgs)* #[cfg(any(#(#conditions),*))] #[#runtime::metamorphic(#shared)] #(#own)* #copy),
         );
@@ -190,7 +190,7 @@ fn free_function(function: ItemFn) -> Result<Function> {
         let message = "a method needs a bare `#[metamorphic]` on its `impl` block too, which turns on the attributes inside";
         return fail(&function.sig.ident, message);
     }
-    Function::new(function.sig, *function.block, None)
+    Function::new(&function.attrs, function.sig, *function.block, None)
 }
 
 fn tests_of(
@@ -203,5 +203,7 @@ fn tests_of(
     errors.finish()?;
     let tests = plan::tests(function, &attributes)?;
     let body = attributes.iter().find_map(|attribute| attribute.body.as_ref());
-    expand::tests(function, body.unwrap_or(&function.body), &tests, runtime)
+    let gate = (!attributes.iter().any(|attribute| attribute.ungated)).then(|| quote!(#[cfg(test)]));
+    let [holder, module] = expand::tests(function, body.unwrap_or(&function.body), &tests, runtime)?;
+    Ok(quote!(#gate #holder #gate #module))
 }

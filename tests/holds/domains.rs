@@ -13,7 +13,7 @@ const LIMIT: i64 = 40;
 #[metamorphic(dmo = "Half(angle), Inc(byte, floor, low)", rel = "eq(f)")]
 fn ranges(angle: f32, byte: u8, letter: char, floor: u8, low: i64) -> bool {
     let _ = byte;
-    (0.0..=6.2832).contains(&angle)
+    (0.0..=6.3).contains(&angle)
         && letter.is_ascii_hexdigit()
         && (3..=9).contains(&floor)
         && (-40..20).contains(&low)

@@ -79,3 +79,9 @@ fn scrambled(n: i32) -> i32 {
 fn bonus(cents: u32, years: u32) -> u32 {
     if cents > 3_000_000 { years * years * years } else { 0 }
 }
+
+// A product is compared with the constant. A factor of that size would overflow.
+#[metamorphic(dmo = "Swap(x, y)", rel = "eq(f)")]
+fn is_in_range(x: i32, y: i32) -> bool {
+    x * x + y * y <= 1_000_000 && x + y < 2_000_000_000
+}

@@ -220,6 +220,15 @@ extern "C" fn exported(x: f64) -> f64 {
     x
 }
 
+#[deny(deprecated)]
+mod retired {
+    #[mr_runtime::metamorphic(dmo = "Inc(n)", rel = "eq(f + 1)")]
+    #[deprecated]
+    fn old(n: i32) -> i32 {
+        n
+    }
+}
+
 #[test]
 fn the_functions_are_emitted_unchanged() {
     assert_eq!((r#fn(1, 0, 0, 0, 0, 0), cmp_clash::area(3), answer()), (1, 3, 42));

@@ -1,7 +1,7 @@
 use mr_runtime::metamorphic;
 
 fn main() {
-    #[metamorphic(dmo = "Inc(n)", rel = "gt(f)")]
+    #[metamorphic(dmo = "Inc(n)", rel = "gt(f)", __ungated)]
     fn inner(n: u8) -> u8 {
         n
     }
@@ -11,7 +11,7 @@ fn main() {
 struct Plain;
 
 impl Plain {
-    #[metamorphic(dmo = "Inc(n)", rel = "gt(f)")]
+    #[metamorphic(dmo = "Inc(n)", rel = "gt(f)", __ungated)]
     fn associated(n: u8) -> u8 {
         n
     }

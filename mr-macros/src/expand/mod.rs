@@ -30,12 +30,13 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Block, Ident, Result, ReturnType};
 
+/// The function that holds the tests' code, and the module that runs it.
 pub fn tests(
     function: &Function,
     body: &Block,
     tests: &[Test],
     runtime: &TokenStream,
-) -> Result<TokenStream> {
+) -> Result<[TokenStream; 2]> {
     // A short name for the runtime spares the compiler a third of the tokens.
     let (rt, mut errors) = (&quote!(__mr), Errors::default());
     let here = function.signature.ident.span().resolved_at(Span::call_site());
@@ -64,8 +65,10 @@ pub fn tests(
         function.owner.is_some(),
     );
     let described = described(function, &module, rt);
-    Ok(quote! {
-        #[cfg(test)]
+    // An `allow` is an error under `forbid`, so there is one only where the call needs it.
+    let allowed = function.is_deprecated.then(|| quote!(#[allow(deprecated)]));
+    let holder = quote! {
+        #allowed
         fn #holder() -> &'static [#runtime::Test] {
             use #runtime as __mr;
             let _ = self::#holder;
@@ -75,12 +78,8 @@ pub fn tests(
             static __MR_TESTS: &[#rt::Test] = &[#(#descriptions),*];
             __MR_TESTS
         }
-
-        #[cfg(test)]
-        mod #module {
-            #(#wrappers)*
-        }
-    })
+    };
+    Ok([holder, quote!(mod #module { #(#wrappers)* })])
 }
 
 fn wrapper(test: &Test, at: usize, holder: &Ident) -> TokenStream {

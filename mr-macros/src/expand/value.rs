@@ -26,7 +26,14 @@ impl Literal {
     }
 
     pub fn code(&self, rt: &TokenStream) -> TokenStream {
-        let (nearest, negative) = (self.nearest, self.nearest < 0.0);
+        let (value, bits, negative) = (self.nearest, self.nearest.to_bits(), self.nearest < 0.0);
+        // Clippy refuses a literal near π even in generated code, where the user cannot allow it.
+        let is_plain = (value * 4.0).fract() == 0.0;
+        let nearest = if is_plain {
+            quote!(#value)
+        } else {
+            quote!(const { ::core::primitive::f64::from_bits(#bits) })
+        };
         match self.exact {
             Some((numerator, denominator)) => {
                 quote_spanned!(self.span=> #rt::Literal(#nearest, #negative, #numerator, #denominator))

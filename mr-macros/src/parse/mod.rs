@@ -25,6 +25,8 @@ pub struct Attribute {
     /// The hidden keys of docs/protocol.md.
     pub discover: bool,
     pub body: Option<Block>,
+    /// `__ungated` drops the `cfg(test)`, since trybuild does not set it and would see no type error.
+    pub ungated: bool,
 }
 
 impl Attribute {
@@ -77,6 +79,7 @@ pub fn attribute(arguments: &Group, errors: &mut Errors) -> Attribute {
         settings: Settings::default(),
         discover: false,
         body: None,
+        ungated: false,
     };
     let mut seen: Vec<String> = Vec::new();
     for piece in split_at_commas(arguments.stream()) {
@@ -101,6 +104,10 @@ fn read_key(attribute: &mut Attribute, piece: &[TokenTree], previous: Option<&St
     match (name.as_str(), &piece[1..]) {
         ("__discover", []) => {
             attribute.discover = true;
+            return Ok(());
+        }
+        ("__ungated", []) => {
+            attribute.ungated = true;
             return Ok(());
         }
         ("__body", [TokenTree::Group(body)]) => {

@@ -281,7 +281,7 @@ fn not_equal(type_name: &str, comparison: &mut Comparison) -> bool {
         && type_name.split(|c: char| !c.is_alphanumeric() && c != ':' && c != '_').any(is_foreign)
     {
         comparison.remark(format!(
-            "`{type_name}` was compared exactly, with `PartialEq`; to give its floats a tolerance, use `#[derive(mr_runtime::Compare)]`"
+            "`{type_name}` was compared exactly, with `PartialEq`; to give its floats a tolerance, use `#[derive(mr_runtime::Compare)]`, or the feature `approx05` if it implements approx 0.5"
         ));
     }
     comparison.unequal()

@@ -13,7 +13,7 @@ const MOST_FROM_ONE_VALUE: usize = 64;
 pub struct Compared {
     /// As in `minutes < 5000`.
     pub directly: u64,
-    /// As in `width * height < 5000`. Two distant values at once could overflow, so a group gets one.
+    /// As in `net + tax < 5000`. Two distant values at once could overflow, so a group gets one.
     pub indirectly: u64,
 }
 

@@ -224,7 +224,9 @@ impl Ints {
         } else {
             self.guided
         };
-        (low..=high).contains(&value)
+        // A term near the end of its type would overflow the sum that is compared.
+        let has_room = reach != Reach::OncePerGroup || value.unsigned_abs() <= self.most.unsigned_abs() / 4;
+        (self.low..=self.high).contains(&value) || (has_room && (low..=high).contains(&value))
     }
 
     fn find_window(&mut self) {
