@@ -130,3 +130,9 @@ fn rounded_tax(cents: u32) -> u32 {
 fn tenth(x: f32) -> f32 {
     x * 0.1
 }
+
+#[metamorphic(dmo = "Inc(n)", rel = "f2.as_ref().unwrap() == &(f.as_ref().unwrap() + 1)")]
+#[metamorphic(dmo = "Inc(n)", rel = "f.is_ok() && f2.unwrap() == f.unwrap() + 1")]
+fn not_clone(n: i32) -> std::io::Result<i32> {
+    Ok(n)
+}

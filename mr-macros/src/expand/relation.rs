@@ -3,7 +3,7 @@
 use super::scope::{Emitter, Use};
 use crate::plan::usage::COMPARISONS;
 use crate::spelling;
-use crate::tokens::{as_call, as_ident, bare, has_word, mentions};
+use crate::tokens::{Mention, as_call, as_ident, bare, has_word, mentions};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -161,22 +161,33 @@ impl Emitter<'_> {
 
     /// A whole `rel`.
     pub(super) fn relation(&mut self, expr: &Expr) -> TokenStream {
-        // An output that is named once can be moved, so it need not be `Clone`.
-        let mentioned = mentions(expr);
-        let implied = mentioned
-            .iter()
-            .filter(|mention| mention.arguments.is_some() && COMPARISONS.contains(&mention.name.as_str()))
-            .count();
-        let count = |name: &String| mentioned.iter().filter(|mention| mention.name == *name).count();
-        let outputs = [(self.output.clone(), 0), (format!("{}2", self.output), implied)];
-        self.may_move = outputs
-            .into_iter()
-            .filter(|(name, implied)| count(name) + implied == 1)
-            .map(|(name, _)| name)
-            .collect();
+        self.later_uses = self.output_uses(expr);
         let code = self.scoped(Use::Relation, expr, |emitter| emitter.alternatives(expr));
         self.may_move.clear();
         code
+    }
+
+    /// How often `f` and `f2` are used.
+    fn output_uses(&self, expr: &Expr) -> [usize; 2] {
+        let (mentioned, follow_up) = (mentions(expr), format!("{}2", self.output));
+        let is_follow_up = |mention: &&Mention| {
+            mention.name == follow_up
+                || (mention.arguments.is_some() && COMPARISONS.contains(&mention.name.as_str()))
+        };
+        [
+            mentioned.iter().filter(|mention| mention.name == self.output).count(),
+            mentioned.iter().filter(is_follow_up).count(),
+        ]
+    }
+
+    /// Starts the next part of a relation. An output's last use may move it, so that it need not be `Clone`.
+    fn begin_part(&mut self, part: &Expr) {
+        let (uses, names) = (self.output_uses(part), [self.output.clone(), format!("{}2", self.output)]);
+        self.may_move.clear();
+        for ((later, uses), name) in self.later_uses.iter_mut().zip(uses).zip(names) {
+            *later = later.saturating_sub(uses);
+            self.may_move.extend((uses == 1 && *later == 0).then_some(name));
+        }
     }
 
     /// In `a < 0 || eq(f)`, a group that the first part settles has shown nothing, so it is skipped.
@@ -210,6 +221,7 @@ impl Emitter<'_> {
                 );
                 return quote!(false);
             };
+            self.begin_part(expr);
             let left = &parse_quote_spanned!(name.span()=> #follow_up);
             return self.comparison(
                 &Sides { op: Op::ALL[at], left, right, shows_left: false, span: name.span() },
@@ -228,6 +240,7 @@ impl Emitter<'_> {
             }
             Expr::Binary(binary) if comparison_of(binary.op).is_some() => {
                 let op = comparison_of(binary.op).unwrap_or(Op::Eq);
+                self.begin_part(expr);
                 self.comparison(
                     &Sides {
                         op,
@@ -255,6 +268,7 @@ impl Emitter<'_> {
                 quote!((match #value { #(#patterns => #arms,)* }))
             }
             _ => {
+                self.begin_part(expr);
                 let plain = self.condition(expr);
                 if negated { quote!((!#plain)) } else { plain }
             }

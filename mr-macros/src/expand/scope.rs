@@ -78,6 +78,8 @@ pub struct Emitter<'a> {
     pub(super) lent_slots: usize,
     /// Whether an output may be moved, since nothing reads it afterwards.
     pub(super) may_move: Vec<String>,
+    /// How often the rest of the relation uses `f` and `f2`.
+    pub(super) later_uses: [usize; 2],
     /// Declarations that must outlive every output.
     pub(super) hoisted: TokenStream,
     pub(super) strict: bool,
@@ -99,6 +101,7 @@ impl<'a> Emitter<'a> {
             locals: Vec::new(),
             lent_slots: 0,
             may_move: Vec::new(),
+            later_uses: [0; 2],
             hoisted: TokenStream::new(),
             strict: false,
             count: 0,

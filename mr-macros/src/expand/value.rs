@@ -219,6 +219,7 @@ impl Emitter<'_> {
                     .collect();
                 quote!(#receiver.#method #turbofish(#(#arguments),*))
             }
+            Expr::Reference(reference) if is_computed(&reference.expr) => self.operand(&reference.expr),
             Expr::Tuple(tuple) if holds_computed(expr) => {
                 let parts: Vec<_> = tuple.elems.iter().map(|part| self.owned_operand(part)).collect();
                 quote_spanned!(tuple.span()=> (#(#parts,)*))
