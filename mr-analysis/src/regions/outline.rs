@@ -117,9 +117,11 @@ impl Outliner<'_, '_> {
     /// Rounds the ends of a range whose edges are ragged. One that misses the axis's end by no more than chance
     /// explains goes there.
     fn loosen(&self, range: &mut Range, members: usize) {
-        range.round_outward(self.prober.axes());
-        if let [(axis, _)] = *range.terms {
-            let axis = &self.prober.axes()[axis];
+        let axes = self.prober.axes();
+        let axis = if let [(axis, _)] = *range.terms { Some(&axes[axis]) } else { None };
+        range.ends = range.ends.map(|end| axis.map_or(end, |axis| axis.nearest(end)));
+        range.round_outward(axes);
+        if let Some(axis) = axis {
             let chance = (5.0 / members as f64).min(0.1);
             for (end, limit) in range.ends.iter_mut().zip([axis.low, axis.high]) {
                 if (axis.position(*end) - axis.position(limit)).abs() < chance {
