@@ -9,15 +9,17 @@ pub use crate::arithmetic::{
     Add, Div, Minus, Mul, Rem, Sub, Truncating, Unsurprising, cast, division, operands,
 };
 pub use crate::collection::{append, lower, prepend, repeat, reverse, rotate, shuffle, upper};
-pub use crate::compare::ways::{Equality, Order, sameness, sides};
+pub use crate::compare::sameness::sameness;
+pub use crate::compare::ways::{Equality, Order, sides};
 pub use crate::compare::{Op, Site, Tolerance, field_by, variants_differ};
 pub use crate::draw::Domain;
 pub use crate::draw::combine::{input_of, listed, mapped, one_of, option, some_of};
 pub use crate::draw::constants::{Compared, Constants, constant};
 pub use crate::draw::foreign::{arbitrary, strategy};
+pub use crate::draw::forms::{AnyChar, Ends, domain_of, given, lengths, text};
 pub use crate::draw::input::{Input, abilities, any, default_domain, drawable, field};
 pub use crate::draw::nudge::Nudger;
-pub use crate::draw::ranges::{AnyChar, Ends, domain_of, end, given, lengths, range, text};
+pub use crate::draw::ranges::{end, range};
 pub use crate::draw::record::{Fields, Variant, deferred, tuple, variants};
 pub use crate::draw::sampler::Sampler;
 pub use crate::draw::sequence::{each, item_of, sequence_of};

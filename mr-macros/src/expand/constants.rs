@@ -1,6 +1,7 @@
 //! The code that hands harvested constants to the generator.
 
-use super::value::{arithmetic_operator, literal};
+use super::literal::literal;
+use super::value::arithmetic_operator;
 use crate::harvest::{Constant, Harvest};
 use crate::tokens::bare;
 use proc_macro2::TokenStream;

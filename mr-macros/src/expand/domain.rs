@@ -3,8 +3,8 @@
 //! The parameter's type is handed down as a *witness*, an expression of type `Type<T>`. Under `.map` there may be none,
 //! and the domain then has the type that Rust would give it.
 
+use super::literal::{has_float_literal, literal};
 use super::scope::Emitter;
-use super::value::{has_float_literal, literal};
 use crate::errors::nearest;
 use crate::spelling;
 use crate::tokens::{as_call, bare};

@@ -6,12 +6,15 @@
 //! the function's name words. The same goes for an `impl` block that lacks the attribute.
 
 mod call;
+mod callee;
 mod constants;
+mod convert;
 mod describe;
 pub mod domain;
 mod group;
 mod guide;
 mod inputs;
+mod literal;
 mod mutate;
 mod plain;
 mod relation;

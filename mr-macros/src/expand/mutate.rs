@@ -1,7 +1,7 @@
 //! Makes a follow-up's values from the source's.
 
+use super::literal::literal;
 use super::scope::{Emitter, Use};
-use super::value::literal;
 use crate::errors::unknown;
 use crate::parse::dmo::{Access, Change, Mutation, Step, Target};
 use proc_macro2::{Span, TokenStream};

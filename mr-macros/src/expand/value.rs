@@ -3,79 +3,15 @@
 //! An *operand* may be the result of that arithmetic, in one of the runtime's number types. Wherever the user's code
 //! takes it, it is *settled* into the Rust type that is expected there.
 
+use super::literal::{has_float_literal, literal};
 use super::scope::{Emitter, Use, View};
 use crate::errors::nearest;
 use crate::spelling;
-use crate::tokens::{any_token, as_call, as_ident, bare, has_word, unraw};
-use proc_macro2::{Span, TokenStream, TokenTree};
+use crate::tokens::{as_call, as_ident, bare, has_word, unraw};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{BinOp, Expr, Ident, Lit, UnOp};
-
-/// A number as it was written.
-pub struct Literal {
-    pub nearest: f64,
-    /// Its numerator and denominator, unless it has too many digits or too wide an exponent for exact arithmetic.
-    exact: Option<(u128, u128)>,
-    span: Span,
-}
-
-impl Literal {
-    pub fn is_exact(&self) -> bool {
-        self.exact.is_some()
-    }
-
-    pub fn code(&self, rt: &TokenStream) -> TokenStream {
-        let (value, bits, negative) = (self.nearest, self.nearest.to_bits(), self.nearest < 0.0);
-        // Clippy refuses a literal near π even in generated code, where the user cannot allow it.
-        let is_plain = (value * 4.0).fract() == 0.0;
-        let nearest = if is_plain {
-            quote!(#value)
-        } else {
-            quote!(const { ::core::primitive::f64::from_bits(#bits) })
-        };
-        match self.exact {
-            Some((numerator, denominator)) => {
-                quote_spanned!(self.span=> #rt::Literal(#nearest, #negative, #numerator, #denominator))
-            }
-            None => quote_spanned!(self.span=> (#nearest)),
-        }
-    }
-}
-
-fn fraction(decimal: &str) -> Option<(u128, u128)> {
-    let (digits, exponent) = decimal.split_once(['e', 'E']).unwrap_or((decimal, "0"));
-    let (whole, places) = digits.split_once('.').unwrap_or((digits, ""));
-    let power = exponent.parse::<i32>().ok()?.checked_sub(places.len() as i32)?;
-    let (digits, scale): (u128, _) =
-        (format!("{whole}{places}").parse().ok()?, 10u128.checked_pow(power.unsigned_abs())?);
-    let (numerator, denominator) = if power < 0 { (digits, scale) } else { (digits.checked_mul(scale)?, 1) };
-    let (mut common, mut rest) = (numerator, denominator);
-    while rest != 0 {
-        (common, rest) = (rest, common % rest);
-    }
-    Some((numerator / common, denominator / common))
-        .filter(|&(numerator, denominator)| numerator.max(denominator) <= 10u128.pow(19))
-}
-
-/// A suffix gives a literal a Rust type, so it counts here only `with_suffix`.
-pub fn literal(expr: &Expr, with_suffix: bool) -> Option<Literal> {
-    let (digits, exact, suffix) = match bare(expr) {
-        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
-            return literal(&unary.expr, with_suffix)
-                .map(|inner| Literal { nearest: -inner.nearest, ..inner });
-        }
-        Expr::Lit(syn::ExprLit { lit: Lit::Int(int), .. }) => {
-            (int.base10_digits(), Some((int.base10_parse().ok()?, 1)), int.suffix())
-        }
-        Expr::Lit(syn::ExprLit { lit: Lit::Float(float), .. }) => {
-            (float.base10_digits(), fraction(float.base10_digits().trim_start_matches('-')), float.suffix())
-        }
-        _ => return None,
-    };
-    let nearest = digits.parse().ok().filter(|nearest: &f64| nearest.is_finite())?;
-    (with_suffix || suffix.is_empty()).then(|| Literal { nearest, exact, span: expr.span() })
-}
+use syn::{BinOp, Expr, Ident, UnOp};
 
 pub fn arithmetic_operator(op: BinOp) -> Option<TokenStream> {
     match op {
@@ -88,13 +24,6 @@ pub fn arithmetic_operator(op: BinOp) -> Option<TokenStream> {
     }
 }
 
-pub fn has_float_literal(expr: &Expr) -> bool {
-    any_token(
-        expr,
-        &|token| matches!(token, TokenTree::Literal(literal) if matches!(Lit::new(literal.clone()), Lit::Float(_))),
-    )
-}
-
 /// Whether the expression's value has one of the runtime's number types, as far as its form tells.
 pub fn is_computed(expr: &Expr) -> bool {
     match bare(expr) {
@@ -105,7 +34,7 @@ pub fn is_computed(expr: &Expr) -> bool {
     }
 }
 
-fn holds_computed(expr: &Expr) -> bool {
+pub fn holds_computed(expr: &Expr) -> bool {
     match bare(expr) {
         Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) => {
             elems.iter().any(holds_computed)
@@ -243,7 +172,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn owned_operand(&mut self, expr: &Expr) -> TokenStream {
+    pub(super) fn owned_operand(&mut self, expr: &Expr) -> TokenStream {
         if holds_computed(expr) || literal(expr, false).is_some() {
             self.operand(expr)
         } else {
@@ -431,65 +360,6 @@ impl Emitter<'_> {
         } else {
             quote_spanned!(expr.span()=> ::core::clone::Clone::clone(&#place))
         }
-    }
-
-    /// An `Option` of the expression in the type that `witness` carries, which is `None` if it does not fit.
-    pub(super) fn converted(&mut self, expr: &Expr, witness: &TokenStream) -> TokenStream {
-        let (rt, span) = (self.rt, expr.span());
-        if let Expr::Tuple(tuple) = bare(expr)
-            && holds_computed(expr)
-        {
-            let parts: Vec<_> = tuple
-                .elems
-                .iter()
-                .enumerate()
-                .map(|(at, part)| {
-                    let at = syn::Index::from(at);
-                    let part = self.converted(
-                        part,
-                        &quote_spanned!(span=> #rt::Type::of_field(#witness, |__mr_whole| &__mr_whole.#at)),
-                    );
-                    quote!(#rt::or_skip(#part))
-                })
-                .collect();
-            return quote_spanned!(span=> ::core::option::Option::Some((#(#parts,)*)));
-        }
-        let (value, is_number) =
-            (self.lent_or_owned(expr), is_computed(expr) || literal(expr, false).is_some());
-        let ladder = if is_number {
-            quote!(computed)
-        } else if self.purpose == Use::Setting {
-            quote!(written)
-        } else {
-            quote!(derived)
-        };
-        self.convert(&ladder, &value, witness, span)
-    }
-
-    /// A value for a conversion, which takes references as well.
-    pub(super) fn lent_or_owned(&mut self, expr: &Expr) -> TokenStream {
-        let is_output = self
-            .root_of(expr)
-            .is_some_and(|root| !self.frame.bindings.iter().any(|binding| unraw(&binding.ident) == root));
-        if is_output || matches!(bare(expr), Expr::Index(_)) {
-            let place = self.place(expr);
-            quote!(&#place)
-        } else if as_call(expr).is_some_and(|(name, _)| name == "Ok") {
-            self.operand(expr)
-        } else {
-            self.owned_operand(expr)
-        }
-    }
-
-    pub(super) fn convert(
-        &self,
-        ladder: &TokenStream,
-        value: &TokenStream,
-        witness: &TokenStream,
-        span: Span,
-    ) -> TokenStream {
-        let rt = self.rt;
-        quote_spanned!(span=> (match #value { __mr_value => #rt::#ladder(&__mr_value, #witness).mr_convert(__mr_value) }))
     }
 
     fn check_mention(&mut self, ident: &Ident) {

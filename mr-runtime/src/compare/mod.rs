@@ -1,7 +1,10 @@
 //! Comparing outputs.
 
+mod containers;
 pub(crate) mod gaps;
+mod leaves;
 mod numbers;
+pub(crate) mod sameness;
 mod std_types;
 pub(crate) mod trace;
 pub(crate) mod ways;

@@ -1,6 +1,6 @@
 //! `Compare` for the types of the standard library.
 
-use super::ways::{Holds, maps};
+use super::containers::{Holds, maps};
 use super::{Compare, Comparison, Step};
 use crate::number::{Exact, Literal, Number, Operation, Real, Scalar};
 use std::borrow::Cow;

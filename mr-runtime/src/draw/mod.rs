@@ -5,6 +5,7 @@ pub(crate) mod combine;
 pub(crate) mod constants;
 pub(crate) mod floats;
 pub(crate) mod foreign;
+pub(crate) mod forms;
 pub(crate) mod input;
 pub(crate) mod ints;
 pub(crate) mod nudge;

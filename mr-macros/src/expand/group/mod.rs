@@ -3,24 +3,26 @@
 //! A group draws its inputs, checks them, makes each stage's follow-up, calls the function on the two ends, and judges
 //! the relation. A plain relation has one stage, and `compose` has several.
 
+mod draw;
+
 use super::call::Role;
+use super::callee::{callee, generics};
 use super::constants;
-use super::inputs::view_of;
 use super::relation::{Op, Sides};
-use super::scope::{Binding, Callee, Emitter, Frame, Use, View};
+use super::scope::{Emitter, Frame, Use};
 use crate::errors::Errors;
 use crate::harvest::Harvest;
 use crate::parse::Written;
 use crate::parse::dmo::Change;
 use crate::parse::settings::{Origin, Settings};
 use crate::plan::{Purpose, Stage, Test};
-use crate::signature::{Function, Passing, Storage, generic_name};
+use crate::signature::Function;
 use crate::spelling;
-use crate::tokens::{any_token, as_call, as_ident, mentions, unraw};
+use crate::tokens::{any_token, as_call, as_ident, unraw};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, GenericParam, Ident, parse_quote};
+use syn::{Expr, Ident, parse_quote};
 
 pub struct Built {
     pub code: TokenStream,
@@ -72,95 +74,6 @@ pub fn body(function: &Function, test: &Test, rt: &TokenStream, errors: &mut Err
         });
     };
     Built { code, strict: emitter.strict, drawn }
-}
-
-fn given<'s>(settings: &'s Settings, name: &str) -> Option<&'s TokenStream> {
-    settings
-        .types
-        .iter()
-        .find(|(given, _)| unraw(given) == name.trim_start_matches("r#"))
-        .map(|(_, value)| value)
-}
-
-/// Gives `Self` and each generic parameter its meaning.
-fn generics(function: &Function, settings: &Settings) -> TokenStream {
-    let mut code = TokenStream::new();
-    for generic in function.generics() {
-        let (name, value) = (generic_name(generic), given(settings, &unraw(generic_name(generic))));
-        code.extend(match generic {
-            GenericParam::Const(syn::ConstParam { ty, .. }) => quote!(const #name: #ty = #value;),
-            _ => {
-                let value = function.concrete(parse_quote!(#name), &settings.types, None);
-                quote!(type #name = #value;)
-            }
-        });
-    }
-    let own_type =
-        function.owner.iter().map(|owner| function.concrete(owner.of_type.clone(), &settings.types, None));
-    quote!(#code #(type Self = #own_type;)*)
-}
-
-fn callee<'a>(function: &'a Function, test: &Test, rt: &TokenStream) -> Callee<'a> {
-    let (settings, name) = (&test.stages[0].settings, &function.signature.ident);
-    let is_generic = |label: &str| function.generics().any(|generic| generic_name(generic) == label);
-    let storages: Vec<Storage> = function
-        .parameters
-        .iter()
-        .map(|parameter| {
-            let opaque = given(settings, &parameter.label).filter(|_| !is_generic(&parameter.label));
-            Storage::of(&function.concrete(parameter.declared.clone(), &settings.types, opaque), rt)
-        })
-        .collect();
-    let own_generics = function
-        .signature
-        .generics
-        .params
-        .iter()
-        .filter(|generic| !matches!(generic, GenericParam::Lifetime(_)));
-    let own_generics: Vec<&Ident> = own_generics.map(generic_name).collect();
-    let turbofish = (!own_generics.is_empty()).then(|| quote!(::<#(#own_generics),*>));
-    // A call borrows its arguments only for the group, so the compiler picks the lifetimes.
-    let called = |of_type| {
-        crate::signature::with_any_lifetime(
-            function.concrete(of_type, &settings.types, None).into_token_stream(),
-        )
-    };
-    let path = match &function.owner {
-        None => quote_spanned!(name.span()=> self::#name #turbofish),
-        Some(owner) => {
-            let of_type = called(owner.of_type.clone());
-            let of_trait = owner.of_trait.iter().map(|path| called(parse_quote!(#path)));
-            quote!(<#of_type #(as #of_trait)*>::#name #turbofish)
-        }
-    };
-    let returns_future = spelling::of_type(&function.signature.output).contains("Future<");
-    let waits = function.signature.asyncness.is_some() || returns_future;
-    let block_on = settings
-        .block_on
-        .as_ref()
-        .map(ToTokens::to_token_stream)
-        .or_else(|| waits.then(|| quote!(#rt::block_on)));
-    let relations = test.stages.iter().filter_map(|stage| stage.rel.as_ref());
-    let states = relations
-        .flat_map(|rel| mentions(&rel.expr))
-        .filter(|mention| mention.name == "after" || mention.name == "after2");
-    let states: Vec<String> =
-        states.filter_map(|mention| mention.arguments).map(|argument| argument.to_string()).collect();
-    let watched = (0..storages.len())
-        .filter(|&at| {
-            storages[at].passing == Passing::Mutable && states.contains(&function.parameters[at].label)
-        })
-        .collect();
-    let numbered = |what: &str| (0..storages.len()).map(|at| format_ident!("__mr_{what}_of_{at}")).collect();
-    Callee {
-        function,
-        path,
-        block_on,
-        inputs: numbered("input"),
-        source: numbered("value"),
-        storages,
-        watched,
-    }
 }
 
 impl Builder<'_> {
@@ -216,125 +129,6 @@ impl Builder<'_> {
         });
         let harvest = Harvest::of_expressions(self.function, others, expressions.into_iter());
         self.setup.extend(constants::code(&harvest, &quote!(__mr_run.constants), self.emitter.rt));
-    }
-
-    /// Sets up a stage's inputs, and draws what it adds: the parameters if it is the first, and its own `vars`.
-    fn draw(&mut self, stage: &Stage, is_first: bool) -> Frame {
-        let (emitter, settings) = (&mut self.emitter, &stage.settings);
-        let callee = emitter.callee();
-        let bindings = self.function.names.iter().map(|name| Binding {
-            ident: name.ident.clone(),
-            slot: name.parameter,
-            path: name.path.clone(),
-            view: match (name.path.is_empty(), name.by_reference, callee.storages[name.parameter].passing) {
-                (true, _, Passing::Shared | Passing::Mutable)
-                    if name.by_reference
-                        || !matches!(
-                            crate::signature::bare_type(&self.function.parameters[name.parameter].declared),
-                            syn::Type::Reference(_)
-                        ) =>
-                {
-                    view_of(&callee.storages[name.parameter])
-                }
-                (_, true, _) => View::Reference(None),
-                _ => View::Value,
-            },
-        });
-        let (mut inputs, count) = (callee.inputs.clone(), callee.inputs.len());
-        emitter.frame =
-            Frame { bindings: bindings.collect(), slots: callee.source.clone(), ..Frame::default() };
-        emitter.output = stage.output();
-        let mut owners: Vec<Option<usize>> = (0..count).map(Some).collect();
-        for (at, input) in inputs.iter_mut().enumerate() {
-            *input = if is_first { input.clone() } else { emitter.fresh("input") };
-            let (code, has_limits) = emitter.parameter_input(input, at, settings, is_first);
-            self.setup.extend((is_first || has_limits).then_some(code));
-            emitter.frame.limits.push(has_limits.then(|| input.clone()));
-        }
-        for var in &settings.vars {
-            let (input, value) = (emitter.fresh("input"), emitter.fresh("var"));
-            let (code, view, like) = emitter.var_input(&input, var, settings);
-            self.setup.extend(code);
-            emitter.frame.bindings.push(Binding {
-                ident: var.name.clone(),
-                slot: inputs.len(),
-                path: Vec::new(),
-                view,
-            });
-            emitter.frame.slots.push(value);
-            inputs.push(input);
-            owners.push(like);
-        }
-        if is_first {
-            self.setup.extend(emitter.guide(settings, &inputs));
-        }
-        for slot in if is_first { 0 } else { count }..inputs.len() {
-            let (input, owner) = (&inputs[slot], owners[slot].map(|at| at as u32));
-            let owner = owner.map_or(quote!(None), |at| quote!(Some(#at)));
-            self.setup.extend(quote!(#input.prepare(__mr_run, ::core::option::Option::#owner);));
-            self.draw_slot(slot, input, settings);
-        }
-        self.show(if is_first { 0 } else { count }, &inputs);
-        self.emitter.frame.clone()
-    }
-
-    fn draw_slot(&mut self, slot: usize, input: &Ident, settings: &Settings) {
-        let emitter = &mut self.emitter;
-        let (rt, value) = (emitter.rt, emitter.frame.slots[slot].clone());
-        let (mut wholes, mut parts) = (Vec::new(), Vec::new());
-        for (number, given) in (1usize..)
-            .zip(&settings.examples)
-            .flat_map(|(number, example)| example.values.iter().map(move |given| (number, given)))
-        {
-            if emitter.binding(&given.target.root).is_none_or(|binding| binding.slot != slot) {
-                continue;
-            }
-            let within = emitter
-                .locate(&given.target, &mut TokenStream::new())
-                .map(|place| place.within)
-                .unwrap_or_default();
-            let witness = if within.is_empty() {
-                quote!(#input.of_type())
-            } else {
-                quote!(#rt::Type::of(&#value #within))
-            };
-            let (converted, text) = (
-                emitter.converted(&given.value, &witness),
-                format!("{} = {}", given.target.text, spelling::expression(&given.value)),
-            );
-            let converted = quote!(#rt::or_refuse(#converted, #text));
-            if within.is_empty() {
-                wholes.push(quote!(#number => #converted,));
-            } else {
-                parts.push(quote!(if __mr_group.example == #number { #value #within = #converted; }));
-            }
-        }
-        let drawn = quote!(#input.draw(__mr_group));
-        let drawn = if wholes.is_empty() {
-            drawn
-        } else {
-            quote!(match __mr_group.example { #(#wholes)* _ => #drawn })
-        };
-        self.steps.extend(quote!(let mut #value = #drawn; #(#parts)*));
-    }
-
-    /// Logs each drawn name, so that a report can print it and `keep` can give it.
-    fn show(&mut self, first_slot: usize, inputs: &[Ident]) {
-        let (rt, frame) = (self.emitter.rt, &self.emitter.frame);
-        let is_whole =
-            |slot| frame.bindings.iter().any(|binding| binding.slot == slot && binding.path.is_empty());
-        let shown = frame.bindings.iter().filter(|binding| {
-            binding.slot >= first_slot && (binding.path.is_empty() || !is_whole(binding.slot))
-        });
-        let shown = shown.map(|binding| {
-            let (input, place, name) = (&inputs[binding.slot], self.emitter.place_of(binding), binding.ident.to_string());
-            if binding.path.is_empty() {
-                quote!(#input.show(__mr_group, &#place);)
-            } else {
-                quote!(__mr_group.show(#name, &#place, &#rt::abilities(#rt::Type::of(&#place)).mr_abilities());)
-            }
-        });
-        self.steps.extend(quote!(if __mr_group.careful { #(#shown)* }));
     }
 
     fn all_of(&mut self, conditions: &[Written]) -> TokenStream {

@@ -1,0 +1,133 @@
+//! The start of a group: drawing its inputs, or taking them from an example.
+
+use super::Builder;
+use crate::expand::inputs::view_of;
+use crate::expand::scope::{Binding, Frame, View};
+use crate::parse::settings::Settings;
+use crate::plan::Stage;
+use crate::signature::Passing;
+use crate::spelling;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Ident;
+
+impl Builder<'_> {
+    /// Sets up a stage's inputs, and draws what it adds: the parameters if it is the first, and its own `vars`.
+    pub(super) fn draw(&mut self, stage: &Stage, is_first: bool) -> Frame {
+        let (emitter, settings) = (&mut self.emitter, &stage.settings);
+        let callee = emitter.callee();
+        let bindings = self.function.names.iter().map(|name| Binding {
+            ident: name.ident.clone(),
+            slot: name.parameter,
+            path: name.path.clone(),
+            view: match (name.path.is_empty(), name.by_reference, callee.storages[name.parameter].passing) {
+                (true, _, Passing::Shared | Passing::Mutable)
+                    if name.by_reference
+                        || !matches!(
+                            crate::signature::bare_type(&self.function.parameters[name.parameter].declared),
+                            syn::Type::Reference(_)
+                        ) =>
+                {
+                    view_of(&callee.storages[name.parameter])
+                }
+                (_, true, _) => View::Reference(None),
+                _ => View::Value,
+            },
+        });
+        let (mut inputs, count) = (callee.inputs.clone(), callee.inputs.len());
+        emitter.frame =
+            Frame { bindings: bindings.collect(), slots: callee.source.clone(), ..Frame::default() };
+        emitter.output = stage.output();
+        let mut owners: Vec<Option<usize>> = (0..count).map(Some).collect();
+        for (at, input) in inputs.iter_mut().enumerate() {
+            *input = if is_first { input.clone() } else { emitter.fresh("input") };
+            let (code, has_limits) = emitter.parameter_input(input, at, settings, is_first);
+            self.setup.extend((is_first || has_limits).then_some(code));
+            emitter.frame.limits.push(has_limits.then(|| input.clone()));
+        }
+        for var in &settings.vars {
+            let (input, value) = (emitter.fresh("input"), emitter.fresh("var"));
+            let (code, view, like) = emitter.var_input(&input, var, settings);
+            self.setup.extend(code);
+            emitter.frame.bindings.push(Binding {
+                ident: var.name.clone(),
+                slot: inputs.len(),
+                path: Vec::new(),
+                view,
+            });
+            emitter.frame.slots.push(value);
+            inputs.push(input);
+            owners.push(like);
+        }
+        if is_first {
+            self.setup.extend(emitter.guide(settings, &inputs));
+        }
+        for slot in if is_first { 0 } else { count }..inputs.len() {
+            let (input, owner) = (&inputs[slot], owners[slot].map(|at| at as u32));
+            let owner = owner.map_or(quote!(None), |at| quote!(Some(#at)));
+            self.setup.extend(quote!(#input.prepare(__mr_run, ::core::option::Option::#owner);));
+            self.draw_slot(slot, input, settings);
+        }
+        self.show(if is_first { 0 } else { count }, &inputs);
+        self.emitter.frame.clone()
+    }
+
+    fn draw_slot(&mut self, slot: usize, input: &Ident, settings: &Settings) {
+        let emitter = &mut self.emitter;
+        let (rt, value) = (emitter.rt, emitter.frame.slots[slot].clone());
+        let (mut wholes, mut parts) = (Vec::new(), Vec::new());
+        for (number, given) in (1usize..)
+            .zip(&settings.examples)
+            .flat_map(|(number, example)| example.values.iter().map(move |given| (number, given)))
+        {
+            if emitter.binding(&given.target.root).is_none_or(|binding| binding.slot != slot) {
+                continue;
+            }
+            let within = emitter
+                .locate(&given.target, &mut TokenStream::new())
+                .map(|place| place.within)
+                .unwrap_or_default();
+            let witness = if within.is_empty() {
+                quote!(#input.of_type())
+            } else {
+                quote!(#rt::Type::of(&#value #within))
+            };
+            let (converted, text) = (
+                emitter.converted(&given.value, &witness),
+                format!("{} = {}", given.target.text, spelling::expression(&given.value)),
+            );
+            let converted = quote!(#rt::or_refuse(#converted, #text));
+            if within.is_empty() {
+                wholes.push(quote!(#number => #converted,));
+            } else {
+                parts.push(quote!(if __mr_group.example == #number { #value #within = #converted; }));
+            }
+        }
+        let drawn = quote!(#input.draw(__mr_group));
+        let drawn = if wholes.is_empty() {
+            drawn
+        } else {
+            quote!(match __mr_group.example { #(#wholes)* _ => #drawn })
+        };
+        self.steps.extend(quote!(let mut #value = #drawn; #(#parts)*));
+    }
+
+    /// Logs each drawn name, so that a report can print it and `keep` can give it.
+    fn show(&mut self, first_slot: usize, inputs: &[Ident]) {
+        let (rt, frame) = (self.emitter.rt, &self.emitter.frame);
+        let is_whole =
+            |slot| frame.bindings.iter().any(|binding| binding.slot == slot && binding.path.is_empty());
+        let shown = frame.bindings.iter().filter(|binding| {
+            binding.slot >= first_slot && (binding.path.is_empty() || !is_whole(binding.slot))
+        });
+        let shown = shown.map(|binding| {
+            let (input, place, name) = (&inputs[binding.slot], self.emitter.place_of(binding), binding.ident.to_string());
+            if binding.path.is_empty() {
+                quote!(#input.show(__mr_group, &#place);)
+            } else {
+                quote!(__mr_group.show(#name, &#place, &#rt::abilities(#rt::Type::of(&#place)).mr_abilities());)
+            }
+        });
+        self.steps.extend(quote!(if __mr_group.careful { #(#shown)* }));
+    }
+}

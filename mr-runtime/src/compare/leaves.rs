@@ -1,0 +1,130 @@
+//! The ways to compare two values whole.
+
+use super::ways::{Judge, Scalars};
+use super::{Compare, Comparison, Op, Step};
+use crate::arithmetic::Unworkable;
+use crate::arithmetic::tree::{ToTree, Tree};
+use crate::number::{Primitive, Scalar};
+use std::any::type_name;
+use std::cmp::Ordering;
+
+impl<L: Scalar, R: Scalar> Judge<L, R> for Scalars {
+    fn judge(left: &L, right: &R, comparison: &mut Comparison) -> bool {
+        comparison.scalars(left, right)
+    }
+
+    #[inline(always)]
+    fn clearly(left: &L, right: &R, comparison: &Comparison, op: Op) -> bool {
+        if L::FLOAT || R::FLOAT {
+            comparison.clearly_holds(op, &left.real(), &right.real())
+        } else {
+            left.exact().clearly(op, &right.exact())
+        }
+    }
+
+    fn plainly(left: &L, right: &R, op: Op) -> bool {
+        let order = left.number().order(&right.number());
+        // As in Rust, a NaN differs from everything.
+        op.holds(order) || (order.is_none() && matches!(op, Op::Ne))
+    }
+}
+
+macro_rules! judges {
+    ($($(#[$doc:meta])* $way:ident[$($generics:tt)*] ($left:ident: $l:ty, $right:ident: $r:ty, $comparison:ident) $body:block)*) => {$(
+        $(#[$doc])*
+        pub struct $way;
+
+        impl<$($generics)*> Judge<$l, $r> for $way {
+            fn judge($left: &$l, $right: &$r, $comparison: &mut Comparison) -> bool $body
+        }
+    )*};
+}
+
+judges! {
+    Own[T: Compare + ?Sized] (left: T, right: T, comparison) { left.compare(right, comparison) }
+    Trees[L: ToTree + ?Sized, R: ToTree + ?Sized] (left: L, right: R, comparison) { trees(&left.tree(), &right.tree(), comparison) }
+    OwnOrder[L: PartialOrd<R> + ?Sized, R: ?Sized] (left: L, right: R, comparison) { comparison.ordered(left.partial_cmp(right)) }
+    Exactly[L: PartialEq<R> + ?Sized, R: ?Sized] (left: L, right: R, comparison) { left == right || not_equal(type_name::<L>(), comparison) }
+    Approx[T: approx::RelativeEq<Epsilon: Primitive> + ?Sized] (left: T, right: T, comparison) {
+        let amount = |amount: f64| <T::Epsilon as Primitive>::cast(amount.number());
+        comparison.approximately(amount(0.0).real().single, &|abs, rel| left.relative_eq(right, amount(abs), amount(rel)))
+    }
+}
+
+impl<L: ?Sized> Judge<L, Unworkable> for Unworkable {
+    fn judge(_: &L, _: &Unworkable, _: &mut Comparison) -> bool {
+        false
+    }
+}
+
+pub struct Approx05;
+
+#[cfg(feature = "approx05")]
+impl<T: approx05::RelativeEq<Epsilon: Primitive> + ?Sized> Judge<T, T> for Approx05 {
+    fn judge(left: &T, right: &T, comparison: &mut Comparison) -> bool {
+        let amount = |amount: f64| <T::Epsilon as Primitive>::cast(amount.number());
+        comparison.approximately(amount(0.0).real().single, &|abs, rel| {
+            left.relative_eq(right, amount(abs), amount(rel))
+        })
+    }
+}
+
+fn not_equal(type_name: &str, comparison: &mut Comparison) -> bool {
+    let is_foreign = |word: &str| {
+        word.contains("::") && !["core::", "alloc::", "std::"].iter().any(|std| word.starts_with(std))
+    };
+    if comparison.trace.is_some()
+        && !comparison.exact
+        && type_name.split(|c: char| !c.is_alphanumeric() && c != ':' && c != '_').any(is_foreign)
+    {
+        comparison.remark(format!(
+            "`{type_name}` was compared exactly, with `PartialEq`; to give its floats a tolerance, use `#[derive(mr_runtime::Compare)]`, or the feature `approx05` if it implements approx 0.5"
+        ));
+    }
+    comparison.unequal()
+}
+
+fn trees(left: &Tree, right: &Tree, comparison: &mut Comparison) -> bool {
+    match (left, right) {
+        (Tree::Number(left), Tree::Number(right)) => comparison.numbers(*left, *right),
+        (Tree::Absent(_), Tree::Absent(_)) => comparison.both_absent(),
+        (Tree::Present(_, left), Tree::Present(_, right)) => trees(left, right, comparison),
+        (Tree::Present(..), Tree::Absent(_)) | (Tree::Absent(_), Tree::Present(..)) => {
+            comparison.differ(left, right)
+        }
+        (Tree::Absent(_), _) | (_, Tree::Absent(_)) => comparison.absent_against_value(),
+        (Tree::Present(_, left), _) => trees(left, right, comparison),
+        (_, Tree::Present(_, right)) => trees(left, right, comparison),
+        (Tree::Number(_), _) | (_, Tree::Number(_)) => {
+            panic!("a number is compared with a sequence: {left:?} and {right:?}")
+        }
+        _ if !matches!(comparison.op, Op::Eq) => comparison.ordered(tree_order(left, right)),
+        (Tree::Tuple(lefts), Tree::Tuple(rights)) if lefts.len() == rights.len() => {
+            comparison.all(lefts.iter().zip(rights).enumerate(), |(at, (left, right)), comparison| {
+                comparison.step(Step::Field(&at.to_string()), |comparison| trees(left, right, comparison))
+            })
+        }
+        (Tree::List(lefts) | Tree::Tuple(lefts), Tree::List(rights) | Tree::Tuple(rights)) => {
+            comparison.sequences(lefts.iter(), rights.iter(), trees)
+        }
+    }
+}
+
+/// The order that `PartialOrd` gives the containers that the trees stand for.
+fn tree_order(left: &Tree, right: &Tree) -> Option<Ordering> {
+    match (left, right) {
+        (Tree::Number(left), Tree::Number(right)) => left.order(right),
+        (Tree::Present(_, left), Tree::Present(_, right)) => tree_order(left, right),
+        (Tree::Absent(_), Tree::Absent(_)) => Some(Ordering::Equal),
+        (Tree::Absent(_), Tree::Present(..)) => Some(Ordering::Less),
+        (Tree::Present(..), Tree::Absent(_)) => Some(Ordering::Greater),
+        (Tree::List(lefts) | Tree::Tuple(lefts), Tree::List(rights) | Tree::Tuple(rights)) => {
+            let orders = lefts.iter().zip(rights).map(|(left, right)| tree_order(left, right));
+            orders
+                .into_iter()
+                .find(|order| *order != Some(Ordering::Equal))
+                .unwrap_or(Some(lefts.len().cmp(&rights.len())))
+        }
+        _ => None,
+    }
+}

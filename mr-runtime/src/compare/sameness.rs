@@ -1,0 +1,31 @@
+//! Whether two inputs are the same.
+
+use super::leaves::Exactly;
+use crate::ladder::{Rung, Type, ways};
+use std::fmt::Debug;
+use std::marker::PhantomData;
+
+pub struct Sameness<T>(PhantomData<Type<T>>);
+pub struct ByDebug;
+
+/// Tells whether an input changed. Inputs need only be `Debug`.
+pub fn sameness<T>(_: Type<T>) -> Rung<ways![Exactly, ByDebug], Sameness<T>> {
+    Rung(PhantomData)
+}
+
+impl<Rest, T: PartialEq> Rung<(Exactly, Rest), Sameness<T>> {
+    pub fn mr_same(&self) -> fn(&T, &T) -> bool {
+        T::eq
+    }
+}
+
+impl<T> Rung<ways![ByDebug], Sameness<T>> {
+    pub fn mr_same(&self) -> fn(&T, &T) -> bool
+    where
+        T: Debug,
+    {
+        |left, right| {
+            format!("{left:?}").replace("-0.0", "0.0") == format!("{right:?}").replace("-0.0", "0.0")
+        }
+    }
+}
