@@ -46,7 +46,7 @@ impl Specimens {
 
     pub fn command(&self, arguments: &str, variables: &[(&str, &str)]) -> Command {
         let mut command = Command::new(self.program());
-        for name in ["CI", "MR_SEED", "MR_CASES", "MR_REPLAY", "RUST_TEST_NOCAPTURE"] {
+        for name in ["CI", "MR_SEED", "MR_CASES", "MR_REPLAY", "NEXTEST", "RUST_TEST_NOCAPTURE"] {
             command.env_remove(name);
         }
         command.args(arguments.split_whitespace()).env("RUST_BACKTRACE", "0").envs(variables.iter().copied());

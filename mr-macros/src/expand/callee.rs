@@ -8,7 +8,6 @@ use crate::spelling;
 use crate::tokens::{mentions, unraw};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::spanned::Spanned;
 use syn::{GenericParam, Ident, parse_quote};
 
 fn given<'s>(settings: &'s Settings, name: &str) -> Option<&'s TokenStream> {

@@ -3,7 +3,6 @@
 use super::{Function, Owner, bare_type};
 use proc_macro2::{Group, TokenStream, TokenTree};
 use syn::Ident;
-use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Type, parse_quote};
 

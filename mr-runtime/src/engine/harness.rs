@@ -131,7 +131,7 @@ fn conduct(runner: &mut Runner, environment: &Environment) -> Ending {
         outcome.is_failure().then(|| (outcome, case.clone()))
     });
     let mut search = Search::new(runner, &plan);
-    search.spread = environment.shows_output.then(Spread::default);
+    search.spread = (environment.shows_output && !environment.in_nextest).then(Spread::default);
     let from_cache = still_fails.is_some();
     let conclusion = match still_fails {
         Some((outcome, case)) => search.failure(outcome, case),
@@ -156,10 +156,8 @@ fn conduct(runner: &mut Runner, environment: &Environment) -> Ending {
             if search.tally.out_of_time && !caches {
                 report::note_time_limit(test, &search.tally);
             }
-            Ok(search
-                .spread
-                .as_ref()
-                .map(|spread| report::summary(test, &search.tally, plan.seed, &spread.text())))
+            let ranges = search.spread.as_ref().map(Spread::text).unwrap_or_default();
+            Ok(environment.shows_output.then(|| report::summary(test, &search.tally, plan.seed, &ranges)))
         }
     }
 }

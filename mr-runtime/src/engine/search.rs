@@ -333,11 +333,14 @@ impl<'r, 'a> Search<'r, 'a> {
         {
             return Err(Stop::Enough);
         }
-        let labelled = self.spread.is_some();
+        let labelled = self.spread.as_ref().is_some_and(super::spread::Spread::needs_labels);
         self.runner.group.source.path = labelled.then(Vec::new);
         let outcome = self.runner.judge(start, care);
         self.runner.group.source.path = None;
-        if let (Some(spread), Outcome::Held | Outcome::Excused(_)) = (&mut self.spread, &outcome) {
+        // An example's own values are not on the tape.
+        if let (Some(spread), Outcome::Held | Outcome::Excused(_), 0) =
+            (&mut self.spread, &outcome, self.runner.group.example)
+        {
             spread.add(&self.runner.group.source.tape);
         }
         self.count(outcome)

@@ -22,6 +22,8 @@ pub(super) struct Environment {
     in_ci: bool,
     /// Whether the harness shows what a passing test prints.
     pub(super) shows_output: bool,
+    /// nextest passes `--nocapture` to every test, which should not pay for tracking each number.
+    pub(super) in_nextest: bool,
 }
 
 /// An empty variable counts as unset, as scripts expect.
@@ -44,7 +46,6 @@ impl Environment {
                 format!("MR_REPLAY is no replay token: {cause}; copy it whole from a failure's `replay` line")
             })
         });
-        // nextest always passes `--nocapture`, and captures the output itself.
         let asked = env::args_os().any(|argument| {
             ["--nocapture", "--no-capture", "--show-output"].iter().any(|flag| argument == *flag)
         });
@@ -53,6 +54,7 @@ impl Environment {
             cases: whole_number("MR_CASES", 1)?,
             replay: replay.transpose()?,
             in_ci: variable("CI").is_some_and(|value| value != "false" && value != "0"),
+            in_nextest: variable("NEXTEST").is_some(),
             shows_output: asked || variable("RUST_TEST_NOCAPTURE").is_some_and(|value| value != "0"),
         })
     }

@@ -3,7 +3,12 @@
 use crate::draw::tape::{Choice, Role, Tape};
 
 #[derive(Default)]
-pub(super) struct Spread(Vec<(String, Choice, Choice)>);
+pub(super) struct Spread {
+    /// Each number's name, least and most.
+    ranges: Vec<(String, Choice, Choice)>,
+    /// Whether every tape is just the numbers in `ranges`, in that order. Labels cost more than a cheap group does.
+    is_flat: bool,
+}
 
 /// `xs[3].price` becomes `xs[..].price`.
 fn without_indices(path: &str) -> String {
@@ -13,20 +18,37 @@ fn without_indices(path: &str) -> String {
 }
 
 impl Spread {
+    pub(super) fn needs_labels(&self) -> bool {
+        !self.is_flat
+    }
+
     pub(super) fn add(&mut self, tape: &Tape) {
         const MOST_NUMBERS: usize = 12;
-        for ((&choice, slot), label) in tape.choices.iter().zip(&tape.slots).zip(&tape.labels) {
-            if !matches!(slot.role, Role::Number | Role::Length) {
-                continue;
+        for (at, &choice) in tape.choices.iter().enumerate() {
+            if self.is_flat {
+                self.widen(at, choice);
+            } else if matches!(tape.slots[at].role, Role::Number | Role::Length) {
+                let path = without_indices(&tape.labels[at].path);
+                match self.ranges.iter().position(|(name, ..)| *name == path) {
+                    Some(known) => self.widen(known, choice),
+                    None if self.ranges.len() < MOST_NUMBERS => self.ranges.push((path, choice, choice)),
+                    None => {}
+                }
             }
-            let path = without_indices(&label.path);
-            let known = self.0.len();
-            match self.0.iter_mut().find(|(name, ..)| *name == path) {
-                Some((_, least, _)) if choice.float() < least.float() => *least = choice,
-                Some((_, _, most)) if choice.float() > most.float() => *most = choice,
-                None if known < MOST_NUMBERS => self.0.push((path, choice, choice)),
-                _ => {}
-            }
+        }
+        self.is_flat = self.is_flat
+            || (tape.lists.is_empty()
+                && tape.nodes.is_empty()
+                && self.ranges.len() == tape.choices.len()
+                && tape.slots.iter().all(|slot| slot.role == Role::Number));
+    }
+
+    fn widen(&mut self, at: usize, choice: Choice) {
+        let (_, least, most) = &mut self.ranges[at];
+        if choice.float() < least.float() {
+            *least = choice;
+        } else if choice.float() > most.float() {
+            *most = choice;
         }
     }
 
@@ -35,8 +57,10 @@ impl Spread {
             Choice::Int(int) => int.to_string(),
             Choice::Float(float) => format!("{:?}", crate::draw::floats::tidy(*float, 6)),
         };
-        let ranges =
-            self.0.iter().map(|(name, least, most)| format!("{name} in {}..={}", short(least), short(most)));
+        let ranges = self
+            .ranges
+            .iter()
+            .map(|(name, least, most)| format!("{name} in {}..={}", short(least), short(most)));
         ranges.collect::<Vec<_>>().join(", ")
     }
 }
