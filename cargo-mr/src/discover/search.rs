@@ -69,7 +69,7 @@ fn notes(caller: &Caller, findings: &Findings, job: &Job, settings: &Settings) -
         None if findings.usable_sources == 0 && caller.non_finite.is_none() => {
             Some(format!("it returned `None` or `Err` for every input drawn; {narrow}"))
         }
-        None if is_barren && findings.usable_sources > 0 => Some("no operator suits its parameters; give one with --dmo".to_owned()),
+        None if is_barren && findings.usable_sources > 0 && caller.non_finite.is_none() => Some("no operator suits its parameters; give one with --dmo".to_owned()),
         _ => None,
     });
     notes

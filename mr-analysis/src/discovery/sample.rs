@@ -36,6 +36,10 @@ pub(super) fn is_usable(outcomes: &[Outcome]) -> bool {
     outcomes.first().is_some_and(Outcome::is_finite)
 }
 
+fn is_non_finite(source: &Observation) -> bool {
+    matches!(source.outcomes.first(), Some(outcome @ Outcome::Returned(_)) if !outcome.is_finite())
+}
+
 /// Equal for equal inputs.
 pub(super) fn key(input: &Input) -> String {
     format!("{input:?}")
@@ -88,8 +92,14 @@ impl Sample {
 
     /// Whether some output is NaN or infinite.
     pub fn has_non_finite(&self) -> bool {
-        let first = self.sources.iter().filter_map(|(_, source)| source.outcomes.first());
-        first.into_iter().any(|outcome| matches!(outcome, Outcome::Returned(_)) && !outcome.is_finite())
+        self.sources.iter().any(|(_, source)| is_non_finite(source))
+    }
+
+    /// Whether so many outputs are NaN or infinite, even where `defined` holds, that no rule can hold.
+    pub fn is_hopeless(&self, slots: &[Slot]) -> bool {
+        let sources = self.sources.iter().map(|(_, source)| source);
+        let spoiled = sources.filter(|it| is_non_finite(it) && all_hold(&self.defined, slots, &it.input));
+        4 * spoiled.count() > self.usable().count()
     }
 
     fn find_where_defined(

@@ -95,13 +95,14 @@ fn run(
         return Findings { stopped: true, ..Findings::default() };
     };
     let outputs: Vec<_> = sample.usable().map(|source| &source.outcomes[0]).collect();
+    let is_hopeless = sample.is_hopeless(&signature.slots);
     let findings = Findings {
         usable_sources: outputs.len(),
         constant: outputs.len() > 1 && outputs.iter().all(|output| *output == outputs[0]),
-        defined: conjunction(&sample.defined, &signature.slots),
+        defined: conjunction(&sample.defined, &signature.slots).filter(|_| !is_hopeless),
         ..Findings::default()
     };
-    if findings.constant || outputs.is_empty() {
+    if findings.constant || outputs.is_empty() || is_hopeless {
         return findings;
     }
     let mut search =
