@@ -26,6 +26,8 @@ const REPEATED: usize = 100;
 struct Line<'a> {
     session: Session,
     test: &'a Test,
+    /// Whether each group is sent at once. That is slower, but tells which one hangs.
+    flush: bool,
 }
 
 /// The function, as a [`Subject`].
@@ -34,6 +36,7 @@ pub struct Caller<'a> {
     layout: Layout,
     lenses: Lenses,
     literals: Vec<f64>,
+    follow_up_scope: Scope,
     deadline: Instant,
     /// How long one group takes.
     pub pace: Duration,
@@ -71,7 +74,7 @@ fn source_output(group: &Group) -> Option<Value> {
 
 impl Line<'_> {
     fn draw(&mut self, seed: u64, count: usize, style: Style) -> Result<Vec<Group>, Problem> {
-        let request = Request { style, text: true, labels: true, flush: true, ..Request::default() };
+        let request = Request { style, text: true, labels: true, flush: self.flush, ..Request::default() };
         let mut groups = Vec::new();
         match self.session.draw_each(seed, count, &request, |group| groups.push(group)) {
             Ok(()) => Ok(groups),
@@ -84,7 +87,7 @@ impl Line<'_> {
     }
 
     fn run(&mut self, tapes: &[Tape], scope: Scope) -> Result<Vec<Group>, Problem> {
-        let request = Request { scope, text: true, flush: true, ..Request::default() };
+        let request = Request { scope, text: true, flush: self.flush, ..Request::default() };
         let mut groups = Vec::with_capacity(tapes.len());
         match self.session.run_each(tapes, &request, |group| groups.push(group)) {
             Ok(()) => Ok(groups),
@@ -155,6 +158,20 @@ impl Line<'_> {
         ))
     }
 
+    /// Without `source`, a tape may mean something else: the index of a `one_of` becomes the number itself.
+    fn reads_alike_in_domain(&mut self, groups: &[Group]) -> Result<bool, Problem> {
+        if self.test.source.is_empty() {
+            return Ok(true);
+        }
+        let tapes: Vec<Tape> = groups.iter().map(|group| group.tape.clone()).collect();
+        let request = Request { scope: Scope::Domain, calls: Calls::None, text: true, ..Request::default() };
+        let again = self.session.run(&tapes, &request).map_err(|failure| self.blame(failure, None))?;
+        Ok(groups
+            .iter()
+            .zip(again)
+            .all(|(first, again)| again.verdict != Verdict::Skipped && first.inputs == again.inputs))
+    }
+
     fn check_repeatable(&mut self, groups: &[Group]) -> Result<(), Problem> {
         let tapes: Vec<Tape> = groups.iter().map(|group| group.tape.clone()).collect();
         for (first, again) in groups.iter().zip(self.run(&tapes, Scope::Source)?) {
@@ -176,10 +193,13 @@ impl Line<'_> {
 impl<'a> Caller<'a> {
     /// Takes a first look at the function, and fails if it cannot be searched.
     pub fn new(test: &'a Test, types: &Types, settings: &Settings) -> Result<Self, Problem> {
-        let mut line = Line { session: Session::new(test, launch(settings.timeout)), test };
+        let mut line = Line { session: Session::new(test, launch(settings.timeout)), test, flush: true };
         let literals = line.session.constants().map_err(|failure| line.blame(failure, None))?.numbers;
         let (groups, pace) = line.survey(settings.search.seed)?;
-        line.check_repeatable(&groups[..groups.len().min(REPEATED)])?;
+        let some = &groups[..groups.len().min(REPEATED)];
+        line.check_repeatable(some)?;
+        let follow_up_scope = if line.reads_alike_in_domain(some)? { Scope::Domain } else { Scope::Source };
+        line.flush = pace > Duration::from_millis(2);
 
         let parameters = &test.function.parameters;
         let names =
@@ -196,6 +216,7 @@ impl<'a> Caller<'a> {
             deadline: Instant::now() + settings.time_limit,
             line,
             literals,
+            follow_up_scope,
             pace,
             problem: None,
             panic: None,
@@ -219,12 +240,15 @@ impl<'a> Caller<'a> {
 
     fn attempt(
         &mut self,
-        ask: impl FnOnce(&mut Line) -> Result<Vec<Group>, Problem>,
+        ask: impl Fn(&mut Line) -> Result<Vec<Group>, Problem>,
     ) -> Result<Vec<Group>, Stopped> {
         if Instant::now() > self.deadline {
             return Err(Stopped);
         }
-        ask(&mut self.line).map_err(|problem| self.problem = Some(problem)).map_err(|()| Stopped)
+        let answer = ask(&mut self.line).or_else(|problem| {
+            if std::mem::replace(&mut self.line.flush, true) { Err(problem) } else { ask(&mut self.line) }
+        });
+        answer.map_err(|problem| self.problem = Some(problem)).map_err(|()| Stopped)
     }
 
     fn outcomes(&mut self, group: &Group) -> Vec<Outcome> {
@@ -268,7 +292,7 @@ impl Subject for Caller<'_> {
         let (indices, tapes): (Vec<usize>, Vec<Tape>) = tapes.unzip();
         let mut outcomes = vec![Vec::new(); inputs.len()];
         if !tapes.is_empty() {
-            let scope = if role == Role::Source { Scope::Source } else { Scope::Domain };
+            let scope = if role == Role::Source { Scope::Source } else { self.follow_up_scope };
             for (index, group) in indices.into_iter().zip(self.attempt(|line| line.run(&tapes, scope))?) {
                 outcomes[index] = self.outcomes(&group);
             }

@@ -5,6 +5,11 @@ pub fn total(xs: &[i32]) -> i32 {
     xs.iter().sum()
 }
 
+#[metamorphic(domain(price = 0..1000, count = 0..100), source(price = one_of([20.0, 50.0, 80.0])))]
+pub fn cost(price: f64, count: u32) -> f64 {
+    price * f64::from(count)
+}
+
 #[derive(Clone, Debug, Draw)]
 pub enum Zone {
     Home,

@@ -127,6 +127,7 @@ fn sequences_structs_enums_and_results_are_understood() {
         "Append(xs, item) => eq(f + item)",
     ];
     assert_has(&document, "total", &wanted);
+    assert_has(&document, "cost", &["Inc(count) => eq(f + price)"]);
     let wanted = [
         "Inc(self.kg) => eq(f + 2) when matches!(self.zone, Zone::Home)",
         "Inc(self.kg) => eq(f + 4.5) when matches!(self.zone, Zone::Abroad) && !member",

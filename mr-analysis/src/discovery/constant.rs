@@ -88,11 +88,11 @@ impl Constant {
     }
 
     pub fn value(&self) -> f64 {
-        self.magnitude_times(Expr::ONE).value(&[]).copysign(self.sign())
-    }
-
-    fn sign(&self) -> f64 {
-        self.times * self.symbol.as_ref().map_or(1.0, |symbol| symbol.value)
+        match &self.symbol {
+            None => self.times / self.over,
+            Some(symbol) if self.reciprocal => self.times / (self.over * symbol.value),
+            Some(symbol) => self.times * symbol.value / self.over,
+        }
     }
 
     pub fn is_rational(&self) -> bool {

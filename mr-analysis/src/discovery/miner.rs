@@ -66,9 +66,9 @@ impl<'a, 'b> Miner<'a, 'b> {
                     });
                 best = nonlinear.filter(|it| best.is_none() || it.is_certain).or(best);
             }
-            let is_settled = best.as_ref().is_some_and(|it| it.is_certain || !has_pieces);
+            let is_settled = best.as_ref().is_some_and(|it| it.is_certain);
             mined.extend(best);
-            if !is_settled && effort.pieces > 0 && !matches!(view, ViewKind::Elements(_)) {
+            if !is_settled && has_pieces && effort.pieces > 0 && !matches!(view, ViewKind::Elements(_)) {
                 let pieces = self.splitter().equalities(is_number, effort.pieces)?.into_iter();
                 mined.extend(pieces.filter(|piece| !piece.when.is_empty()).map(|it| of_piece(it, None)));
             }

@@ -99,7 +99,7 @@ impl Splitter<'_, '_> {
         let Some(seed) = seed else { return Ok(None) };
         let is_worthwhile = |splitter: &Self, when: &Vec<Condition>| {
             let covered = splitter.coverage(when).into_iter().filter(|inside| *inside).count();
-            (1..=2).contains(&when.len()) && 5 * covered >= splitter.groups.len()
+            !when.is_empty() && 5 * covered >= splitter.groups.len()
         };
         Ok(self
             .region(&rule, seed)?
@@ -181,7 +181,10 @@ impl Splitter<'_, '_> {
         };
         let (slots, constants) = (&reader.slots[..], reader.constants);
         let examples = groups.iter().filter_map(example).collect();
-        let mut surveyor = Surveyor { slots, constants, judge: &mut judge, examples, lenient: false, rng };
+        let cases = slots.iter().filter(|slot| !slot.is_quantity()).count();
+        let most_conditions = if rule.comparison == Comparison::Equal { 4 + cases } else { 2 };
+        let mut surveyor =
+            Surveyor { slots, constants, judge: &mut judge, examples, lenient: false, most_conditions, rng };
         let Some(when) = surveyor.survey(&seed.input)? else { return Ok(None) };
         let telling: HashSet<_> = surveyor.inside(&when).take(200).map(|it| key(&it.input)).collect();
         let chance = reader.chance(rule, groups).clamp(0.02, 0.6);

@@ -28,6 +28,7 @@ pub(super) struct Surveyor<'a> {
     pub examples: Vec<Example>,
     /// For the region where the function is defined: it may have holes, and edges that are no round numbers.
     pub lenient: bool,
+    pub most_conditions: usize,
     pub rng: &'a mut SmallRng,
 }
 
@@ -46,9 +47,15 @@ impl Surveyor<'_> {
     pub fn survey(&mut self, seed: &Input) -> Result<Option<Vec<Condition>>, Stopped> {
         let drawn = self.examples.len();
         self.look_along_each_slot(seed)?;
+        let mut ragged = 0;
         for _ in 0..ROUNDS {
-            let separator =
-                Separator { slots: self.slots, examples: &self.examples, seed, holes: self.lenient };
+            let separator = Separator {
+                slots: self.slots,
+                examples: &self.examples,
+                seed,
+                holes: self.lenient,
+                most_conditions: self.most_conditions,
+            };
             let Some(mut conditions) = separator.separate() else { break };
             let mut edges = Vec::new();
             for index in (0..conditions.len()).rev() {
@@ -66,6 +73,11 @@ impl Surveyor<'_> {
             }
             self.prune(&mut conditions);
             edges.retain(|edge| conditions.contains(&edge.condition));
+            // Thresholds that keep coming out as no round number trace a curve.
+            ragged += usize::from(!self.lenient && edges.iter().any(|edge| !edge.is_exact));
+            if ragged == 2 {
+                break;
+            }
             self.attack(&conditions, &edges, drawn)?;
             if self.inside(&conditions).all(|example| example.holds) {
                 for edge in if self.lenient { &[][..] } else { &edges } {
@@ -158,18 +170,21 @@ impl Surveyor<'_> {
         self.test(inputs).map(drop)
     }
 
-    /// Whether other inputs fail just beyond the edge too. If not, it only cuts a corner off a curved region.
+    /// Whether other inputs too hold at the edge and fail just beyond. If not, it only cuts a corner off a curved region.
     fn is_straight(&mut self, edge: &Edge, conditions: &[Condition], drawn: usize) -> Result<bool, Stopped> {
         let others: Vec<Condition> = conditions.iter().filter(|it| **it != edge.condition).cloned().collect();
-        let beyond = self.mixtures(conditions, 32, drawn).into_iter().filter_map(|input| {
+        let (mut within, mut beyond) = (Vec::new(), Vec::new());
+        for input in self.mixtures(conditions, 32, drawn) {
             let slots = self.slots.iter().zip(input.iter().zip(&edge.witness));
             // A threshold may matter in only some cases, such as the witness's.
             let pick = |(slot, (own, witness)): (&Slot, _)| if slot.is_quantity() { own } else { witness };
-            edge.feature.moved(self.slots, &slots.map(pick).cloned().collect(), edge.outside, &others)
-        });
-        let beyond = beyond.collect();
+            let input: Input = slots.map(pick).cloned().collect();
+            within.extend(edge.feature.moved(self.slots, &input, edge.inside, conditions));
+            beyond.extend(edge.feature.moved(self.slots, &input, edge.outside, &others));
+        }
         let verdicts: Vec<bool> = self.test(beyond)?.into_iter().flatten().collect();
-        Ok(4 * verdicts.iter().filter(|holds| !**holds).count() >= verdicts.len().max(1))
+        let failures = verdicts.iter().filter(|holds| !**holds).count();
+        Ok(4 * failures >= verdicts.len().max(1) && !self.test(within)?.contains(&Some(false)))
     }
 
     /// Makes a bound exact, by moving the nearest failure towards the inside. `None` if it is not needed.

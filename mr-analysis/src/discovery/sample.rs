@@ -118,7 +118,15 @@ impl Sample {
             Ok(outcomes.iter().map(|it| (!it.is_empty()).then(|| is_usable(it))).collect())
         };
         let examples = self.sources.iter().map(example).collect();
-        let mut surveyor = Surveyor { slots, constants, judge: &mut judge, examples, lenient: true, rng };
+        let mut surveyor = Surveyor {
+            slots,
+            constants,
+            judge: &mut judge,
+            examples,
+            lenient: true,
+            most_conditions: 8,
+            rng,
+        };
         let mut conditions = surveyor.survey(&seed.input)?.unwrap_or_default();
         // What is true only around the seed would hide the rest of the domain.
         conditions.retain(|condition| {

@@ -5,8 +5,6 @@ use super::constant::Constant;
 use super::rule::Comparison;
 use super::subject::{Datum, Input, Slot, SlotKind};
 
-const MOST_CONDITIONS: usize = 10;
-
 pub(super) struct Example {
     pub input: Input,
     pub holds: bool,
@@ -19,6 +17,7 @@ pub(super) struct Separator<'a> {
     pub seed: &'a Input,
     /// Whether single values may be left out, as in `x != 0`.
     pub holes: bool,
+    pub most_conditions: usize,
 }
 
 /// How many examples hold, and how many fail.
@@ -64,7 +63,7 @@ impl Separator<'_> {
         let mut inside: Vec<&Example> = self.examples.iter().collect();
         let mut conditions: Vec<Condition> = Vec::new();
         while inside.iter().any(|example| !example.holds) {
-            if conditions.len() == 2 * MOST_CONDITIONS {
+            if conditions.len() == 2 * self.most_conditions {
                 return None;
             }
             let condition = self.best_cut(&inside, taste)?;
@@ -87,7 +86,7 @@ impl Separator<'_> {
                 index += 1;
             }
         }
-        (conditions.len() <= MOST_CONDITIONS).then_some(conditions)
+        (conditions.len() <= self.most_conditions).then_some(conditions)
     }
 
     fn best_cut(&self, inside: &[&Example], taste: f64) -> Option<Condition> {
