@@ -186,6 +186,8 @@ impl Floats {
         };
         if self.single {
             value = value as f32 as f64;
+        } else if value == uniform && value < self.tiny && value > -self.tiny {
+            source.memory.speculative = true;
         }
         if !(self.guided.0.last <= value && value <= self.guided.1.last) {
             value = self.specials[0];
