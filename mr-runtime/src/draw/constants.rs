@@ -19,6 +19,10 @@ pub struct Compared {
 
 impl Compared {
     pub const NEVER: Compared = Compared { directly: 0, indirectly: 0 };
+
+    pub(crate) fn is_compared(self) -> bool {
+        self.directly | self.indirectly != 0
+    }
 }
 
 #[derive(Clone, Default)]

@@ -21,19 +21,19 @@ struct Target {
     distant: bool,
 }
 
-/// The numbers in the arguments of all follow-ups, and where each call's end.
+/// The numbers in the arguments of all follow-ups.
 fn follow_up_numbers(runner: &Runner) -> Option<Vec<Choice>> {
     let (read, ends) = (&runner.group.nudger.read, &runner.group.read_by_call);
     (ends.len() > 1).then(|| read[ends[0]..].to_vec())
 }
 
-/// The source at which the line through two points reaches `target`. A float is given tidied, then in full.
-fn solve((x0, y0): (Choice, Choice), (x1, y1): (Choice, Choice), target: Choice) -> Vec<Choice> {
+/// The source at which the line through two points reaches `target`.
+fn solve((x0, y0): (Choice, Choice), (x1, y1): (Choice, Choice), target: Choice) -> Option<Choice> {
     if let (Choice::Int(x0), Choice::Int(y0), Choice::Int(x1), Choice::Int(y1), Choice::Int(target)) =
         (x0, y0, x1, y1, target)
     {
         let step = || target.checked_sub(y0)?.checked_mul(x1 - x0)?.checked_div_euclid(y1.checked_sub(y0)?);
-        return step().and_then(|step| x0.checked_add(step)).map(Choice::Int).into_iter().collect();
+        return step().and_then(|step| x0.checked_add(step)).map(Choice::Int);
     }
     let slope = tidy((y1.float() - y0.float()) / (x1.float() - x0.float()), 9);
     let offset = y0.float() - slope * x0.float();
@@ -42,12 +42,12 @@ fn solve((x0, y0): (Choice, Choice), (x1, y1): (Choice, Choice), target: Choice)
     let solved = (target.float() - offset) / slope;
     let tidied = tidy((target.float() - tidy(offset, 9)) / slope, 9);
     match x0 {
-        _ if !solved.is_finite() => Vec::new(),
-        Choice::Int(_) => vec![Choice::Int(solved.round() as i128)],
+        _ if !solved.is_finite() => None,
+        Choice::Int(_) => Some(Choice::Int(solved.round() as i128)),
         _ if tidied == 0.0 || tidied.abs() > 1e-6 * target.float().abs().max(offset.abs()) => {
-            vec![Choice::Float(tidied)]
+            Some(Choice::Float(tidied))
         }
-        _ => Vec::new(),
+        _ => None,
     }
 }
 
@@ -69,14 +69,8 @@ fn moved(choice: Choice, slot: &Slot) -> Option<Choice> {
 impl Search<'_, '_> {
     /// How many rounds the constants of this function are worth.
     pub(super) fn rounds_to_aim(&self) -> u64 {
-        let constants = self
-            .runner
-            .group
-            .source
-            .constants
-            .numbers
-            .iter()
-            .filter(|(_, compared)| compared.directly | compared.indirectly != 0);
+        let constants =
+            self.runner.group.source.constants.numbers.iter().filter(|(_, compared)| compared.is_compared());
         6 + 12 * constants.count().min(8) as u64
     }
 
@@ -86,7 +80,7 @@ impl Search<'_, '_> {
         for (number, how) in constants {
             let value =
                 if number.is_whole() { Choice::Int(number.floor()) } else { Choice::Float(number.float()) };
-            if how.directly | how.indirectly != 0 { &mut compared } else { &mut rest }
+            if how.is_compared() { &mut compared } else { &mut rest }
                 .push(Target { value, distant: how.directly != 0 });
         }
         rest.extend(others.iter().take(4).map(|&value| Target { value, distant: false }));
@@ -140,14 +134,16 @@ impl Search<'_, '_> {
         let place = mutated[self.runner.group.source.roll(mutated.len())];
         let others: Vec<Choice> = still.into_iter().map(|place| before[place]).collect();
         for target in self.targets(round, &others) {
-            for source in solve((case.choices[at], before[place]), (other, after[place]), target.value) {
-                if slots[at].covers(source.float())
-                    || (target.distant
-                        && !slots[at].bounded
-                        && source.float().abs() <= 4.0 * target.value.float().abs())
-                {
-                    self.take(Start::Replay(&with(source)), Care::default())?;
-                }
+            let Some(source) = solve((case.choices[at], before[place]), (other, after[place]), target.value)
+            else {
+                continue;
+            };
+            if slots[at].covers(source.float())
+                || (target.distant
+                    && !slots[at].bounded
+                    && source.float().abs() <= 4.0 * target.value.float().abs())
+            {
+                self.take(Start::Replay(&with(source)), Care::default())?;
             }
         }
         Ok(())

@@ -1,7 +1,6 @@
 //! The last failure of each test, kept under the target folder as a replay token. Any of it may be lost or damaged.
 
 use super::describe::Test;
-use super::group::Calls;
 use super::judge::{Care, Case, Runner, Start};
 use super::token::Token;
 use crate::draw::tape::Role;
@@ -23,11 +22,10 @@ pub(super) fn load(test: &Test) -> Option<Case> {
 
 /// A group from before an edit may lie where no draw goes now, and correct code need not work there.
 pub(super) fn could_be_drawn(runner: &mut Runner, case: &Case) -> bool {
-    runner.once(Start::Replay(case), Care { calls: Calls::None, ..Care::default() });
+    runner.once(Start::Replay(case), Care::NO_CALLS);
     let source = &runner.group.source;
     let is_near_constant = |value: f64| {
-        let mut compared =
-            source.constants.numbers.iter().filter(|(_, how)| how.directly | how.indirectly != 0);
+        let mut compared = source.constants.numbers.iter().filter(|(_, how)| how.is_compared());
         compared
             .any(|(constant, _)| (value.abs() - constant.float().abs()).abs() <= constant.float().abs() + 8.0)
     };

@@ -74,6 +74,8 @@ pub(crate) struct Care {
 
 impl Care {
     pub(crate) const LOGGED: Care = Care { log: true, nudge: Nudge::Nothing, calls: Calls::All };
+    /// Draws the inputs and makes the follow-up, and stops before the first call.
+    pub(crate) const NO_CALLS: Care = Care { log: false, nudge: Nudge::Nothing, calls: Calls::None };
 }
 
 pub(crate) struct Runner<'a> {

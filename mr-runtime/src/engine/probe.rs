@@ -169,13 +169,11 @@ impl Probe<'_, '_> {
     /// Moves the drawn floats, which reaches the insides of types that cannot be nudged.
     fn by_noise_of_tape(&mut self) -> Vec<f64> {
         let single = self.gaps.iter().any(|gap| gap.single);
+        self.runner.once(Start::Replay(self.case), Care::NO_CALLS);
+        let slots = self.runner.group.source.tape.slots.clone();
         let samples = OFFSETS.map(|ulps| {
             let mut case = self.case.clone();
-            self.runner
-                .once(Start::Replay(self.case), Care { calls: super::group::Calls::None, ..Care::default() });
-            for (place, (choice, slot)) in
-                case.choices.iter_mut().zip(&self.runner.group.source.tape.slots).enumerate()
-            {
+            for (place, (choice, slot)) in case.choices.iter_mut().zip(&slots).enumerate() {
                 if let Choice::Float(value) = choice {
                     let moved = *value + ulps * direction(3, place) * ulp(*value, single);
                     *value = if slot.covers(moved) || !slot.bounded { moved } else { *value };

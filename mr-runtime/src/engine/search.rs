@@ -211,9 +211,8 @@ impl<'r, 'a> Search<'r, 'a> {
 
     fn never_valid(&mut self, example: usize) -> bool {
         (0..PATIENCE).all(|draw| {
-            let care = Care { calls: super::group::Calls::None, ..Care::default() };
             matches!(
-                self.runner.once(Start::Fresh { draw, example }, care),
+                self.runner.once(Start::Fresh { draw, example }, Care::NO_CALLS),
                 Outcome::Skipped(Skip::SourceOutside | Skip::SourceInvalid)
             )
         })
@@ -326,11 +325,8 @@ impl<'r, 'a> Search<'r, 'a> {
 
     /// Runs one group with care, and counts it.
     pub(super) fn take(&mut self, start: Start, care: Care) -> Result<Outcome, Stop> {
-        if self.has_enough()
-            && self.runner.test.purpose == Purpose::Relation
-            && self.runner.group.example == 0
-            && matches!(start, Start::Replay(_))
-        {
+        // Aiming replays several groups in a row, and must not run past `cases`.
+        if self.has_enough() && matches!(start, Start::Replay(_)) {
             return Err(Stop::Enough);
         }
         let labelled = self.spread.as_ref().is_some_and(super::spread::Spread::needs_labels);
