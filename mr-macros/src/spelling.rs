@@ -1,15 +1,17 @@
 //! Turns tokens into text as a person would write them, and text into names.
 
+use crate::lists::pieces;
+use crate::tokens::trees;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 
-pub fn expression(tokens: &impl ToTokens) -> String {
+pub fn expression(tokens: &dyn ToTokens) -> String {
     let mut writer = Writer::default();
     writer.write(tokens.to_token_stream());
     writer.text
 }
 
-pub fn of_type(tokens: &impl ToTokens) -> String {
+pub fn of_type(tokens: &dyn ToTokens) -> String {
     let mut writer = Writer { angles: 1 << 16, ..Writer::default() };
     writer.write(tokens.to_token_stream());
     writer.text
@@ -33,7 +35,7 @@ const COMPOUND: [&str; 21] = [
 
 impl Writer {
     fn space(&mut self) {
-        if !self.text.is_empty() && !self.text.ends_with([' ', '(', '[']) {
+        if !matches!(self.text.as_bytes(), [] | [.., b' ' | b'(' | b'[']) {
             self.text.push(' ');
         }
     }
@@ -80,7 +82,7 @@ impl Writer {
             // What `macro_rules!` passed as one expression keeps its precedence.
             Delimiter::None
                 if self.angles == 0
-                    && group.stream().into_iter().any(
+                    && trees(group.stream()).iter().any(
                         |token| matches!(token, TokenTree::Punct(punct) if "+-*/%".contains(punct.as_char())),
                     ) =>
             {
@@ -101,9 +103,10 @@ impl Writer {
 
     fn marks(&mut self, mut marks: &str) {
         while !marks.is_empty() {
-            let compound = COMPOUND
-                .iter()
-                .find(|mark| marks.starts_with(**mark) && !(self.angles > 0 && mark.starts_with(['<', '>'])));
+            let compound = COMPOUND.iter().find(|mark| {
+                marks.starts_with(**mark)
+                    && !(self.angles > 0 && matches!(mark.as_bytes(), [b'<' | b'>', ..]))
+            });
             let (mark, rest) = marks.split_at(compound.map_or(1, |mark| mark.len()));
             self.mark(mark);
             marks = rest;
@@ -149,16 +152,22 @@ pub fn snake_case(text: &str) -> String {
             name.push('_');
         }
         if is_kept {
-            name.extend(character.to_lowercase());
+            name += &character.to_lowercase().to_string();
         }
         previous = character;
     }
-    name.trim_end_matches('_').into()
+    if name.ends_with('_') {
+        name.pop();
+    }
+    name
+}
+
+pub fn is_not_in_name(character: char) -> bool {
+    !character.is_alphanumeric() && character != '_'
 }
 
 pub fn is_identifier(text: &str) -> bool {
-    text.chars().all(|character| character == '_' || character.is_alphanumeric())
-        && syn::parse_str::<syn::Ident>(text).is_ok()
+    pieces(text, is_not_in_name).len() == 1 && syn::parse_str::<syn::Ident>(text).is_ok()
 }
 
 /// A formula as a name: `f(Inc(a)) == f + 1` gives `f_inc_a_eq_f_plus_1`.
@@ -180,18 +189,23 @@ pub fn formula_name(text: &str) -> String {
         ("!", "not"),
         ("PeriT", "perit"),
     ];
-    let worded = WORDS
-        .iter()
-        .fold(text.replace("![", "["), |text, (mark, word)| text.replace(mark, &format!(" {word} ")));
-    snake_case(&worded.chars().filter(char::is_ascii).collect::<String>())
+    let mut worded = text.replace("![", "[");
+    for (mark, word) in &WORDS {
+        worded = worded.replace(*mark, &format!(" {word} "));
+    }
+    worded.retain(|character| character.is_ascii());
+    snake_case(&worded)
 }
 
 pub fn json(text: &str) -> String {
-    let escaped = text.chars().map(|character| match character {
-        '"' | '\\' | '\0'..' ' => format!("\\u{:04x}", character as u32),
-        _ => character.into(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
+    let mut json = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' | '\0'..' ' => json += &format!("\\u{:04x}", character as u32),
+            _ => json.push(character),
+        }
+    }
+    json + "\""
 }
 
 #[cfg(test)]

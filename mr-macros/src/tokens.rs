@@ -1,8 +1,9 @@
 //! Work on raw tokens: splitting, searching, limiting depth and mending hygiene.
 
 use crate::errors::fail;
+use crate::lists::{mapped, pieces};
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, TokenStreamExt};
 use syn::{Expr, Result};
 
 const DEEPEST_BRACKETS: usize = 32;
@@ -12,28 +13,55 @@ pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
     matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
 }
 
+pub fn trees(tokens: TokenStream) -> Vec<TokenTree> {
+    mapped(tokens, |token| token)
+}
+
+pub fn stream(trees: &[TokenTree]) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    for tree in trees {
+        tokens.append(tree.clone());
+    }
+    tokens
+}
+
+pub fn expression(tokens: TokenStream) -> Expr {
+    syn::parse2(tokens.clone()).unwrap_or(Expr::Verbatim(tokens))
+}
+
+/// Stands in for `clone`, which syn has only with a feature that is slow to build.
+pub fn copy(expr: &dyn ToTokens) -> Expr {
+    expression(expr.to_token_stream())
+}
+
 /// Splits at the commas that are outside brackets and generic arguments. Empty pieces are dropped.
 pub fn split_at_commas(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
-    let (mut pieces, mut angles) = (vec![Vec::new()], 0);
+    let (mut pieces, mut piece, mut angles) = (Vec::new(), Vec::new(), 0);
     for token in tokens {
-        let piece = pieces.last_mut().expect("there is always a piece");
-        let after_path = is_punct(piece.last(), ':');
         match &token {
-            TokenTree::Punct(punct) if punct.as_char() == '<' && (after_path || angles > 0) => angles += 1,
+            TokenTree::Punct(punct)
+                if punct.as_char() == '<' && (angles > 0 || is_punct(piece.last(), ':')) =>
+            {
+                angles += 1
+            }
             TokenTree::Punct(punct)
                 if punct.as_char() == '>' && angles > 0 && !is_punct(piece.last(), '-') =>
             {
                 angles -= 1
             }
             TokenTree::Punct(punct) if punct.as_char() == ',' && angles == 0 => {
-                pieces.push(Vec::new());
+                if !piece.is_empty() {
+                    pieces.push(std::mem::take(&mut piece));
+                }
                 continue;
             }
             _ => {}
         }
         piece.push(token);
     }
-    pieces.retain(|piece| !piece.is_empty());
+    if !piece.is_empty() {
+        pieces.push(piece);
+    }
     pieces
 }
 
@@ -64,19 +92,16 @@ pub fn check_depth(tokens: TokenStream) -> Result<()> {
                     pending.push((group.stream(), brackets + 1, operators));
                 }
                 TokenTree::Ident(word) => {
-                    operators += usize::from(
-                        [
-                            "as", "break", "if", "match", "return", "while", "yield", "become", "let", "for",
-                            "box",
-                        ]
-                        .iter()
-                        .any(|keyword| word == keyword),
-                    )
+                    const NESTING: [&str; 11] = [
+                        "as", "break", "if", "match", "return", "while", "yield", "become", "let", "for",
+                        "box",
+                    ];
+                    operators += usize::from(NESTING.contains(&word.to_string().as_str()));
                 }
                 TokenTree::Literal(_) => {}
             }
             if brackets > DEEPEST_BRACKETS || operators > MOST_OPERATORS {
-                return fail(token, too_deep());
+                return fail(&token, &too_deep());
             }
         }
     }
@@ -85,15 +110,16 @@ pub fn check_depth(tokens: TokenStream) -> Result<()> {
 
 /// The same check for text, before the compiler's own recursive lexer sees it.
 pub fn text_is_too_deep(text: &str) -> bool {
-    let step = |depth: &mut usize, character| {
-        *depth = match character {
-            '(' | '[' | '{' => *depth + 1,
-            ')' | ']' | '}' => depth.saturating_sub(1),
-            _ => *depth,
-        };
-        Some(*depth)
-    };
-    text.chars().scan(0, step).any(|depth| depth > 2 * DEEPEST_BRACKETS)
+    let (mut depth, mut deepest) = (0usize, 0);
+    for character in text.chars() {
+        match character {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest > 2 * DEEPEST_BRACKETS
 }
 
 /// A name as it stands alone, and not as a field, a method or a part of a path.
@@ -104,15 +130,16 @@ pub struct Mention {
 }
 
 pub fn unraw(ident: &Ident) -> String {
-    ident.to_string().trim_start_matches("r#").into()
+    let name = ident.to_string();
+    if name.starts_with("r#") { name[2..].into() } else { name }
 }
 
 /// Every free-standing name in these tokens, those inside macros and format strings too.
-pub fn mentions(tokens: &impl ToTokens) -> Vec<Mention> {
+pub fn mentions(tokens: &dyn ToTokens) -> Vec<Mention> {
     fn gather(tokens: TokenStream, found: &mut Vec<Mention>) {
-        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        let tokens = trees(tokens);
         for (at, token) in tokens.iter().enumerate() {
-            let before = |back: usize| at.checked_sub(back).map(|at| &tokens[at]);
+            let before = |back: usize| tokens.get(at.wrapping_sub(back));
             match token {
                 TokenTree::Group(group) => gather(group.stream(), found),
                 TokenTree::Ident(ident) => {
@@ -133,8 +160,11 @@ pub fn mentions(tokens: &impl ToTokens) -> Vec<Mention> {
                 }
                 TokenTree::Literal(literal) => {
                     let text = literal.to_string();
-                    let captured = text.split('{').skip(1).filter_map(|rest| rest.split_once(['}', ':']));
-                    found.extend(captured.map(|(name, _)| Mention { name: name.into(), arguments: None }));
+                    for rest in &pieces(&text, |c| c == '{')[1..] {
+                        if let [name, _, ..] = pieces(rest, |c| c == '}' || c == ':')[..] {
+                            found.push(Mention { name: name.into(), arguments: None });
+                        }
+                    }
                 }
                 TokenTree::Punct(_) => {}
             }
@@ -146,13 +176,13 @@ pub fn mentions(tokens: &impl ToTokens) -> Vec<Mention> {
 }
 
 /// Whether any token, at any depth, passes the test.
-pub fn any_token(tokens: &impl ToTokens, test: &dyn Fn(&TokenTree) -> bool) -> bool {
-    tokens.to_token_stream().into_iter().any(|token| {
-        test(&token) || matches!(&token, TokenTree::Group(group) if any_token(&group.stream(), test))
+pub fn any_token(tokens: &dyn ToTokens, test: &dyn Fn(&TokenTree) -> bool) -> bool {
+    trees(tokens.to_token_stream()).iter().any(|token| {
+        test(token) || matches!(token, TokenTree::Group(group) if any_token(&group.stream(), test))
     })
 }
 
-pub fn has_word(tokens: &impl ToTokens, word: &str) -> bool {
+pub fn has_word(tokens: &dyn ToTokens, word: &str) -> bool {
     any_token(tokens, &|token| matches!(token, TokenTree::Ident(ident) if ident == word))
 }
 
@@ -172,10 +202,14 @@ pub fn as_ident(expr: &Expr) -> Option<&Ident> {
     }
 }
 
+pub fn last_name(path: &syn::Path) -> String {
+    path.segments.last().map_or(String::new(), |last| last.ident.to_string())
+}
+
 /// The name and the arguments of a call such as `Inc(a)`.
 pub fn as_call(expr: &Expr) -> Option<(&Ident, Vec<&Expr>)> {
     match bare(expr) {
-        Expr::Call(call) => Some((as_ident(&call.func)?, call.args.iter().collect())),
+        Expr::Call(call) => Some((as_ident(&call.func)?, mapped(&call.args, |argument| argument))),
         _ => None,
     }
 }
@@ -184,32 +218,28 @@ pub fn as_call(expr: &Expr) -> Option<(&Ident, Vec<&Expr>)> {
 /// mention in a string, and lints take the code for generated, which it is. With `outside_impl`, `self` and `Self` get
 /// the names that they have in a test.
 pub fn rehome(tokens: TokenStream, outside_impl: bool) -> TokenStream {
-    let mut tokens = tokens.into_iter().peekable();
-    let mut rehomed = Vec::new();
-    while let Some(token) = tokens.next() {
-        let span = token.span().resolved_at(Span::call_site());
+    let (tokens, home) = (trees(tokens), Span::call_site());
+    let mut rehomed = TokenStream::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let span = token.span().resolved_at(home);
+        let starts_path = || matches!(tokens.get(at + 1), Some(TokenTree::Punct(next)) if next.as_char() == ':' && next.spacing() == Spacing::Joint);
         let mut token = match token {
             TokenTree::Group(group) => {
                 Group::new(group.delimiter(), rehome(group.stream(), outside_impl)).into()
             }
             TokenTree::Ident(ident) => match ident.to_string().as_str() {
                 "$crate" => {
-                    rehomed.push(ident.into());
+                    rehomed.append(token.clone());
                     continue;
                 }
                 "Self" if outside_impl => Ident::new("__MrSelf", span).into(),
-                "self"
-                    if outside_impl
-                        && !matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() == ':' && next.spacing() == Spacing::Joint) =>
-                {
-                    Ident::new("__mr_self", span).into()
-                }
-                _ => TokenTree::Ident(ident),
+                "self" if outside_impl && !starts_path() => Ident::new("__mr_self", span).into(),
+                _ => token.clone(),
             },
-            other => other,
+            _ => token.clone(),
         };
         token.set_span(span);
-        rehomed.push(token);
+        rehomed.append(token);
     }
-    rehomed.into_iter().collect()
+    rehomed
 }

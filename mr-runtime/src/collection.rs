@@ -3,6 +3,7 @@
 use crate::arithmetic::convert::Addition;
 use crate::draw::combine::{Adapted, lent};
 use crate::draw::{Domain, Source};
+use crate::lists::{characters, spelt};
 use crate::number::{Primitive, Scalar};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
@@ -94,27 +95,6 @@ collections! {
     [K: Clone + Ord + 'static, V: Clone + 'static] BTreeMap<K, V>, (K, V), true;
     [K: Clone + Eq + Hash + 'static, V: Clone + 'static, S: BuildHasher + Default + Clone + 'static]
         HashMap<K, V, S>, (K, V), true;
-}
-
-// Plain loops cost a third of what `collect` does in a debug build.
-fn characters(text: &str) -> Vec<char> {
-    let mut characters = vec!['\0'; text.len()];
-    let (slots, mut count) = (characters.as_mut_slice(), 0);
-    for character in text.chars() {
-        slots[count] = character;
-        count += 1;
-    }
-    characters.truncate(count);
-    characters
-}
-
-fn spelt(characters: &[char]) -> String {
-    let (mut text, mut at) = (String::with_capacity(2 * characters.len()), 0);
-    while at < characters.len() {
-        text.push(characters[at]);
-        at += 1;
-    }
-    text
 }
 
 macro_rules! strings {

@@ -2,14 +2,16 @@
 
 use super::scope::{Emitter, Use};
 use crate::errors::{Errors, listing};
+use crate::lists::{holds, joined, mapped};
 use crate::parse::dmo::{self, Change, Operator, Target};
 use crate::signature::{Output, Passing};
 use crate::spelling;
-use crate::tokens::{as_call, as_ident, unraw};
+use crate::tokens::{as_call, as_ident, copy, unraw};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::rc::Rc;
 use syn::spanned::Spanned;
-use syn::{Expr, ExprCall, Ident, parse_quote_spanned};
+use syn::{Expr, ExprCall, Ident};
 
 /// Which call it is. The source's and the `dmo`'s keep their arguments under known names, for `after` and `after2`.
 pub enum Role {
@@ -25,10 +27,13 @@ fn argument_name(call: &str, parameter: usize) -> Ident {
 impl Emitter<'_> {
     /// Skips the group unless these values may be passed. Those equal to `checked` have been found inside their domains.
     pub(super) fn admit(&self, values: &[Ident], checked: &[Ident], causes: [TokenStream; 2]) -> TokenStream {
-        let [outside, invalid] = causes.map(|cause| self.skip(cause));
+        let [outside, invalid] = causes;
+        let (outside, invalid) = (self.skip(outside), self.skip(invalid));
         let mut code = TokenStream::new();
         for (at, limits) in self.frame.limits.iter().enumerate() {
-            if let Some(limits) = limits.as_ref().filter(|_| checked.get(at) != Some(&values[at])) {
+            if let Some(limits) = limits
+                && checked.get(at) != Some(&values[at])
+            {
                 let value = &values[at];
                 code.extend(quote!(if !#limits.allows(&#value) { #outside }));
             }
@@ -46,23 +51,26 @@ impl Emitter<'_> {
 
     /// Tells the group whether a follow-up differs from the source.
     pub(super) fn note_change(&self, values: &[Ident]) -> TokenStream {
-        let (rt, group) = (self.rt, &self.group);
-        let pairs = self.callee().source.iter().zip(values).filter(|(old, new)| old != new);
-        let same =
-            pairs.map(|(old, new)| quote!(#rt::sameness(#rt::Type::of(&#old)).mr_same()(&#old, &#new)));
-        quote!(if #group.wants_changes { #group.follow_up(true #(&& #same)*); })
+        let group = &self.group;
+        let mut same = quote!(true);
+        for (at, old) in self.callee().source.iter().enumerate() {
+            let new = &values[at];
+            if old != new {
+                same.extend(quote!(&& __mr::sameness(__mr::Type::of(&#old)).mr_same()(&#old, &#new)));
+            }
+        }
+        quote!(if #group.wants_changes { #group.follow_up(#same); })
     }
 
     /// An expression that makes a call and gives its output.
     pub(super) fn call(&mut self, role: &Role, values: &[Ident]) -> TokenStream {
-        let (rt, group) = (self.rt, self.group.clone());
+        let group = self.group.clone();
         let (prefix, role) = match role {
             Role::Source => ("source".to_owned(), quote!(Source)),
             Role::FollowUp => ("follow_up".to_owned(), quote!(FollowUp)),
             Role::Written(text) => (format!("call_{}", self.number()), quote!(Written(#text))),
         };
-        let names: Vec<Ident> =
-            (0..self.callee().storages.len()).map(|at| argument_name(&prefix, at)).collect();
+        let names = mapped(0..self.callee().storages.len(), |at| argument_name(&prefix, at));
         // An output may borrow from its arguments, so they live as long as the group.
         let declared = quote!(#(let mut #names;)*);
         let declared =
@@ -73,10 +81,15 @@ impl Emitter<'_> {
             let skip = self.skip(quote!(FollowUpInvalid));
             quote!(if #group.is_nudged() && !#valid(#(&#names),*) { #skip })
         });
-        let stop = (!self.in_closure).then(|| quote!(return #rt::Verdict::Stopped;));
+        let stop = (!self.in_closure).then(|| quote!(return __mr::Verdict::Stopped;));
         let invocation = self.invocation(&names);
-        let watched = callee.watched.iter().map(|&at| (&callee.function.parameters[at].label, &names[at]));
-        let states = watched.map(|(label, name)| quote!(#group.state(#label, &#name);));
+        let mut states = TokenStream::new();
+        for at in callee.mutable() {
+            let (label, name) = (&callee.function.parameters[at].label, &names[at]);
+            if holds(&callee.watched, label) {
+                states.extend(quote!(#group.state(#label, &#name);));
+            }
+        }
         let (calling, judging) = (self.phase(quote!(Call)), self.phase(quote!(Relation)));
         let output = quote_spanned!(callee.function.signature.output.span()=> &__mr_output);
         quote!({
@@ -85,14 +98,14 @@ impl Emitter<'_> {
             if #group.careful {
                 #(#inputs.nudge(&mut #group, &mut #names);)*
                 #still_valid
-                if !#group.enter(#rt::Call::#role, &[#(&#names),*]) { #stop }
+                if !#group.enter(__mr::Call::#role, &[#(&#names),*]) { #stop }
             }
             #calling
             let __mr_output = #invocation;
             #judging
             if #group.careful {
                 #group.leave(#output);
-                #(#states)*
+                #states
             }
             __mr_output
         })
@@ -100,16 +113,14 @@ impl Emitter<'_> {
 
     /// For `cargo mr score`, which asks for the source call alone. The output goes first, since it may borrow a state.
     pub(super) fn stop_with_states(&self, output: &Ident) -> Option<TokenStream> {
-        let (rt, callee) = (self.rt, self.callee());
-        let mutable =
-            (0..callee.storages.len()).filter(|&at| callee.storages[at].passing == Passing::Mutable);
-        let states: Vec<Ident> = mutable.map(|at| argument_name("source", at)).collect();
+        let callee = self.callee();
+        let states = mapped(callee.mutable(), |at| argument_name("source", at));
         (!states.is_empty() && callee.function.output() == Some(Output::Returned)).then(|| {
             quote! {
                 if __mr_group.careful && __mr_group.stops_at_source() {
                     { let __mr_dropped = #output; }
                     __mr_group.add_to_output(&(#(&#states),*));
-                    return #rt::Verdict::Stopped;
+                    return __mr::Verdict::Stopped;
                 }
             }
         })
@@ -117,10 +128,9 @@ impl Emitter<'_> {
 
     fn invocation(&self, names: &[Ident]) -> TokenStream {
         let callee = self.callee();
-        let passed = || names.iter().zip(callee.storages.iter().map(|storage| storage.passing));
-        let arguments = passed().zip(&callee.function.parameters).map(|((name, passing), parameter)| {
-            let name = Ident::new(&name.to_string(), parameter.declared.span());
-            match passing {
+        let arguments = mapped(0..names.len(), |at| {
+            let name = Ident::new(&names[at].to_string(), callee.function.parameters[at].declared.span());
+            match callee.storages[at].passing {
                 Passing::Value => quote!(#name),
                 Passing::Shared => quote_spanned!(name.span()=> &#name),
                 Passing::Mutable => quote_spanned!(name.span()=> &mut #name),
@@ -131,10 +141,8 @@ impl Emitter<'_> {
         if let Some(block_on) = &callee.block_on {
             call = quote!((#block_on)(#call));
         }
-        let states = passed()
-            .filter(|(_, passing)| *passing == Passing::Mutable)
-            .map(|(name, _)| quote!(::core::clone::Clone::clone(&#name)));
-        let state = quote!((#(#states),*));
+        let states = mapped(callee.mutable(), |at| names[at].clone());
+        let state = quote!((#(::core::clone::Clone::clone(&#states)),*));
         match callee.function.output() {
             Some(Output::State) => quote!({ #call; #state }),
             Some(Output::StateInOk) => quote!(#call.map(|()| #state)),
@@ -145,17 +153,18 @@ impl Emitter<'_> {
     /// Whether this is `f(a, b)` with the source's own arguments, which is `f`.
     pub(super) fn is_source_call(&self, expr: &Expr) -> bool {
         let (Some(callee), Some((name, arguments))) = (&self.callee, as_call(expr)) else { return false };
+        if unraw(name) != self.output {
+            return false;
+        }
         let labels = callee.function.labels();
-        unraw(name) == self.output
-            && arguments.iter().map(spelling::expression).eq(labels.iter().cloned())
-            && !labels.iter().any(|label| self.locals.contains(label))
+        mapped(&arguments, |argument| spelling::expression(*argument)) == labels
+            && !labels.iter().any(|label| holds(&self.locals, label))
     }
 
     /// The code of `f(..)`, `after(x)` or `after2(x)`, if the call is one of those.
     pub(super) fn own_call(&mut self, call: &ExprCall) -> Option<TokenStream> {
         let name = unraw(as_ident(&call.func)?);
-        let has_state =
-            self.callee.as_ref()?.storages.iter().any(|storage| storage.passing == Passing::Mutable);
+        let has_state = !self.callee.as_ref()?.mutable().is_empty();
         let names_input =
             call.args.len() == 1 && as_ident(&call.args[0]).is_some_and(|name| self.binding(name).is_some());
         if name != self.output && !(matches!(name.as_str(), "after" | "after2") && (has_state || names_input))
@@ -163,7 +172,7 @@ impl Emitter<'_> {
             return None;
         }
         if self.purpose != Use::Relation {
-            self.errors.at(call, format!("`{name}(..)` belongs in `rel`, where the calls have been made"));
+            self.errors.at(call, &format!("`{name}(..)` belongs in `rel`, where the calls have been made"));
             return Some(quote!(()));
         }
         Some(if name == self.output {
@@ -175,27 +184,26 @@ impl Emitter<'_> {
 
     fn state(&mut self, call: &ExprCall, of_call: &str) -> TokenStream {
         let callee = self.callee();
-        let mutable =
-            (0..callee.storages.len()).filter(|&at| callee.storages[at].passing == Passing::Mutable);
-        let mutable: Vec<(usize, String)> =
-            mutable.map(|at| (at, callee.function.parameters[at].label.clone())).collect();
+        let mutable = callee.mutable();
+        let labels = mapped(&mutable, |&at| callee.function.parameters[at].label.clone());
         let given = spelling::expression(&call.args);
-        let Some(&(at, _)) = mutable.iter().find(|(_, label)| *label == given) else {
+        let Some(place) = labels.iter().position(|label| *label == given) else {
             let known = if mutable.is_empty() {
                 "this function has none".into()
             } else {
-                format!("write {}", listing(mutable.iter().map(|(_, label)| label), "or"))
+                format!("write {}", listing(&labels, "or"))
             };
             self.errors.at(
                 call,
-                format!(
+                &format!(
                     "`{}` takes one `&mut` parameter, and `{given}` is none; {known}",
                     spelling::expression(&call.func)
                 ),
             );
             return quote!(());
         };
-        let (name, pointee) = (argument_name(of_call, at), &callee.storages[at].pointee);
+        let (name, pointee) =
+            (argument_name(of_call, mutable[place]), &callee.storages[mutable[place]].pointee);
         quote_spanned!(call.span()=> ({ let __mr_state: &#pointee = &#name; __mr_state }))
     }
 
@@ -211,77 +219,77 @@ impl Emitter<'_> {
     /// Otherwise each argument fills the next place.
     fn arguments(&mut self, call: &ExprCall, code: &mut TokenStream) -> Option<Vec<Ident>> {
         let (count, labels) = (self.callee().storages.len(), self.callee().function.labels());
-        let written: Vec<Expr> =
-            call.args.iter().map(|argument| self.without_nested_operators(argument)).collect();
+        let written = mapped(&call.args, |argument| self.without_nested_operators(argument));
         let is_operator = |argument: &Expr| {
             matches!(argument, Expr::Assign(_))
                 || as_call(argument).is_some_and(|(name, _)| Operator::named(&name.to_string()).is_some())
         };
         let mut errors = Errors::default();
-        let mutations: Vec<_> = written
-            .iter()
-            .map(|argument| {
-                errors.keep(is_operator(argument).then(|| dmo::mutations(argument)).transpose()).flatten()
-            })
-            .collect();
+        let mutations = mapped(&written, |argument| {
+            if is_operator(argument) { errors.keep(dmo::mutations(argument)) } else { None }
+        });
         self.errors.keep(errors.finish())?;
         let is_assigned = written.iter().any(|argument| matches!(argument, Expr::Assign(_)));
         let one_each = written.len() == count
             && !is_assigned
-            && mutations.iter().flatten().all(|mutations| mutations.len() == 1);
+            && !mutations
+                .iter()
+                .any(|mutations| matches!(mutations, Some(mutations) if mutations.len() != 1));
         if !written.is_empty() && mutations.iter().all(Option::is_some) && !one_each {
-            let all: Vec<_> = mutations.into_iter().flatten().flatten().collect();
+            let mut all = Vec::new();
+            for mutations in mutations {
+                all.append(&mut mutations.unwrap_or_default());
+            }
             crate::plan::mutated_once(&all, self.errors);
             if let Some(other) = all.iter().find(|mutation| {
                 self.binding(&mutation.target.root).is_some_and(|binding| binding.slot >= count)
             }) {
                 self.errors.at(
                     &other.target,
-                    format!(
+                    &format!(
                         "`{}` is no parameter, so give every argument in its place: `{}({})`",
                         other.target.text,
                         self.output,
-                        labels.join(", ")
+                        joined(&labels, ", ")
                     ),
                 );
             }
             return Some(self.mutate(&all, code));
         }
         let mut places: Vec<Result<Ident, &Expr>> = Vec::new();
-        for (argument, mutations) in written.iter().zip(&mutations) {
+        for (at, mutations) in mutations.iter().enumerate() {
             let Some(mutations) = mutations else {
-                places.push(Err(argument));
+                places.push(Err(&written[at]));
                 continue;
             };
-            let mutated = self
-                .mutate(mutations, code)
-                .into_iter()
-                .zip(&self.frame.slots)
-                .filter(|(new, old)| new != *old);
-            places.extend(mutated.map(|(new, _)| Ok(new)));
+            for (slot, new) in self.mutate(mutations, code).iter().enumerate() {
+                if *new != self.frame.slots[slot] {
+                    places.push(Ok(new.clone()));
+                }
+            }
         }
         if places.len() + 1 == count && labels[0] == "self" {
             places.insert(0, Ok(self.frame.slots[0].clone()));
         }
         if places.len() != count {
             let (f, given) = (&self.output, places.len());
-            self.errors.at(call, format!("`{f}` is given {given} of its {count} arguments; write `{f}({})`, or operators alone, as in `{f}(Inc({}))`", labels.join(", "), labels.first().map_or("a", String::as_str)));
+            self.errors.at(call, &format!("`{f}` is given {given} of its {count} arguments; write `{f}({})`, or operators alone, as in `{f}(Inc({}))`", joined(&labels, ", "), labels.first().map_or("a", String::as_str)));
             return None;
         }
-        Some(places.into_iter().enumerate().map(|(at, place)| self.argument(at, place, call, code)).collect())
+        Some(mapped(0..count, |at| self.argument(at, &places[at], call, code)))
     }
 
     fn argument(
         &mut self,
         at: usize,
-        given: Result<Ident, &Expr>,
+        given: &Result<Ident, &Expr>,
         call: &ExprCall,
         code: &mut TokenStream,
     ) -> Ident {
-        let (rt, source) = (self.rt, self.frame.slots[at].clone());
-        let witness = quote!(#rt::Type::of(&#source));
+        let source = self.frame.slots[at].clone();
+        let witness = quote!(__mr::Type::of(&#source));
         let value = match given {
-            Ok(mutated) if mutated == source => return source,
+            Ok(mutated) if *mutated == source => return source,
             Ok(mutated) => self.convert(&quote!(written), &quote!(#mutated), &witness, call.span()),
             Err(Expr::Infer(_)) => return source,
             Err(expr)
@@ -307,36 +315,40 @@ impl Emitter<'_> {
                 if operands.first().is_some_and(|first| {
                     !is_target(first)
                         && as_ident(first)
-                            .is_none_or(|name| self.is_output(name) || self.locals.contains(&unraw(name)))
+                            .is_none_or(|name| self.is_output(name) || holds(&self.locals, &unraw(name)))
                 }) =>
             {
                 spelt_out(argument)
             }
-            _ => argument.clone(),
+            _ => copy(argument),
         }
     }
 }
 
 fn spelt_out(expr: &Expr) -> Expr {
-    let Some((name, operands)) = as_call(expr) else { return expr.clone() };
-    let (span, inner) = (name.span(), operands.first().map(|first| spelt_out(first)));
+    let Some((name, operands)) = as_call(expr) else { return copy(expr) };
+    let span = name.span();
     let change = match (Operator::named(&name.to_string()), &operands[..]) {
         (Some(Operator::Alone(change)), [_]) => change,
-        (Some(Operator::With(change, _)), [_, amount]) => change((*amount).clone()),
-        _ => return expr.clone(),
+        (Some(Operator::With(change, _)), [_, amount]) => change(Rc::new(copy(*amount))),
+        _ => return copy(expr),
     };
-    match (change, inner) {
-        (Change::Add(amount) | Change::Period(amount), Some(inner)) => {
-            parse_quote_spanned!(span=> (#inner) + (#amount))
+    let mut value = spelt_out(operands[0]).to_token_stream();
+    match &change {
+        Change::Add(amount) | Change::Period(amount) => value = quote_spanned!(span=> (#value) + (#amount)),
+        Change::Scale(amount) => value = quote_spanned!(span=> (#value) * (#amount)),
+        Change::Chain(steps) => {
+            for step in steps {
+                value = match step {
+                    dmo::Step::Inc => quote_spanned!(span=> (#value) + 1),
+                    dmo::Step::Dec => quote_spanned!(span=> (#value) - 1),
+                    dmo::Step::Double => quote_spanned!(span=> (#value) * 2),
+                    dmo::Step::Half => quote_spanned!(span=> (#value) / 2),
+                    dmo::Step::Neg => quote_spanned!(span=> -(#value)),
+                };
+            }
         }
-        (Change::Scale(amount), Some(inner)) => parse_quote_spanned!(span=> (#inner) * (#amount)),
-        (Change::Chain(steps), Some(inner)) => steps.iter().fold(inner, |inner, step| match step {
-            dmo::Step::Inc => parse_quote_spanned!(span=> (#inner) + 1),
-            dmo::Step::Dec => parse_quote_spanned!(span=> (#inner) - 1),
-            dmo::Step::Double => parse_quote_spanned!(span=> (#inner) * 2),
-            dmo::Step::Half => parse_quote_spanned!(span=> (#inner) / 2),
-            dmo::Step::Neg => parse_quote_spanned!(span=> -(#inner)),
-        }),
-        _ => expr.clone(),
+        _ => return copy(expr),
     }
+    copy(&value)
 }

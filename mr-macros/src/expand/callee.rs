@@ -1,93 +1,81 @@
 //! How a test names the function, and the types that it calls it with.
 
 use super::scope::Callee;
+use crate::lists::{holds, mapped};
 use crate::parse::settings::Settings;
 use crate::plan::Test;
-use crate::signature::{Function, Passing, Storage, generic_name};
+use crate::signature::{Function, Storage, generic_name, with_any_lifetime, without_lifetimes};
 use crate::spelling;
 use crate::tokens::{mentions, unraw};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{GenericParam, Ident, parse_quote};
-
-fn given<'s>(settings: &'s Settings, name: &str) -> Option<&'s TokenStream> {
-    settings
-        .types
-        .iter()
-        .find(|(given, _)| unraw(given) == name.trim_start_matches("r#"))
-        .map(|(_, value)| value)
-}
+use syn::{GenericParam, Ident};
 
 /// Gives `Self` and each generic parameter its meaning.
 pub fn generics(function: &Function, settings: &Settings) -> TokenStream {
     let mut code = TokenStream::new();
     for generic in function.generics() {
-        let (name, value) = (generic_name(generic), given(settings, &unraw(generic_name(generic))));
+        let (name, value) = (generic_name(generic), settings.given_type(&unraw(generic_name(generic))));
         code.extend(match generic {
             GenericParam::Const(syn::ConstParam { ty, .. }) => quote!(const #name: #ty = #value;),
             _ => {
-                let value = function.concrete(parse_quote!(#name), &settings.types, None);
+                let value = function.concrete(name, &settings.types, None);
                 quote!(type #name = #value;)
             }
         });
     }
-    let own_type =
-        function.owner.iter().map(|owner| function.concrete(owner.of_type.clone(), &settings.types, None));
-    quote!(#code #(type Self = #own_type;)*)
+    code.extend(own_type(function, &settings.types));
+    code
 }
 
-pub fn callee<'a>(function: &'a Function, test: &Test, rt: &TokenStream) -> Callee<'a> {
+pub fn own_type(function: &Function, types: &[(Ident, TokenStream)]) -> TokenStream {
+    let Some(owner) = &function.owner else { return TokenStream::new() };
+    let own_type = function.concrete(&owner.of_type, types, None);
+    quote!(type Self = #own_type;)
+}
+
+pub fn callee<'a>(function: &'a Function, test: &Test) -> Callee<'a> {
     let (settings, name) = (&test.stages[0].settings, &function.signature.ident);
-    let is_generic = |label: &str| function.generics().any(|generic| generic_name(generic) == label);
-    let storages: Vec<Storage> = function
-        .parameters
-        .iter()
-        .map(|parameter| {
-            let opaque = given(settings, &parameter.label).filter(|_| !is_generic(&parameter.label));
-            Storage::of(&function.concrete(parameter.declared.clone(), &settings.types, opaque), rt)
-        })
-        .collect();
-    let own_generics = function
-        .signature
-        .generics
-        .params
-        .iter()
-        .filter(|generic| !matches!(generic, GenericParam::Lifetime(_)));
-    let own_generics: Vec<&Ident> = own_generics.map(generic_name).collect();
-    let turbofish = (!own_generics.is_empty()).then(|| quote!(::<#(#own_generics),*>));
+    let generics = mapped(function.generics(), |generic| generic_name(generic).to_string());
+    let storages = mapped(&function.parameters, |parameter| {
+        let opaque =
+            if holds(&generics, &parameter.label) { None } else { settings.given_type(&parameter.label) };
+        Storage::of(&function.concrete(&parameter.declared, &settings.types, opaque))
+    });
+    let own_generics =
+        mapped(without_lifetimes(&function.signature.generics), |generic| generic_name(generic).clone());
+    let turbofish = if own_generics.is_empty() { quote!() } else { quote!(::<#(#own_generics),*>) };
     // A call borrows its arguments only for the group, so the compiler picks the lifetimes.
-    let called = |of_type| {
-        crate::signature::with_any_lifetime(
-            function.concrete(of_type, &settings.types, None).into_token_stream(),
-        )
+    let called = |of_type: &TokenStream| {
+        with_any_lifetime(function.concrete(of_type, &settings.types, None).to_token_stream())
     };
     let path = match &function.owner {
         None => quote_spanned!(name.span()=> self::#name #turbofish),
         Some(owner) => {
-            let of_type = called(owner.of_type.clone());
-            let of_trait = owner.of_trait.iter().map(|path| called(parse_quote!(#path)));
-            quote!(<#of_type #(as #of_trait)*>::#name #turbofish)
+            let mut of_type = called(&owner.of_type);
+            if let Some(of_trait) = &owner.of_trait {
+                of_type.extend(quote!(as));
+                of_type.extend(called(of_trait));
+            }
+            quote!(<#of_type>::#name #turbofish)
         }
     };
     let returns_future = spelling::of_type(&function.signature.output).contains("Future<");
     let waits = function.signature.asyncness.is_some() || returns_future;
-    let block_on = settings
-        .block_on
-        .as_ref()
-        .map(ToTokens::to_token_stream)
-        .or_else(|| waits.then(|| quote!(#rt::block_on)));
-    let relations = test.stages.iter().filter_map(|stage| stage.rel.as_ref());
-    let states = relations
-        .flat_map(|rel| mentions(&rel.expr))
-        .filter(|mention| mention.name == "after" || mention.name == "after2");
-    let states: Vec<String> =
-        states.filter_map(|mention| mention.arguments).map(|argument| argument.to_string()).collect();
-    let watched = (0..storages.len())
-        .filter(|&at| {
-            storages[at].passing == Passing::Mutable && states.contains(&function.parameters[at].label)
-        })
-        .collect();
-    let numbered = |what: &str| (0..storages.len()).map(|at| format_ident!("__mr_{what}_of_{at}")).collect();
+    let block_on = match &settings.block_on {
+        Some(given) => Some(given.to_token_stream()),
+        None => waits.then_some(quote!(__mr::block_on)),
+    };
+    let mut watched = Vec::new();
+    for stage in &test.stages {
+        let Some(rel) = &stage.rel else { continue };
+        for mention in &mentions(&rel.expr) {
+            if let ("after" | "after2", Some(arguments)) = (mention.name.as_str(), &mention.arguments) {
+                watched.push(arguments.to_string());
+            }
+        }
+    }
+    let numbered = |what: &str| mapped(0..storages.len(), |at| format_ident!("__mr_{what}_of_{at}"));
     Callee {
         function,
         path,

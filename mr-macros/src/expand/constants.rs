@@ -8,16 +8,16 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Expr;
 
-fn found(expr: &Expr, rt: &TokenStream) -> TokenStream {
-    let read = |value: TokenStream| quote!(#rt::constant(&#value).mr_found(&#value));
-    let folded = |left, operation, right| quote!(#left.fold(#rt::Operation::#operation, #right));
-    match (literal(expr, true).map(|literal| literal.code(rt)), bare(expr)) {
-        (Some(literal), _) => read(literal),
-        (_, Expr::Unary(negated)) => folded(found(&negated.expr, rt), quote!(Mul), read(quote!(#rt::Minus))),
+fn found(expr: &Expr) -> TokenStream {
+    let read = |value: TokenStream| quote!(__mr::constant(&#value).mr_found(&#value));
+    let folded = |left, operation, right| quote!(#left.fold(__mr::Operation::#operation, #right));
+    match (literal(expr, true), bare(expr)) {
+        (Some(literal), _) => read(literal.code()),
+        (_, Expr::Unary(negated)) => folded(found(&negated.expr), quote!(Mul), read(quote!(__mr::Minus))),
         (_, Expr::Binary(binary)) => folded(
-            found(&binary.left, rt),
-            arithmetic_operator(binary.op).unwrap_or_default(),
-            found(&binary.right, rt),
+            found(&binary.left),
+            arithmetic_operator(&binary.op).unwrap_or_default(),
+            found(&binary.right),
         ),
         // A literal that no number type holds is an error in the body, which need not be told twice.
         (_, Expr::Lit(_)) => read(quote!(())),
@@ -25,17 +25,17 @@ fn found(expr: &Expr, rt: &TokenStream) -> TokenStream {
     }
 }
 
-pub fn code(harvest: &Harvest, constants: &TokenStream, rt: &TokenStream) -> TokenStream {
+pub fn code(harvest: &Harvest, constants: &TokenStream) -> TokenStream {
     let (mut literals, mut code) = (Vec::new(), TokenStream::new());
-    for Constant { expr, directly, indirectly } in &harvest.constants {
-        let compared = quote!(#rt::Compared { directly: #directly, indirectly: #indirectly });
-        match literal(expr, true).filter(|literal| literal.is_exact()) {
-            Some(literal) => {
-                let literal = literal.code(rt);
+    for Constant { expr, directly, indirectly, .. } in &harvest.constants {
+        let compared = quote!(__mr::Compared { directly: #directly, indirectly: #indirectly });
+        match literal(expr, true) {
+            Some(literal) if literal.is_exact() => {
+                let literal = literal.code();
                 literals.push(quote!((#literal, #compared)));
             }
-            None => {
-                let found = found(expr, rt);
+            _ => {
+                let found = found(expr);
                 code.extend(quote!(#constants.add(#found, #compared);));
             }
         }

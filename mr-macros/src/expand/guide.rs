@@ -1,9 +1,9 @@
 //! Finds the simple bounds in a precondition, by which draws are steered so that few are wasted.
 
 use super::relation::{Op, comparison_of};
+use crate::lists::pieces;
 use crate::parse::dmo::{Access, Target};
-use crate::tokens::{as_ident, bare};
-use quote::ToTokens;
+use crate::tokens::{as_ident, bare, copy, last_name};
 use syn::{BinOp, Expr, Ident, Pat, RangeLimits, UnOp, parse_quote};
 
 pub struct Guide {
@@ -18,9 +18,7 @@ pub struct Guide {
 fn is_constant(expr: &Expr) -> bool {
     match bare(expr) {
         Expr::Lit(_) => true,
-        Expr::Path(path) => {
-            path.path.segments.last().is_some_and(|last| !last.ident.to_string().contains(char::is_lowercase))
-        }
+        Expr::Path(path) => pieces(&last_name(&path.path), char::is_lowercase).len() == 1,
         Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)) && is_constant(&unary.expr),
         Expr::Binary(binary) => {
             matches!(binary.op, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_))
@@ -40,31 +38,24 @@ fn bounded(subject: &Expr, op: Op, bound: &Expr) -> Vec<Guide> {
         Expr::Reference(reference) => bounded(&reference.expr, op, bound),
         Expr::MethodCall(call) if call.method == "abs" && matches!(op, Op::Lt | Op::Le) => {
             let mut guides = bounded(&call.receiver, op, bound);
-            guides.extend(bounded(&call.receiver, op.mirrored(), &parse_quote!(-(#bound))));
+            guides.append(&mut bounded(&call.receiver, op.mirrored(), &parse_quote!(-(#bound))));
             guides
         }
         Expr::MethodCall(call) if call.method == "len" => {
             let mut guides = bounded(&call.receiver, op, bound);
-            guides.iter_mut().for_each(|guide| guide.path.push("len()".into()));
+            for guide in &mut guides {
+                guide.path.push("len()".into());
+            }
             guides
         }
         _ => {
-            let name = |step: &Access| {
-                if let Access::Field(member) = step {
-                    Some(member.to_token_stream().to_string())
-                } else {
-                    None
-                }
-            };
-            let guide = |target: Target| {
-                Some(Guide {
-                    path: target.steps.iter().map(name).collect::<Option<_>>()?,
-                    root: target.root,
-                    op,
-                    bound: bound.clone(),
-                })
-            };
-            Target::read(subject).and_then(guide).into_iter().collect()
+            let Some(target) = Target::read(subject) else { return Vec::new() };
+            let mut path = Vec::new();
+            for step in &target.steps {
+                let Access::Field(member) = step else { return Vec::new() };
+                path.push(member.to_string());
+            }
+            vec![Guide { root: target.root, path, op, bound: copy(bound) }]
         }
     }
 }
@@ -78,30 +69,30 @@ fn of_all_items(call: &syn::ExprMethodCall) -> Option<Vec<Guide>> {
         Pat::Reference(reference) => &*reference.pat,
         pattern => pattern,
     };
-    let (Pat::Ident(item), collection) =
-        (item, as_ident(&items.receiver).filter(|_| items.method == "iter")?)
+    let (Pat::Ident(item), collection, true) = (item, as_ident(&items.receiver)?, items.method == "iter")
     else {
         return None;
     };
-    let of_item = guides(&test.body).into_iter().filter(|guide| guide.root == item.ident);
-    Some(
-        of_item
-            .map(|guide| Guide {
-                root: collection.clone(),
-                path: [vec!["[]".into()], guide.path].concat(),
-                ..guide
-            })
-            .collect(),
-    )
+    let mut of_items = Vec::new();
+    for mut guide in guides(&test.body) {
+        if guide.root == item.ident {
+            guide.path.insert(0, "[]".into());
+            of_items.push(Guide { root: collection.clone(), ..guide });
+        }
+    }
+    Some(of_items)
 }
 
 pub fn guides(condition: &Expr) -> Vec<Guide> {
-    let both = |left: Vec<Guide>, right: Vec<Guide>| left.into_iter().chain(right).collect();
+    let both = |mut left: Vec<Guide>, mut right: Vec<Guide>| {
+        left.append(&mut right);
+        left
+    };
     match bare(condition) {
         Expr::Binary(binary) if matches!(binary.op, BinOp::And(_)) => {
             both(guides(&binary.left), guides(&binary.right))
         }
-        Expr::Binary(binary) => match comparison_of(binary.op) {
+        Expr::Binary(binary) => match comparison_of(&binary.op) {
             Some(Op::Ne) | None => Vec::new(),
             Some(op) => both(
                 bounded(&binary.left, op, &binary.right),
@@ -118,8 +109,10 @@ pub fn guides(condition: &Expr) -> Vec<Guide> {
         Expr::MethodCall(call) => match (bare(&call.receiver), call.args.first()) {
             (Expr::Range(range), Some(subject)) if call.method == "contains" => {
                 let below = if matches!(range.limits, RangeLimits::Closed(_)) { Op::Le } else { Op::Lt };
-                let ends = [(&range.start, Op::Ge), (&range.end, below)].into_iter();
-                ends.filter_map(|(end, op)| Some(bounded(subject, op, end.as_ref()?))).flatten().collect()
+                let by = |end: &Option<Box<Expr>>, op| {
+                    if let Some(end) = end { bounded(subject, op, end) } else { Vec::new() }
+                };
+                both(by(&range.start, Op::Ge), by(&range.end, below))
             }
             _ => Vec::new(),
         },

@@ -1,5 +1,6 @@
 //! Numbers as they are written, which the language reads as exact decimals.
 
+use crate::lists::pieces;
 use crate::tokens::{any_token, bare};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
@@ -15,11 +16,15 @@ pub struct Literal {
 }
 
 impl Literal {
+    pub fn whole(value: u8) -> Literal {
+        Literal { nearest: value.into(), exact: Some((value.into(), 1)), span: Span::call_site() }
+    }
+
     pub fn is_exact(&self) -> bool {
         self.exact.is_some()
     }
 
-    pub fn code(&self, rt: &TokenStream) -> TokenStream {
+    pub fn code(&self) -> TokenStream {
         let (value, bits, negative) = (self.nearest, self.nearest.to_bits(), self.nearest < 0.0);
         // Clippy refuses a literal near π even in generated code, where the user cannot allow it.
         let is_plain = (value * 4.0).fract() == 0.0;
@@ -30,7 +35,7 @@ impl Literal {
         };
         match self.exact {
             Some((numerator, denominator)) => {
-                quote_spanned!(self.span=> #rt::Literal(#nearest, #negative, #numerator, #denominator))
+                quote_spanned!(self.span=> __mr::Literal(#nearest, #negative, #numerator, #denominator))
             }
             None => quote_spanned!(self.span=> (#nearest)),
         }
@@ -38,8 +43,13 @@ impl Literal {
 }
 
 fn fraction(decimal: &str) -> Option<(u128, u128)> {
-    let (digits, exponent) = decimal.split_once(['e', 'E']).unwrap_or((decimal, "0"));
-    let (whole, places) = digits.split_once('.').unwrap_or((digits, ""));
+    let halves = |text, is_gap| {
+        let pieces = pieces(text, is_gap);
+        (pieces[0], pieces.get(1).copied())
+    };
+    let (digits, exponent) = halves(decimal, |c| c == 'e' || c == 'E');
+    let (whole, places) = halves(digits, |c| c == '.');
+    let (exponent, places) = (exponent.unwrap_or("0"), places.unwrap_or(""));
     let power = exponent.parse::<i32>().ok()?.checked_sub(places.len() as i32)?;
     let (digits, scale): (u128, _) =
         (format!("{whole}{places}").parse().ok()?, 10u128.checked_pow(power.unsigned_abs())?);
@@ -48,8 +58,8 @@ fn fraction(decimal: &str) -> Option<(u128, u128)> {
     while rest != 0 {
         (common, rest) = (rest, common % rest);
     }
-    Some((numerator / common, denominator / common))
-        .filter(|&(numerator, denominator)| numerator.max(denominator) <= 10u128.pow(19))
+    let (numerator, denominator) = (numerator / common, denominator / common);
+    (numerator.max(denominator) <= 10u128.pow(19)).then_some((numerator, denominator))
 }
 
 /// A suffix gives a literal a Rust type, so it counts here only `with_suffix`.

@@ -25,49 +25,51 @@ pub use scope::Emitter;
 
 use crate::errors::Errors;
 use crate::harvest::Harvest;
+use crate::lists::mapped;
 use crate::plan::{Purpose, Test};
 use crate::signature::Function;
 use crate::spelling;
 use crate::tokens::rehome;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use syn::{Block, Ident, Result, ReturnType};
+use syn::{Ident, Result, ReturnType};
 
 /// The function that holds the tests' code, and the module that runs it.
 pub fn tests(
     function: &Function,
-    body: &Block,
+    body: &TokenStream,
     tests: &[Test],
     runtime: &TokenStream,
 ) -> Result<[TokenStream; 2]> {
-    // A short name for the runtime spares the compiler a third of the tokens.
-    let (rt, mut errors) = (&quote!(__mr), Errors::default());
+    let mut errors = Errors::default();
     let here = function.signature.ident.span().resolved_at(Span::call_site());
     let module = Ident::new(&function.module(), here);
     let holder = format_ident!("__{module}_must_be_at_module_level_or_in_a_metamorphic_impl", span = here);
-    let (mut bodies, mut descriptions, mut wrappers) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut bodies, mut descriptions, mut wrappers) = (quote!(), quote!(), quote!());
     for (at, test) in tests.iter().enumerate() {
         let name = format_ident!("__mr_test_{at}");
-        let built = group::body(function, test, rt, &mut errors);
+        let built = group::body(function, test, &mut errors);
         let code = &built.code;
-        bodies
-            .push(rehome(quote!(fn #name(__mr_run: &mut #rt::Run<'_>) { #code }), function.owner.is_some()));
-        descriptions.push(describe::test(function, test, &built, &name, rt));
-        wrappers.push(wrapper(test, at, &holder));
+        bodies.extend(rehome(
+            quote!(fn #name(__mr_run: &mut __mr::Run<'_>) { #code }),
+            function.owner.is_some(),
+        ));
+        descriptions.extend(describe::test(function, test, &built, &name));
+        descriptions.extend(quote!(,));
+        wrappers.extend(wrapper(test, at, &holder));
     }
     errors.finish()?;
-    let harvested = constants::code(&Harvest::of_body(function, body), &quote!(__mr_constants), rt);
+    let harvested = constants::code(&Harvest::of_body(function, body), &quote!(__mr_constants));
     let own_type = function
         .owner
         .as_ref()
-        .filter(|owner| owner.generics.params.is_empty())
-        .map(|owner| function.concrete(owner.of_type.clone(), &[], None));
-    let own_type = own_type.iter();
+        .is_some_and(|owner| owner.generics.params.is_empty())
+        .then(|| callee::own_type(function, &[]));
     let harvested = rehome(
-        quote!(fn __mr_constants(__mr_constants: &mut #rt::Constants) { #(type Self = #own_type;)* #harvested }),
+        quote!(fn __mr_constants(__mr_constants: &mut __mr::Constants) { #own_type #harvested }),
         function.owner.is_some(),
     );
-    let described = described(function, &module, rt);
+    let described = described(function, &module);
     // An `allow` is an error under `forbid`, so there is one only where the call needs it.
     let allowed = function.is_deprecated.then(|| quote!(#[allow(deprecated)]));
     let holder = quote! {
@@ -75,14 +77,14 @@ pub fn tests(
         fn #holder() -> &'static [#runtime::Test] {
             use #runtime as __mr;
             let _ = self::#holder;
-            #(#bodies)*
+            #bodies
             #harvested
-            static __MR_FUNCTION: #rt::Function = #described;
-            static __MR_TESTS: &[#rt::Test] = &[#(#descriptions),*];
+            static __MR_FUNCTION: __mr::Function = #described;
+            static __MR_TESTS: &[__mr::Test] = &[#descriptions];
             __MR_TESTS
         }
     };
-    Ok([holder, quote!(mod #module { #(#wrappers)* })])
+    Ok([holder, quote!(mod #module { #wrappers })])
 }
 
 fn wrapper(test: &Test, at: usize, holder: &Ident) -> TokenStream {
@@ -100,26 +102,26 @@ fn wrapper(test: &Test, at: usize, holder: &Ident) -> TokenStream {
     }
 }
 
-fn described(function: &Function, module: &Ident, rt: &TokenStream) -> TokenStream {
+fn described(function: &Function, module: &Ident) -> TokenStream {
     let (name, module) = (function.title(), module.to_string());
-    let (labels, types) = (
-        function.labels(),
-        function.parameters.iter().map(|parameter| spelling::of_type(&parameter.declared)),
-    );
+    let parameters = mapped(&function.parameters, |parameter| {
+        let (label, declared) = (&parameter.label, spelling::of_type(&parameter.declared));
+        quote!((#label, #declared))
+    });
     let output = match &function.signature.output {
         ReturnType::Type(_, returned) => spelling::of_type(returned),
         ReturnType::Default => "()".into(),
     };
     let line = quote_spanned!(function.signature.ident.span()=> ::core::line!());
     quote! {
-        #rt::Function {
+        __mr::Function {
             name: #name,
             module: ::core::module_path!(),
             tests: #module,
             package: ::core::option_env!("CARGO_PKG_NAME"),
             file: ::core::file!(),
             line: #line,
-            parameters: &[#((#labels, #types)),*],
+            parameters: &[#(#parameters),*],
             output: #output,
             constants: __mr_constants,
         }

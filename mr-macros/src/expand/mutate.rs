@@ -1,13 +1,13 @@
 //! Makes a follow-up's values from the source's.
 
-use super::literal::literal;
+use super::literal::{Literal, literal};
 use super::scope::{Emitter, Use};
 use crate::errors::unknown;
 use crate::parse::dmo::{Access, Change, Mutation, Step, Target};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, Ident, parse_quote};
+use syn::{Expr, Ident};
 
 /// A part of a parameter or variable.
 pub struct Place {
@@ -20,13 +20,11 @@ impl Emitter<'_> {
     /// Indices are worked out once, by the statements that this adds to `code`.
     pub(super) fn locate(&mut self, target: &Target, code: &mut TokenStream) -> Option<Place> {
         let Some(binding) = self.binding(&target.root).cloned() else {
-            let known: Vec<String> =
-                self.frame.bindings.iter().map(|binding| binding.ident.to_string()).collect();
-            self.errors.at(&target.root, unknown("parameter", &target.root.to_string(), &known));
+            let known = self.names_in_scope();
+            self.errors.at(&target.root, &unknown("parameter", &target.root.to_string(), &known));
             return None;
         };
-        let path = &binding.path;
-        let mut within = quote!(#(#path)*);
+        let mut within = binding.within();
         for step in &target.steps {
             within.extend(match step {
                 Access::Field(member) => quote!(.#member),
@@ -34,7 +32,7 @@ impl Emitter<'_> {
                 Access::Index(index) => {
                     let (at, value) = (
                         self.fresh("index"),
-                        self.scoped(Use::Mutation, index, |emitter| emitter.index(index)),
+                        self.scoped(Use::Mutation, index, &mut |emitter| emitter.index(index)),
                     );
                     code.extend(quote!(let #at = #value;));
                     quote!([#at])
@@ -50,16 +48,18 @@ impl Emitter<'_> {
         quote!(#slot #within)
     }
 
-    pub(super) fn chain(&self, steps: &[Step], start: TokenStream, span: Span) -> TokenStream {
-        let rt = self.rt;
-        let number = |expr: Expr| literal(&expr, false).map(|literal| literal.code(rt)).unwrap_or_default();
-        steps.iter().fold(start, |value, step| match step {
-            Step::Inc => self.apply(quote!(Add), &value, &number(parse_quote!(1)), span),
-            Step::Dec => self.apply(quote!(Sub), &value, &number(parse_quote!(1)), span),
-            Step::Double => self.apply(quote!(Mul), &value, &number(parse_quote!(2)), span),
-            Step::Half => self.apply(quote!(Div), &value, &number(parse_quote!(2)), span),
-            Step::Neg => self.apply(quote!(Mul), &value, &quote!(#rt::Minus), span),
-        })
+    pub(super) fn chain(&self, steps: &[Step], mut value: TokenStream, span: Span) -> TokenStream {
+        let (one, two) = (Literal::whole(1).code(), Literal::whole(2).code());
+        for step in steps {
+            value = match step {
+                Step::Inc => self.apply(quote!(Add), &value, &one, span),
+                Step::Dec => self.apply(quote!(Sub), &value, &one, span),
+                Step::Double => self.apply(quote!(Mul), &value, &two, span),
+                Step::Half => self.apply(quote!(Div), &value, &two, span),
+                Step::Neg => self.apply(quote!(Mul), &value, &quote!(__mr::Minus), span),
+            };
+        }
+        value
     }
 
     /// An `Option` of a target's new value.
@@ -70,26 +70,26 @@ impl Emitter<'_> {
         span: Span,
         code: &mut TokenStream,
     ) -> TokenStream {
-        let (rt, group) = (self.rt, self.group.clone());
+        let group = self.group.clone();
         // Among the arguments of `f(..)`, an operand may use what `rel` may.
         let purpose = if self.purpose == Use::Relation { Use::Relation } else { Use::Mutation };
-        let witness = quote_spanned!(span=> #rt::Type::of(&#old));
+        let witness = quote_spanned!(span=> __mr::Type::of(&#old));
         let by_amount = |emitter: &mut Self, operator: TokenStream, amount: &Expr| {
-            emitter.scoped(purpose, amount, |emitter| {
+            emitter.scoped(purpose, amount, &mut |emitter| {
                 let amount = emitter.operand(amount);
                 emitter.convert(
                     &quote!(computed),
-                    &emitter.apply(operator, old, &amount, span),
+                    &emitter.apply(operator.clone(), old, &amount, span),
                     &witness,
                     span,
                 )
             })
         };
         let with_items = |emitter: &mut Self, operator: TokenStream, items: &Expr| {
-            emitter.scoped(purpose, items, |emitter| {
+            emitter.scoped(purpose, items, &mut |emitter| {
                 let added = emitter.lent_or_owned(items);
                 let added = emitter.convert(&quote!(addition), &added, &quote!(&#old), items.span());
-                quote_spanned!(span=> #rt::#operator(&#old, #added))
+                quote_spanned!(span=> __mr::#operator(&#old, #added))
             })
         };
         match change {
@@ -102,19 +102,19 @@ impl Emitter<'_> {
             }
             Change::Add(amount) | Change::Period(amount) => by_amount(self, quote!(Add), amount),
             Change::Scale(amount) => by_amount(self, quote!(Mul), amount),
-            Change::Reverse => quote_spanned!(span=> #rt::reverse(&#old)),
-            Change::Shuffle => quote_spanned!(span=> #rt::shuffle(&#old, &mut #group.source)),
-            Change::Rotate => quote_spanned!(span=> #rt::rotate(&#old, &mut #group.source)),
-            Change::Upper => quote_spanned!(span=> #rt::upper(&#old)),
-            Change::Lower => quote_spanned!(span=> #rt::lower(&#old)),
+            Change::Reverse => quote_spanned!(span=> __mr::reverse(&#old)),
+            Change::Shuffle => quote_spanned!(span=> __mr::shuffle(&#old, &mut #group.source)),
+            Change::Rotate => quote_spanned!(span=> __mr::rotate(&#old, &mut #group.source)),
+            Change::Upper => quote_spanned!(span=> __mr::upper(&#old)),
+            Change::Lower => quote_spanned!(span=> __mr::lower(&#old)),
             Change::Append(items) => with_items(self, quote!(append), items),
             Change::Prepend(items) => with_items(self, quote!(prepend), items),
-            Change::Repeat(times) => self.scoped(purpose, times, |emitter| {
+            Change::Repeat(times) => self.scoped(purpose, times, &mut |emitter| {
                 let times = emitter.operand(times);
-                quote_spanned!(span=> #rt::repeat(&#old, &#times))
+                quote_spanned!(span=> __mr::repeat(&#old, &#times))
             }),
             Change::Assign(value) => {
-                self.scoped(purpose, value, |emitter| emitter.converted(value, &witness))
+                self.scoped(purpose, value, &mut |emitter| emitter.converted(value, &witness))
             }
         }
     }

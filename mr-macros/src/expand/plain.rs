@@ -2,12 +2,13 @@
 //! and an input is cloned where it would be moved.
 
 use super::scope::Emitter;
-use crate::tokens::{as_ident, unraw};
+use crate::lists::holds;
+use crate::tokens::{as_ident, copy, unraw};
+use crate::walk::{self, Visitor};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
-use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Block, Expr, Ident, Token};
+use syn::{BinOp, Block, Expr, Ident, Pat, Stmt, Token};
 
 /// Whether a method of this name usually takes `self` by value.
 pub fn consumes(method: &Ident) -> bool {
@@ -31,7 +32,7 @@ pub fn consumes(method: &Ident) -> bool {
         "flatten",
     ]
     .iter()
-    .any(|word| name.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with('_')))
+    .any(|word| name.strip_prefix(*word).is_some_and(|rest| rest.is_empty() || rest.starts_with('_')))
 }
 
 struct Plain<'e, 'a> {
@@ -41,22 +42,21 @@ struct Plain<'e, 'a> {
 }
 
 impl Emitter<'_> {
-    pub(super) fn plain(&mut self, expr: &Expr) -> TokenStream {
-        let mut expr = expr.clone();
-        Plain { emitter: self, locals: Vec::new() }.visit_expr_mut(&mut expr);
+    /// `code` is an expression or a block.
+    pub(super) fn plain(&mut self, code: &dyn ToTokens) -> TokenStream {
+        let mut expr = copy(code);
+        Plain { emitter: self, locals: Vec::new() }.visit_expr(&mut expr);
         expr.into_token_stream()
-    }
-
-    pub(super) fn plain_block(&mut self, block: &Block) -> TokenStream {
-        let mut block = block.clone();
-        Plain { emitter: self, locals: Vec::new() }.visit_block_mut(&mut block);
-        block.into_token_stream()
     }
 }
 
 impl Plain<'_, '_> {
     fn is_input(&self, expr: &Expr) -> bool {
-        self.emitter.root_of(expr).is_some_and(|root| !self.locals.contains(&root))
+        self.emitter.root_of(expr).is_some_and(|root| !holds(&self.locals, &root))
+    }
+
+    fn is_local(&self, expr: &Expr) -> bool {
+        as_ident(expr).is_some_and(|name| holds(&self.locals, &unraw(name)))
     }
 
     /// Visits an expression that is borrowed and not moved.
@@ -68,18 +68,43 @@ impl Plain<'_, '_> {
             | Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr, .. }) => self.place(expr),
             Expr::Index(index) => {
                 self.place(&mut index.expr);
-                self.visit_expr_mut(&mut index.index);
+                self.visit_expr(&mut index.index);
             }
             _ if self.emitter.is_source_call(expr) => *expr = Expr::Verbatim(self.emitter.place(expr)),
-            _ => self.visit_expr_mut(expr),
+            _ => self.visit_expr(expr),
+        }
+    }
+
+    fn arguments(&mut self, arguments: &mut Punctuated<Expr, Token![,]>) {
+        for argument in arguments {
+            self.visit_expr(argument);
+        }
+    }
+
+    fn in_macro(&mut self, call: &mut syn::Macro) {
+        let (usage, is_vec) = (self.emitter.usage(&call.tokens), call.path.is_ident("vec"));
+        if let Ok(mut arguments) = crate::parse::expressions(call.tokens.clone())
+            && (is_vec || usage.calls > 0 || usage.states)
+        {
+            for argument in &mut arguments {
+                if is_vec { self.visit_expr(argument) } else { self.place(argument) }
+            }
+            call.tokens = quote!(#(#arguments),*);
         }
     }
 
     fn own_call(&mut self, call: &mut syn::ExprCall) -> Option<TokenStream> {
-        as_ident(&call.func).filter(|name| !self.locals.contains(&unraw(name)))?;
+        if self.is_local(&call.func) {
+            return None;
+        }
         // The arguments may name a closure's variables, which hide inputs of the same name.
         let frame = self.emitter.frame.clone();
-        self.emitter.frame.bindings.retain(|binding| !self.locals.contains(&unraw(&binding.ident)));
+        self.emitter.frame.bindings.clear();
+        for binding in &frame.bindings {
+            if !holds(&self.locals, &unraw(&binding.ident)) {
+                self.emitter.frame.bindings.push(binding.clone());
+            }
+        }
         self.emitter.locals = self.locals.clone();
         let code = self.emitter.own_call(call);
         (self.emitter.frame, self.emitter.locals) = (frame, Vec::new());
@@ -87,36 +112,37 @@ impl Plain<'_, '_> {
     }
 }
 
-impl VisitMut for Plain<'_, '_> {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        let is_hidden_call = matches!(expr, Expr::Call(call) if call.args.iter().filter_map(as_ident).any(|name| self.locals.contains(&unraw(name))));
+impl Visitor for Plain<'_, '_> {
+    fn visit_expr(&mut self, expr: &mut Expr) {
+        let is_hidden_call =
+            matches!(expr, Expr::Call(call) if call.args.iter().any(|argument| self.is_local(argument)));
         if self.is_input(expr) && !is_hidden_call && !matches!(expr, Expr::Index(_) | Expr::Unary(_)) {
-            let whole = expr.clone();
+            let whole = copy(expr);
             self.place(expr);
             return *expr = Expr::Verbatim(self.emitter.without_moving(&whole, expr.to_token_stream()));
         }
         match expr {
             Expr::Call(call) => match self.own_call(call) {
                 Some(code) => *expr = Expr::Verbatim(quote!((#code))),
-                None => call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument)),
+                None => self.arguments(&mut call.args),
             },
             Expr::MethodCall(call) => {
                 if consumes(&call.method) {
-                    self.visit_expr_mut(&mut call.receiver)
+                    self.visit_expr(&mut call.receiver)
                 } else {
                     self.place(&mut call.receiver)
                 }
-                call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
+                self.arguments(&mut call.args);
             }
             Expr::Binary(binary)
-                if super::relation::comparison_of(binary.op).is_some() || is_assignment(binary.op) =>
+                if super::relation::comparison_of(&binary.op).is_some() || is_assignment(&binary.op) =>
             {
                 self.place(&mut binary.left);
                 self.place(&mut binary.right);
             }
             Expr::Assign(assignment) => {
                 self.place(&mut assignment.left);
-                self.visit_expr_mut(&mut assignment.right);
+                self.visit_expr(&mut assignment.right);
             }
             Expr::Reference(syn::ExprReference { expr, mutability: None, .. }) => self.place(expr),
             Expr::Field(_) | Expr::Index(_) | Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), .. }) => {
@@ -125,56 +151,49 @@ impl VisitMut for Plain<'_, '_> {
             Expr::Closure(_) => {
                 let (outer, known) =
                     (std::mem::replace(&mut self.emitter.in_closure, true), self.locals.len());
-                visit_mut::visit_expr_mut(self, expr);
+                walk::parts_of_expr(expr, self);
                 self.emitter.in_closure = outer;
                 self.locals.truncate(known);
             }
-            _ => visit_mut::visit_expr_mut(self, expr),
+            Expr::Struct(record) => {
+                for field in &mut record.fields {
+                    field.colon_token = Some(Default::default());
+                }
+                walk::parts_of_expr(expr, self);
+            }
+            Expr::Macro(call) => self.in_macro(&mut call.mac),
+            _ => walk::parts_of_expr(expr, self),
         }
     }
 
-    fn visit_local_mut(&mut self, local: &mut syn::Local) {
-        // In `let xs = xs;` the second `xs` is still the input.
-        if let Some(init) = &mut local.init {
-            self.visit_local_init_mut(init);
+    fn visit_block(&mut self, block: &mut Block) {
+        for statement in &mut block.stmts {
+            match statement {
+                Stmt::Expr(expr, _) => self.visit_expr(expr),
+                Stmt::Macro(call) => self.in_macro(&mut call.mac),
+                Stmt::Local(local) => {
+                    // In `let xs = xs;` the second `xs` is still the input.
+                    if let Some(init) = &mut local.init {
+                        self.visit_expr(&mut init.expr);
+                        if let Some((_, otherwise)) = &mut init.diverge {
+                            self.visit_expr(otherwise);
+                        }
+                    }
+                    self.visit_pattern(&mut local.pat);
+                }
+                Stmt::Item(_) => {}
+            }
         }
-        self.visit_pat_mut(&mut local.pat);
     }
 
-    fn visit_pat_ident_mut(&mut self, pattern: &mut syn::PatIdent) {
-        self.locals.push(unraw(&pattern.ident));
-        visit_mut::visit_pat_ident_mut(self, pattern);
-    }
-
-    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
-        field.colon_token = Some(Default::default());
-        self.visit_expr_mut(&mut field.expr);
-    }
-
-    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        let usage = self.emitter.usage(&call.tokens);
-        let Ok(mut arguments) = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated) else {
-            return;
-        };
-        if call.path.is_ident("vec") {
-            arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
-        } else if usage.calls > 0 || usage.states {
-            arguments.iter_mut().for_each(|argument| self.place(argument));
-        } else {
-            return;
+    fn visit_pattern(&mut self, pattern: &mut Pat) {
+        if let Pat::Ident(named) = pattern {
+            self.locals.push(unraw(&named.ident));
         }
-        call.tokens = arguments.into_token_stream();
+        walk::parts_of_pattern(pattern, self);
     }
-
-    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
-
-    fn visit_path_mut(&mut self, _: &mut syn::Path) {}
-
-    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
-
-    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
 }
 
-fn is_assignment(op: BinOp) -> bool {
+fn is_assignment(op: &BinOp) -> bool {
     op.to_token_stream().to_string().ends_with('=')
 }

@@ -1,6 +1,7 @@
 //! Boolean expressions: relations, whose comparisons allow for rounding, and preconditions, whose comparisons are exact.
 
 use super::scope::{Emitter, Use};
+use crate::lists::mapped;
 use crate::plan::usage::COMPARISONS;
 use crate::spelling;
 use crate::tokens::{Mention, as_call, as_ident, bare, has_word, mentions};
@@ -32,17 +33,17 @@ impl Op {
         [Op::Eq, Op::Ne, Op::Gt, Op::Ge, Op::Lt, Op::Le][self as usize]
     }
 
-    pub fn code(self, rt: &TokenStream) -> TokenStream {
+    pub fn code(self) -> TokenStream {
         let name = format_ident!("{}", ["Eq", "Ne", "Lt", "Le", "Gt", "Ge"][self as usize]);
-        quote!(#rt::Op::#name)
+        quote!(__mr::Op::#name)
     }
 
-    fn question(self, rt: &TokenStream) -> TokenStream {
-        if matches!(self, Op::Eq | Op::Ne) { quote!(#rt::Equality) } else { quote!(#rt::Order) }
+    fn question(self) -> TokenStream {
+        if matches!(self, Op::Eq | Op::Ne) { quote!(__mr::Equality) } else { quote!(__mr::Order) }
     }
 }
 
-pub fn comparison_of(op: BinOp) -> Option<Op> {
+pub fn comparison_of(op: &BinOp) -> Option<Op> {
     match op {
         BinOp::Eq(_) => Some(Op::Eq),
         BinOp::Ne(_) => Some(Op::Ne),
@@ -73,10 +74,12 @@ fn is_empty_array(expr: &Expr) -> bool {
     matches!(bare(expr), Expr::Array(array) if array.elems.is_empty())
 }
 
-fn has_shorthand(expr: &impl quote::ToTokens) -> bool {
-    mentions(expr)
-        .iter()
-        .any(|mention| mention.arguments.is_some() && COMPARISONS.contains(&mention.name.as_str()))
+fn has_shorthand(expr: &dyn quote::ToTokens) -> bool {
+    mentions(expr).iter().any(is_shorthand)
+}
+
+fn is_shorthand(mention: &Mention) -> bool {
+    mention.arguments.is_some() && COMPARISONS.contains(&mention.name.as_str())
 }
 
 impl Emitter<'_> {
@@ -86,11 +89,11 @@ impl Emitter<'_> {
         match bare(expr) {
             Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
                 let (left, op, right) =
-                    (self.condition(&binary.left), binary.op, self.condition(&binary.right));
+                    (self.condition(&binary.left), &binary.op, self.condition(&binary.right));
                 quote!((#left #op #right))
             }
-            Expr::Binary(binary) if comparison_of(binary.op).is_some() => {
-                let op = comparison_of(binary.op).unwrap_or(Op::Eq);
+            Expr::Binary(binary) if comparison_of(&binary.op).is_some() => {
+                let op = comparison_of(&binary.op).unwrap_or(Op::Eq);
                 self.exactly(&Sides {
                     op,
                     left: &binary.left,
@@ -107,7 +110,6 @@ impl Emitter<'_> {
     }
 
     fn exactly(&mut self, &Sides { op, left, right, span, .. }: &Sides) -> TokenStream {
-        let rt = self.rt;
         if matches!(op, Op::Eq | Op::Ne) && is_empty_array(right) {
             let (left, wanted) = (self.place(left), op == Op::Eq);
             return quote_spanned!(span=> (#left.is_empty() == #wanted));
@@ -117,42 +119,40 @@ impl Emitter<'_> {
             let (left, right, wanted) = (self.place(left), self.place(right), op == Op::Eq);
             return quote_spanned!(span=> ((#left == #right) == #wanted));
         }
-        let (left, right, question, op) =
-            (self.operand(left), self.operand(right), op.question(rt), op.code(rt));
+        let (left, right, question, op) = (self.operand(left), self.operand(right), op.question(), op.code());
         quote_spanned! {span=>
             (match (&#left, &#right) {
-                (__mr_left, __mr_right) => #rt::sides(__mr_left, __mr_right).mr_open::<#question>().mr_plainly(__mr_left, __mr_right, #op),
+                (__mr_left, __mr_right) => __mr::sides(__mr_left, __mr_right).mr_open::<#question>().mr_plainly(__mr_left, __mr_right, #op),
             })
         }
     }
 
     pub(super) fn comparison(&mut self, sides: &Sides, negated: bool) -> TokenStream {
         let &Sides { left, right, span, .. } = sides;
-        let (rt, usages) = (self.rt, [left, right].map(|side| self.usage(side)));
+        let (of_left, of_right) = (self.usage(left), self.usage(right));
         let is_absent = |side| {
             is_error(side) || is_empty_array(side) || as_ident(side).is_some_and(|name| name == "None")
         };
-        if !usages.iter().any(|usage| usage.any_output()) || is_absent(left) || is_absent(right) {
+        if !(of_left.any_output() || of_right.any_output()) || is_absent(left) || is_absent(right) {
             let exact = self.exactly(sides);
             return if negated { quote!((!#exact)) } else { exact };
         }
         let op = if negated { sides.op.opposite() } else { sides.op };
-        let sets_calls_apart = usages.iter().any(|usage| usage.any_follow_up())
-            && (usages.iter().any(|usage| usage.source) || usages[0].calls + usages[1].calls > 1);
+        let sets_calls_apart = (of_left.any_follow_up() || of_right.any_follow_up())
+            && (of_left.source || of_right.source || of_left.calls + of_right.calls > 1);
         self.strict |= matches!(op, Op::Ne | Op::Lt | Op::Gt) && (sets_calls_apart || !sides.shows_left);
         let texts = (
             if sides.shows_left { spelling::expression(left) } else { String::new() },
             spelling::expression(right),
         );
-        let (left, right, question, op) =
-            (self.operand(left), self.operand(right), op.question(rt), op.code(rt));
+        let (left, right, question, op) = (self.operand(left), self.operand(right), op.question(), op.code());
         let (id, (left_text, right_text), group) = (self.number(), texts, &self.group);
         let site =
-            quote!(&#rt::Site { op: #op, left: #left_text, right: #right_text, negated: #negated, id: #id });
+            quote!(&__mr::Site { op: #op, left: #left_text, right: #right_text, negated: #negated, id: #id });
         quote_spanned! {span=>
             (match (&#left, &#right) {
                 (__mr_left, __mr_right) => {
-                    let __mr_held = #rt::sides(__mr_left, __mr_right).mr_open::<#question>().mr_judge(__mr_left, __mr_right, &mut #group.comparison, #site);
+                    let __mr_held = __mr::sides(__mr_left, __mr_right).mr_open::<#question>().mr_judge(__mr_left, __mr_right, &mut #group.comparison, #site);
                     __mr_held
                 }
             })
@@ -162,31 +162,30 @@ impl Emitter<'_> {
     /// A whole `rel`.
     pub(super) fn relation(&mut self, expr: &Expr) -> TokenStream {
         self.later_uses = self.output_uses(expr);
-        let code = self.scoped(Use::Relation, expr, |emitter| emitter.alternatives(expr));
+        let code = self.scoped(Use::Relation, expr, &mut |emitter| emitter.alternatives(expr));
         self.may_move.clear();
         code
     }
 
     /// How often `f` and `f2` are used.
     fn output_uses(&self, expr: &Expr) -> [usize; 2] {
-        let (mentioned, follow_up) = (mentions(expr), format!("{}2", self.output));
-        let is_follow_up = |mention: &&Mention| {
-            mention.name == follow_up
-                || (mention.arguments.is_some() && COMPARISONS.contains(&mention.name.as_str()))
-        };
-        [
-            mentioned.iter().filter(|mention| mention.name == self.output).count(),
-            mentioned.iter().filter(is_follow_up).count(),
-        ]
+        let (mut uses, follow_up) = ([0; 2], format!("{}2", self.output));
+        for mention in &mentions(expr) {
+            uses[0] += usize::from(mention.name == self.output);
+            uses[1] += usize::from(mention.name == follow_up || is_shorthand(mention));
+        }
+        uses
     }
 
     /// Starts the next part of a relation. An output's last use may move it, so that it need not be `Clone`.
     fn begin_part(&mut self, part: &Expr) {
         let (uses, names) = (self.output_uses(part), [self.output.clone(), format!("{}2", self.output)]);
         self.may_move.clear();
-        for ((later, uses), name) in self.later_uses.iter_mut().zip(uses).zip(names) {
-            *later = later.saturating_sub(uses);
-            self.may_move.extend((uses == 1 && *later == 0).then_some(name));
+        for at in 0..2 {
+            self.later_uses[at] = self.later_uses[at].saturating_sub(uses[at]);
+            if uses[at] == 1 && self.later_uses[at] == 0 {
+                self.may_move.push(names[at].clone());
+            }
         }
     }
 
@@ -214,7 +213,7 @@ impl Emitter<'_> {
             let [right] = operands[..] else {
                 self.errors.at(
                     expr,
-                    format!(
+                    &format!(
                         "`{name}` takes one operand, which it compares `{follow_up}` with: `{name}({})`",
                         self.output
                     ),
@@ -238,8 +237,8 @@ impl Emitter<'_> {
                     quote!((#left || #right))
                 }
             }
-            Expr::Binary(binary) if comparison_of(binary.op).is_some() => {
-                let op = comparison_of(binary.op).unwrap_or(Op::Eq);
+            Expr::Binary(binary) if comparison_of(&binary.op).is_some() => {
+                let op = comparison_of(&binary.op).unwrap_or(Op::Eq);
                 self.begin_part(expr);
                 self.comparison(
                     &Sides {
@@ -263,9 +262,11 @@ impl Emitter<'_> {
             Expr::Block(block) if has_shorthand(expr) => self.branch(&block.block, negated),
             Expr::Match(choice) if has_shorthand(expr) => {
                 let value = self.rust(&choice.expr);
-                let (patterns, arms): (Vec<_>, Vec<_>) =
-                    choice.arms.iter().map(|arm| (&arm.pat, self.truth(&arm.body, negated))).unzip();
-                quote!((match #value { #(#patterns => #arms,)* }))
+                let arms = mapped(&choice.arms, |syn::Arm { pat, body, .. }| {
+                    let truth = self.truth(body, negated);
+                    quote!(#pat => #truth)
+                });
+                quote!((match #value { #(#arms,)* }))
             }
             _ => {
                 self.begin_part(expr);
@@ -281,7 +282,7 @@ impl Emitter<'_> {
                 let last = self.truth(last, negated);
                 quote!(({ #(#before)* #last }))
             }
-            _ => self.plain_block(block),
+            _ => self.plain(block),
         }
     }
 }

@@ -1,12 +1,13 @@
 //! The state of emitting one test, and the names that an expression can see.
 
 use crate::errors::Errors;
+use crate::lists::mapped;
 use crate::plan::usage::Usage;
-use crate::signature::{Function, Part, Storage};
+use crate::signature::{Function, Part, Passing, Storage};
 use crate::tokens::{mentions, unraw};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use syn::{Ident, Type};
+use syn::Ident;
 
 /// A name that an attribute can mention.
 #[derive(Clone)]
@@ -18,11 +19,19 @@ pub struct Binding {
     pub view: View,
 }
 
+impl Binding {
+    /// The fields and indices that lead to it from its slot.
+    pub fn within(&self) -> TokenStream {
+        let path = &self.path;
+        quote!(#(#path)*)
+    }
+}
+
 #[derive(Clone)]
 pub enum View {
     Value,
     /// A reference, to this type if the signature says.
-    Reference(Option<Box<Type>>),
+    Reference(Option<TokenStream>),
 }
 
 /// The values of one call, and the limits on it.
@@ -47,8 +56,21 @@ pub struct Callee<'a> {
     pub inputs: Vec<Ident>,
     /// The variables of the source, to tell whether a follow-up differs.
     pub source: Vec<Ident>,
-    /// The `&mut` parameters that `after` or `after2` reads.
-    pub watched: Vec<usize>,
+    /// The arguments of each `after(..)` and `after2(..)`.
+    pub watched: Vec<String>,
+}
+
+impl Callee<'_> {
+    /// The places of the `&mut` parameters.
+    pub fn mutable(&self) -> Vec<usize> {
+        let mut places = Vec::new();
+        for at in 0..self.storages.len() {
+            if self.storages[at].passing == Passing::Mutable {
+                places.push(at);
+            }
+        }
+        places
+    }
 }
 
 /// What an expression is for, which decides what it may mention and how it divides.
@@ -62,7 +84,6 @@ pub enum Use {
 }
 
 pub struct Emitter<'a> {
-    pub rt: &'a TokenStream,
     pub errors: &'a mut Errors,
     pub(super) callee: Option<Callee<'a>>,
     pub(super) frame: Frame,
@@ -87,9 +108,8 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(rt: &'a TokenStream, errors: &'a mut Errors) -> Self {
+    pub fn new(errors: &'a mut Errors) -> Self {
         Emitter {
-            rt,
             errors,
             callee: None,
             frame: Frame::default(),
@@ -122,7 +142,15 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn binding(&self, ident: &Ident) -> Option<&Binding> {
-        self.frame.bindings.iter().find(|binding| unraw(&binding.ident) == unraw(ident))
+        self.binding_named(&unraw(ident))
+    }
+
+    pub(super) fn binding_named(&self, name: &str) -> Option<&Binding> {
+        self.frame.bindings.iter().find(|binding| unraw(&binding.ident) == name)
+    }
+
+    pub(super) fn names_in_scope(&self) -> Vec<String> {
+        mapped(&self.frame.bindings, |binding| binding.ident.to_string())
     }
 
     pub(super) fn is_output(&self, ident: &Ident) -> bool {
@@ -130,53 +158,52 @@ impl<'a> Emitter<'a> {
         self.callee.is_some() && (name == self.output || name.strip_suffix('2') == Some(&self.output))
     }
 
-    pub(super) fn usage(&self, tokens: &impl ToTokens) -> Usage {
+    pub(super) fn usage(&self, tokens: &dyn ToTokens) -> Usage {
         self.callee
             .as_ref()
             .map_or_else(Usage::default, |callee| Usage::of(tokens, &self.output, &callee.function.labels()))
     }
 
     pub(super) fn place_of(&self, binding: &Binding) -> TokenStream {
-        let (slot, path) = (&self.frame.slots[binding.slot], &binding.path);
-        if binding.slot < self.lent_slots { quote!((*#slot) #(#path)*) } else { quote!(#slot #(#path)*) }
+        let (slot, path) = (&self.frame.slots[binding.slot], binding.within());
+        if binding.slot < self.lent_slots { quote!((*#slot) #path) } else { quote!(#slot #path) }
     }
 
     /// Emits `code` with every name that `mentioning` holds in scope.
     pub(super) fn scoped(
         &mut self,
         purpose: Use,
-        mentioning: &impl ToTokens,
-        code: impl FnOnce(&mut Self) -> TokenStream,
+        mentioning: &dyn ToTokens,
+        code: &mut dyn FnMut(&mut Self) -> TokenStream,
     ) -> TokenStream {
-        let mentioned: Vec<String> = mentions(mentioning).into_iter().map(|mention| mention.name).collect();
-        let used = self.frame.bindings.iter().filter(|binding| mentioned.contains(&unraw(&binding.ident)));
-        let declarations: Vec<TokenStream> = used
-            .map(|binding| {
+        let (mentioned, mut declarations) = (mentions(mentioning), TokenStream::new());
+        for binding in &self.frame.bindings {
+            let unraw = unraw(&binding.ident);
+            if mentioned.iter().any(|mention| mention.name == unraw) {
                 let (name, place) = (&binding.ident, self.place_of(binding));
-                match &binding.view {
+                declarations.extend(match &binding.view {
                     View::Value => quote!(let #name = ::core::clone::Clone::clone(&#place);),
                     View::Reference(Some(pointee)) => quote!(let #name: &#pointee = &#place;),
                     View::Reference(None) => quote!(let #name = &#place;),
-                }
-            })
-            .collect();
+                });
+            }
+        }
         let outer = std::mem::replace(&mut self.purpose, purpose);
         let code = code(self);
         self.purpose = outer;
         if declarations.is_empty() {
             code
         } else {
-            quote!({ #(#declarations)* let __mr_value = #code; __mr_value })
+            quote!({ #declarations let __mr_value = #code; __mr_value })
         }
     }
 
     /// Leaves the group. A closure of the user's cannot return from it, so there it unwinds.
     pub(super) fn skip(&self, cause: TokenStream) -> TokenStream {
-        let rt = self.rt;
         if self.in_closure {
-            quote!(#rt::Skip::#cause.raise())
+            quote!(__mr::Skip::#cause.raise())
         } else {
-            quote!(return #rt::Verdict::Skipped(#rt::Skip::#cause))
+            quote!(return __mr::Verdict::Skipped(__mr::Skip::#cause))
         }
     }
 
@@ -187,7 +214,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn phase(&self, phase: TokenStream) -> TokenStream {
-        let (rt, group) = (self.rt, &self.group);
-        quote!(#group.phase = #rt::Phase::#phase;)
+        let group = &self.group;
+        quote!(#group.phase = __mr::Phase::#phase;)
     }
 }

@@ -6,14 +6,16 @@
 use super::literal::{has_float_literal, literal};
 use super::scope::{Emitter, Use, View};
 use crate::errors::nearest;
+use crate::lists::{holds, mapped};
 use crate::spelling;
-use crate::tokens::{as_call, as_ident, bare, has_word, unraw};
+use crate::tokens::{as_call, as_ident, bare, copy, has_word, last_name, unraw};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{BinOp, Expr, Ident, UnOp};
+use syn::{BinOp, Expr, Ident, Token, UnOp};
 
-pub fn arithmetic_operator(op: BinOp) -> Option<TokenStream> {
+pub fn arithmetic_operator(op: &BinOp) -> Option<TokenStream> {
     match op {
         BinOp::Add(_) => Some(quote!(Add)),
         BinOp::Sub(_) => Some(quote!(Sub)),
@@ -27,7 +29,7 @@ pub fn arithmetic_operator(op: BinOp) -> Option<TokenStream> {
 /// Whether the expression's value has one of the runtime's number types, as far as its form tells.
 pub fn is_computed(expr: &Expr) -> bool {
     match bare(expr) {
-        Expr::Binary(binary) => arithmetic_operator(binary.op).is_some(),
+        Expr::Binary(binary) => arithmetic_operator(&binary.op).is_some(),
         Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)) && literal(expr, true).is_none(),
         Expr::MethodCall(call) => is_computed(&call.receiver),
         _ => false,
@@ -42,7 +44,7 @@ pub fn holds_computed(expr: &Expr) -> bool {
         _ => {
             is_computed(expr)
                 || as_call(expr).is_some_and(|(name, inner)| {
-                    (name == "Some" || name == "Ok") && inner.into_iter().any(holds_computed)
+                    (name == "Some" || name == "Ok") && inner.iter().any(|inner| holds_computed(inner))
                 })
         }
     }
@@ -67,13 +69,12 @@ impl Emitter<'_> {
         span: Span,
         check: Option<TokenStream>,
     ) -> TokenStream {
-        let rt = self.rt;
         // `match` keeps the operands' temporaries alive, where `let` would not.
         quote_spanned! {span=>
             (match (&#left, &#right) {
                 (__mr_left, __mr_right) => {
                     #check
-                    #rt::operands(__mr_left, __mr_right).mr_shape::<#rt::#operator>().mr_apply(__mr_left, __mr_right)
+                    __mr::operands(__mr_left, __mr_right).mr_shape::<__mr::#operator>().mr_apply(__mr_left, __mr_right)
                 }
             })
         }
@@ -89,9 +90,8 @@ impl Emitter<'_> {
         {
             return None;
         }
-        let (rt, left, right) =
-            (self.rt, spelling::expression(&division.left), spelling::expression(&division.right));
-        let exact = if right.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_') {
+        let (left, right) = (spelling::expression(&division.left), spelling::expression(&division.right));
+        let exact = if right.as_bytes().iter().all(|&byte| byte.is_ascii_digit() || byte == b'_') {
             format!("{left} / {right}.0")
         } else {
             format!("1.0*{left} / {right}")
@@ -99,27 +99,26 @@ impl Emitter<'_> {
         let message = format!(
             "`{left} / {right}` divides integers, which truncates in Rust and not here; write `{{ {left} / {right} }}` to truncate, or `{exact}` to divide exactly"
         );
-        let message = message.replace('{', "{{").replace('}', "}}");
+        let message = message.replace("{", "{{").replace("}", "}}");
         Some(quote_spanned! {division.op.span()=>
             #[diagnostic::on_unimplemented(message = #message, label = "say which division is meant")]
             trait Unambiguous {}
             #[diagnostic::do_not_recommend]
-            impl Unambiguous for #rt::Unsurprising {}
-            let _: &dyn Unambiguous = &#rt::division(__mr_left, __mr_right).mr_division();
+            impl Unambiguous for __mr::Unsurprising {}
+            let _: &dyn Unambiguous = &__mr::division(__mr_left, __mr_right).mr_division();
         })
     }
 
     /// A place or a value that is only borrowed, by an operator or a comparison.
     pub(super) fn operand(&mut self, expr: &Expr) -> TokenStream {
-        let rt = self.rt;
         if let Some(literal) = literal(expr, false) {
-            return literal.code(rt);
+            return literal.code();
         }
         match bare(expr) {
             Expr::Binary(binary) if is_computed(expr) => {
                 let (left, right) = (self.operand(&binary.left), self.operand(&binary.right));
                 self.apply_checked(
-                    arithmetic_operator(binary.op).unwrap_or_default(),
+                    arithmetic_operator(&binary.op).unwrap_or_default(),
                     &left,
                     &right,
                     binary.op.span(),
@@ -131,37 +130,35 @@ impl Emitter<'_> {
                 if literal(left, false).is_some() =>
             {
                 let by = self.plain(right);
-                quote_spanned!(expr.span()=> (#rt::same_type_as(#left, 0i128) << #by))
+                quote_spanned!(expr.span()=> (__mr::same_type_as(#left, 0i128) << #by))
             }
             Expr::Unary(unary) if is_computed(expr) => {
                 let inner = self.operand(&unary.expr);
-                self.apply(quote!(Mul), &inner, &quote!(#rt::Minus), unary.op.span())
+                self.apply(quote!(Mul), &inner, &quote!(__mr::Minus), unary.op.span())
             }
             Expr::MethodCall(call) if is_computed(expr) => {
                 let (receiver, method, turbofish) =
                     (self.operand(&call.receiver), &call.method, &call.turbofish);
-                let mixes = ["min", "max", "clamp", "rem_euclid"].iter().any(|name| method == name);
-                let arguments: Vec<_> = call
-                    .args
-                    .iter()
-                    .map(|argument| if mixes { self.owned_operand(argument) } else { self.rust(argument) })
-                    .collect();
+                let mixes = matches!(method.to_string().as_str(), "min" | "max" | "clamp" | "rem_euclid");
+                let arguments = mapped(&call.args, |argument| {
+                    if mixes { self.owned_operand(argument) } else { self.rust(argument) }
+                });
                 quote!(#receiver.#method #turbofish(#(#arguments),*))
             }
             Expr::Reference(reference) if is_computed(&reference.expr) => self.operand(&reference.expr),
             Expr::Tuple(tuple) if holds_computed(expr) => {
-                let parts: Vec<_> = tuple.elems.iter().map(|part| self.owned_operand(part)).collect();
+                let parts = mapped(&tuple.elems, |part| self.owned_operand(part));
                 quote_spanned!(tuple.span()=> (#(#parts,)*))
             }
             Expr::Array(array) if holds_computed(expr) => {
-                let items: Vec<_> = array.elems.iter().map(|item| self.operand(item)).collect();
-                quote_spanned!(array.span()=> #rt::array(&[#(&#items),*]))
+                let items = mapped(&array.elems, |item| self.operand(item));
+                quote_spanned!(array.span()=> __mr::array(&[#(&#items),*]))
             }
             _ => match as_call(expr).as_ref().map(|(name, inner)| (name.to_string(), &inner[..])) {
                 Some((name, [inner])) if name == "Ok" || (name == "Some" && holds_computed(inner)) => {
                     let inner = if holds_computed(inner) { self.operand(inner) } else { self.rust(inner) };
                     let wrap = if name == "Ok" {
-                        quote!(::core::result::Result::<_, #rt::Failed>::Ok)
+                        quote!(::core::result::Result::<_, __mr::Failed>::Ok)
                     } else {
                         quote!(::core::option::Option::Some)
                     };
@@ -211,18 +208,17 @@ impl Emitter<'_> {
     }
 
     pub(super) fn index(&mut self, expr: &Expr) -> TokenStream {
-        let (rt, outer) = (self.rt, std::mem::replace(&mut self.in_index, true));
+        let outer = std::mem::replace(&mut self.in_index, true);
         let code = match bare(expr) {
             Expr::Range(range) => {
-                let ([start, end], limits) = (
-                    [&range.start, &range.end].map(|end| end.as_ref().map(|end| self.index(end))),
-                    range.limits,
-                );
+                let mut index =
+                    |end: &Option<Box<Expr>>| if let Some(end) = end { self.index(end) } else { quote!() };
+                let (start, limits, end) = (index(&range.start), &range.limits, index(&range.end));
                 quote!(#start #limits #end)
             }
             _ if is_computed(expr) => {
                 let value = self.rust(expr);
-                quote!(#rt::same_type_as(#value, 0usize))
+                quote!(__mr::same_type_as(#value, 0usize))
             }
             _ => {
                 let value = self.rust(expr);
@@ -235,10 +231,10 @@ impl Emitter<'_> {
 
     /// The expression as a Rust value.
     pub(super) fn rust(&mut self, expr: &Expr) -> TokenStream {
-        let (rt, span) = (self.rt, expr.span());
+        let span = expr.span();
         if is_computed(expr) {
             let value = self.operand(expr);
-            return quote_spanned!(span=> (match #value { __mr_value => #rt::argument(&__mr_value).mr_settle(__mr_value) }));
+            return quote_spanned!(span=> (match #value { __mr_value => __mr::argument(&__mr_value).mr_settle(__mr_value) }));
         }
         if self.is_place_in_input(expr) {
             let place = self.place(expr);
@@ -253,7 +249,7 @@ impl Emitter<'_> {
             }
             Expr::Binary(binary)
                 if matches!(binary.op, BinOp::And(_) | BinOp::Or(_))
-                    || super::relation::comparison_of(binary.op).is_some() =>
+                    || super::relation::comparison_of(&binary.op).is_some() =>
             {
                 self.condition(expr)
             }
@@ -263,7 +259,7 @@ impl Emitter<'_> {
             }
             Expr::Cast(syn::ExprCast { expr: inner, ty, .. }) if is_computed(inner) => {
                 let inner = self.operand(inner);
-                quote_spanned!(span=> #rt::cast::<#ty>(&#inner))
+                quote_spanned!(span=> __mr::cast::<#ty>(&#inner))
             }
             Expr::Cast(syn::ExprCast { expr: inner, ty, .. }) => {
                 let inner = self.rust(inner);
@@ -280,26 +276,32 @@ impl Emitter<'_> {
                 quote_spanned!(span=> [#(#items),*])
             }
             Expr::Struct(record) => {
-                let mut record = record.clone();
-                for field in &mut record.fields {
-                    (field.expr, field.colon_token) =
-                        (Expr::Verbatim(self.rust(&field.expr)), Some(Default::default()));
+                let mut whole = copy(record);
+                if let Expr::Struct(record) = &mut whole {
+                    for field in &mut record.fields {
+                        (field.expr, field.colon_token) =
+                            (Expr::Verbatim(self.rust(&field.expr)), Some(Default::default()));
+                    }
+                    if let Some(rest) = &mut record.rest {
+                        **rest = Expr::Verbatim(self.rust(rest));
+                    }
                 }
-                record.rest = record.rest.map(|rest| Box::new(Expr::Verbatim(self.rust(&rest))));
-                quote_spanned!(span=> (#record))
+                quote_spanned!(span=> (#whole))
             }
             Expr::If(branch) if !has_word(&branch.cond, "let") => {
-                let (condition, then) = (self.condition(&branch.cond), self.plain_block(&branch.then_branch));
-                let otherwise =
-                    branch.else_branch.iter().map(|(_, otherwise)| self.rust(otherwise)).collect::<Vec<_>>();
-                quote_spanned!(span=> (if #condition #then #(else { #otherwise })*))
+                let (condition, then) = (self.condition(&branch.cond), self.plain(&branch.then_branch));
+                let Some((_, otherwise)) = &branch.else_branch else {
+                    return quote_spanned!(span=> (if #condition #then));
+                };
+                let otherwise = self.rust(otherwise);
+                quote_spanned!(span=> (if #condition #then else { #otherwise }))
             }
             _ => self.plain(expr),
         }
     }
 
-    fn each_as_rust<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<TokenStream> {
-        exprs.into_iter().map(|expr| self.rust(expr)).collect()
+    fn each_as_rust(&mut self, exprs: &Punctuated<Expr, Token![,]>) -> Vec<TokenStream> {
+        mapped(exprs, |expr| self.rust(expr))
     }
 
     fn function_call(&mut self, call: &syn::ExprCall) -> TokenStream {
@@ -307,12 +309,13 @@ impl Emitter<'_> {
             return code;
         }
         // `from` takes many types, so it cannot say which one a computed value should have.
-        let is_generic = matches!(&*call.func, Expr::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "from" || last.ident == "try_from"));
-        let arguments = call
-            .args
-            .iter()
-            .map(|argument| if is_generic { self.plain(argument) } else { self.rust(argument) });
-        let (arguments, function) = (arguments.collect::<Vec<_>>(), &call.func);
+        let is_generic = matches!(&*call.func, Expr::Path(path) if matches!(last_name(&path.path).as_str(), "from" | "try_from"));
+        let arguments =
+            mapped(
+                &call.args,
+                |argument| if is_generic { self.plain(argument) } else { self.rust(argument) },
+            );
+        let function = &call.func;
         quote_spanned!(call.span()=> #function(#(#arguments),*))
     }
 
@@ -323,11 +326,11 @@ impl Emitter<'_> {
         let place = self.place(&call.receiver);
         let consumed = self.is_place_in_input(&call.receiver) && (is_input || super::plain::consumes(method));
         let receiver = if consumed { self.without_moving(&call.receiver, place) } else { place };
-        let arguments: Vec<_> = call
-            .args
-            .iter()
-            .map(|argument| if method == "get" { self.index(argument) } else { self.rust(argument) })
-            .collect();
+        let arguments =
+            mapped(
+                &call.args,
+                |argument| if method == "get" { self.index(argument) } else { self.rust(argument) },
+            );
         quote_spanned!(call.span()=> #receiver.#method #turbofish(#(#arguments),*))
     }
 
@@ -354,7 +357,7 @@ impl Emitter<'_> {
             .and_then(|name| self.binding(name))
             .is_some_and(|binding| matches!(binding.view, View::Reference(_)));
         let is_last_use =
-            self.root_of(expr).is_some_and(|root| self.may_move.contains(&root)) && !self.in_closure;
+            self.root_of(expr).is_some_and(|root| holds(&self.may_move, &root)) && !self.in_closure;
         if is_reference || (is_last_use && !matches!(bare(expr), Expr::Index(_) | Expr::Unary(_))) {
             place
         } else {
@@ -366,23 +369,24 @@ impl Emitter<'_> {
         let name = unraw(ident);
         if self.binding(ident).is_some() {
             if self.purpose == Use::Setting {
-                self.errors.at(ident, format!("a domain or setting is worked out before `{name}` is drawn, so it cannot use it; to tie inputs together, use `when` or `valid`"));
+                self.errors.at(ident, &format!("a domain or setting is worked out before `{name}` is drawn, so it cannot use it; to tie inputs together, use `when` or `valid`"));
             }
         } else if self.is_output(ident) {
             if matches!(self.purpose, Use::Setting | Use::Precondition)
                 || (self.purpose == Use::Mutation && name != self.output)
             {
-                self.errors.at(ident, format!("the output `{name}` is not known yet here; test it in `rel`, as in `{} < 0 || eq({0})`", self.output));
+                self.errors.at(ident, &format!("the output `{name}` is not known yet here; test it in `rel`, as in `{} < 0 || eq({0})`", self.output));
             }
         } else if let Some(callee) = self
             .callee
             .as_ref()
-            .filter(|_| name.len() > 2 && !name.contains(char::is_uppercase) && !self.locals.contains(&name))
+            .filter(|_| name.len() > 2 && name == name.to_lowercase() && !holds(&self.locals, &name))
         {
             // The module may have an item of this name, so only a near miss is taken for one.
-            let near = nearest(&name, self.frame.bindings.iter().map(|binding| binding.ident.to_string()));
-            if let Some(near) = near.filter(|_| !has_word(&callee.function.body, &name)) {
-                self.errors.at(ident, format!("unknown parameter `{name}`; did you mean `{near}`? For an item of the module, write `self::{name}`"));
+            if let Some(near) = nearest(&name, &self.names_in_scope())
+                && !has_word(&callee.function.body, &name)
+            {
+                self.errors.at(ident, &format!("unknown parameter `{name}`; did you mean `{near}`? For an item of the module, write `self::{name}`"));
             }
         }
     }

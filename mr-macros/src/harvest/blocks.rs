@@ -1,13 +1,15 @@
 //! Blocks, whose items and `cfg`s decide which names mean the same outside the body.
 
 use super::{Flow, Harvest};
+use crate::lists::pieces;
+use crate::spelling::is_not_in_name;
 use crate::tokens::{any_token, has_word, unraw};
 use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::{Block, Item, Stmt};
 
 impl Harvest {
-    fn is_conditional(&self, tokens: &impl ToTokens) -> bool {
+    fn is_conditional(&self, tokens: &dyn ToTokens) -> bool {
         self.has_cfg && has_word(tokens, "cfg")
     }
 
@@ -44,16 +46,16 @@ impl Harvest {
                     self.flow(expr)
                 };
                 self.doubts -= usize::from(conditional);
-                self.locals.insert(unraw(ident), value);
+                self.bind(ident, value);
             }
             Stmt::Item(Item::Fn(_) | Item::Impl(_)) => {}
             Stmt::Item(item) => {
                 let is_glob =
                     matches!(item, Item::Use(_)) && any_token(item, &|token| token.to_string() == "*");
                 self.doubts += usize::from(is_glob || matches!(item, Item::Macro(_) | Item::ForeignMod(_)));
-                let words = item.to_token_stream().to_string();
-                self.hidden
-                    .extend(words.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned));
+                for word in pieces(&item.to_token_stream().to_string(), is_not_in_name) {
+                    self.hidden.push(word.to_owned());
+                }
             }
             // A macro such as `thread_local!` or `lazy_static!` declares what it names.
             Stmt::Macro(call) => {
@@ -70,22 +72,26 @@ impl Harvest {
             Stmt::Expr(expr, _) => return self.flow(expr),
             Stmt::Macro(call) => _ = self.in_macro(&call.mac),
             Stmt::Local(local) => {
-                let value = self.all(local.init.as_mut().map(|init| &mut *init.expr));
-                let otherwise = local
-                    .init
-                    .as_mut()
-                    .and_then(|init| init.diverge.as_mut())
-                    .map(|(_, otherwise)| self.flow(otherwise));
-                self.pattern(&mut local.pat, &value, otherwise.is_some());
+                let (mut value, mut is_refutable) = (Flow::default(), false);
+                if let Some(init) = &mut local.init {
+                    value = self.flow(&mut init.expr);
+                    if let Some((_, otherwise)) = &mut init.diverge {
+                        self.flow(otherwise);
+                        is_refutable = true;
+                    }
+                }
+                self.pattern(&mut local.pat, &value, is_refutable);
             }
             Stmt::Item(
                 Item::Const(syn::ItemConst { ident, expr, .. })
                 | Item::Static(syn::ItemStatic { ident, expr, .. }),
             ) => {
                 let value = self.flow(expr);
-                self.locals.insert(unraw(ident), value);
+                self.bind(ident, value);
             }
-            Stmt::Item(Item::Fn(inner)) => _ = self.in_doubt(|harvest| _ = harvest.block(&mut inner.block)),
+            Stmt::Item(Item::Fn(inner)) => {
+                _ = self.in_doubt(&mut |harvest| _ = harvest.block(&mut inner.block))
+            }
             Stmt::Item(_) => {}
         }
         Flow::default()

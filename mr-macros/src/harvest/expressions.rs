@@ -1,13 +1,24 @@
 //! Follows parameters and constants through expressions, to where they are compared.
 
 use super::{Flow, Harvest};
-use crate::tokens::unraw;
-use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Block, Expr, Pat, Path};
+use crate::tokens::{as_ident, last_name};
+use crate::walk::{self, Visitor};
+use syn::punctuated::Punctuated;
+use syn::{BinOp, Block, Expr, Pat, Token};
 
 impl Harvest {
-    pub(super) fn all<'a>(&mut self, exprs: impl IntoIterator<Item = &'a mut Expr>) -> Flow {
-        exprs.into_iter().fold(Flow::default(), |all, expr| all.or(self.flow(expr)))
+    fn all(&mut self, exprs: &mut Punctuated<Expr, Token![,]>) -> Flow {
+        let mut all = Flow::default();
+        for expr in exprs {
+            all = all.or(self.flow(expr));
+        }
+        all
+    }
+
+    pub(super) fn range(&mut self, range: &mut syn::ExprRange) -> Flow {
+        let mut flow =
+            |end: &mut Option<Box<Expr>>| if let Some(end) = end { self.flow(end) } else { Flow::default() };
+        flow(&mut range.start).or(flow(&mut range.end))
     }
 
     pub(super) fn flow(&mut self, expr: &mut Expr) -> Flow {
@@ -18,12 +29,9 @@ impl Harvest {
             return self.constant(folded);
         }
         match expr {
-            Expr::Path(path) => path
-                .path
-                .get_ident()
-                .and_then(|name| self.locals.get(&unraw(name)))
-                .cloned()
-                .unwrap_or_default(),
+            Expr::Path(_) => {
+                self.local_named_by(expr).map_or(Flow::default(), |at| self.locals[at].1.clone())
+            }
             Expr::Paren(syn::ExprParen { expr, .. })
             | Expr::Group(syn::ExprGroup { expr, .. })
             | Expr::Reference(syn::ExprReference { expr, .. })
@@ -35,9 +43,7 @@ impl Harvest {
             Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) => {
                 self.all(elems)
             }
-            Expr::Range(range) => {
-                self.all(range.start.iter_mut().chain(&mut range.end).map(|end| &mut **end))
-            }
+            Expr::Range(range) => self.range(range),
             Expr::Binary(binary) => self.binary(binary),
             Expr::Assign(assignment) => {
                 let value = self.flow(&mut assignment.right);
@@ -48,8 +54,12 @@ impl Harvest {
             Expr::Block(syn::ExprBlock { block, .. }) => self.block(block),
             Expr::If(branch) => {
                 self.flow(&mut branch.cond);
-                self.block(&mut branch.then_branch)
-                    .or(self.all(branch.else_branch.as_mut().map(|(_, otherwise)| &mut **otherwise)))
+                let then = self.block(&mut branch.then_branch);
+                if let Some((_, otherwise)) = &mut branch.else_branch {
+                    then.or(self.flow(otherwise))
+                } else {
+                    then
+                }
             }
             Expr::Let(syn::ExprLet { pat, expr, .. }) => {
                 let value = self.flow(expr);
@@ -65,26 +75,29 @@ impl Harvest {
             Expr::Closure(closure) => self.closure(closure, &Flow::default()),
             Expr::Macro(syn::ExprMacro { mac, .. }) => self.in_macro(mac),
             Expr::Unsafe(_) | Expr::RawAddr(_) => {
-                self.in_doubt(|harvest| visit_mut::visit_expr_mut(harvest, expr))
+                self.in_doubt(&mut |harvest| walk::parts_of_expr(expr, harvest))
             }
             _ => {
-                visit_mut::visit_expr_mut(self, expr);
+                walk::parts_of_expr(expr, self);
                 Flow::default()
             }
         }
     }
 
-    pub(super) fn in_doubt(&mut self, work: impl FnOnce(&mut Self)) -> Flow {
+    pub(super) fn in_doubt(&mut self, work: &mut dyn FnMut(&mut Self)) -> Flow {
         self.doubts += 1;
         work(self);
         self.doubts -= 1;
         Flow::default()
     }
 
-    pub(super) fn assign(&mut self, place: &Expr, value: Flow) -> Flow {
-        if let Some(local) = crate::tokens::as_ident(place).and_then(|name| self.locals.get_mut(&unraw(name)))
-        {
-            *local = std::mem::take(local).or(value);
+    fn local_named_by(&self, expr: &Expr) -> Option<usize> {
+        self.local(as_ident(expr)?)
+    }
+
+    fn assign(&mut self, place: &Expr, value: Flow) -> Flow {
+        if let Some(at) = self.local_named_by(place) {
+            self.locals[at].1 = self.locals[at].1.clone().or(value);
         }
         Flow::default()
     }
@@ -103,7 +116,9 @@ impl Harvest {
     }
 
     pub(super) fn closure(&mut self, closure: &mut syn::ExprClosure, items: &Flow) -> Flow {
-        closure.inputs.iter_mut().for_each(|input| self.pattern(input, items, false));
+        for input in &mut closure.inputs {
+            self.pattern(input, items, false);
+        }
         self.flow(&mut closure.body)
     }
 
@@ -112,13 +127,14 @@ impl Harvest {
         if name == "expect" {
             return receiver;
         }
-        let arguments = call.args.iter_mut().fold(Flow::default(), |all, argument| {
-            all.or(if let Expr::Closure(closure) = argument {
+        let mut arguments = Flow::default();
+        for argument in &mut call.args {
+            arguments = arguments.or(if let Expr::Closure(closure) = argument {
                 self.closure(closure, &receiver)
             } else {
                 self.flow(argument)
-            })
-        });
+            });
+        }
         match name.as_str() {
             "len" | "count" | "is_empty" => Flow::default(),
             "contains" | "cmp" | "partial_cmp" | "total_cmp" | "eq" | "ne" | "lt" | "le" | "gt" | "ge"
@@ -142,38 +158,29 @@ impl Harvest {
     }
 
     pub(super) fn call(&mut self, call: &mut syn::ExprCall) -> Flow {
-        let name = if let Expr::Path(path) = &*call.func {
-            path.path.segments.last().map(|last| last.ident.to_string())
-        } else {
-            None
-        };
+        let name = if let Expr::Path(path) = &*call.func { last_name(&path.path) } else { String::new() };
         let texts = self.texts.len();
         let arguments = self.all(&mut call.args);
-        match name.as_deref() {
-            Some("min" | "max") => self.meet(&arguments, &arguments),
-            Some("from" | "Some" | "Ok") => return arguments,
+        match name.as_str() {
+            "min" | "max" => self.meet(&arguments, &arguments),
+            "from" | "Some" | "Ok" => return arguments,
             // An error's message is no input.
-            Some("Err") => self.texts.truncate(texts),
+            "Err" => self.texts.truncate(texts),
             _ => {}
         }
         Flow::default()
     }
 }
 
-impl VisitMut for Harvest {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+impl Visitor for Harvest {
+    fn visit_expr(&mut self, expr: &mut Expr) {
         self.flow(expr);
     }
 
-    fn visit_block_mut(&mut self, block: &mut Block) {
+    fn visit_block(&mut self, block: &mut Block) {
         self.block(block);
     }
 
-    fn visit_path_mut(&mut self, _: &mut Path) {}
-
-    fn visit_pat_mut(&mut self, _: &mut Pat) {}
-
-    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
-
-    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+    /// `flow` takes each expression that has patterns apart itself.
+    fn visit_pattern(&mut self, _: &mut Pat) {}
 }

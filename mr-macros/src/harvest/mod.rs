@@ -6,17 +6,20 @@ mod blocks;
 mod expressions;
 mod patterns;
 
+use crate::lists::{holds, mapped, pieces};
 use crate::signature::{Function, generic_name};
-use crate::tokens::{bare, has_word, unraw};
-use quote::ToTokens;
-use std::collections::HashMap;
-use syn::{BinOp, Block, Expr, Lit, Path, UnOp, parse_quote};
+use crate::tokens::{bare, copy, expression, has_word, unraw};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::{BinOp, Block, Expr, Ident, Lit, Path, UnOp};
 
 const MOST_CONSTANTS: usize = 256;
 
 pub struct Constant {
     /// Literals and named constants, with arithmetic.
     pub expr: Expr,
+    text: String,
     /// The parameters that it is compared with, one bit each.
     pub directly: u64,
     pub indirectly: u64,
@@ -35,7 +38,7 @@ struct Flow {
 
 impl Flow {
     fn or(mut self, other: Flow) -> Flow {
-        for constant in other.constants {
+        for &constant in &other.constants {
             if !self.constants.contains(&constant) {
                 self.constants.push(constant);
             }
@@ -52,7 +55,7 @@ impl Flow {
 pub struct Harvest {
     pub constants: Vec<Constant>,
     pub texts: Vec<String>,
-    locals: HashMap<String, Flow>,
+    locals: Vec<(String, Flow)>,
     /// Names that mean something else, or nothing, outside the body.
     hidden: Vec<String>,
     /// While this is above 0, no name is sure to mean the same outside.
@@ -62,62 +65,84 @@ pub struct Harvest {
     own_type: Option<String>,
 }
 
+fn is_in_capitals(name: &str) -> bool {
+    name.chars().next().is_some_and(char::is_uppercase) && pieces(name, char::is_lowercase).len() == 1
+}
+
+fn block_with_attributes(input: ParseStream) -> syn::Result<Block> {
+    let inside;
+    let brace_token = syn::braced!(inside in input);
+    syn::Attribute::parse_inner(&inside)?;
+    Ok(Block { brace_token, stmts: Block::parse_within(&inside)? })
+}
+
 impl Harvest {
-    pub fn of_body(function: &Function, body: &Block) -> Harvest {
+    /// A body that does not parse has no constants, and the compiler says what is wrong with it.
+    pub fn of_body(function: &Function, body: &TokenStream) -> Harvest {
         let mut harvest = Harvest::new(function);
         for name in &function.names {
-            harvest
-                .locals
-                .insert(unraw(&name.ident), Flow { is: 1 << name.parameter.min(63), ..Flow::default() });
+            harvest.bind(&name.ident, Flow { is: 1 << name.parameter.min(63), ..Flow::default() });
         }
         harvest.has_cfg = has_word(body, "cfg");
-        harvest.block(&mut body.clone());
+        if let Ok(mut body) = block_with_attributes.parse2(body.clone()) {
+            harvest.block(&mut body);
+        }
         harvest
     }
 
     /// An attribute's comparisons take no parameter out of its window.
-    pub fn of_expressions(
-        function: &Function,
-        others: impl Iterator<Item = String>,
-        expressions: impl Iterator<Item = Expr>,
-    ) -> Harvest {
+    pub fn of_expressions(function: &Function, mut others: Vec<String>, expressions: &[&Expr]) -> Harvest {
         let mut harvest = Harvest::new(function);
-        harvest.hidden.extend(function.names.iter().map(|name| unraw(&name.ident)).chain(others));
-        expressions.for_each(|mut expr| _ = harvest.flow(&mut expr));
+        harvest.hidden.append(&mut mapped(&function.names, |name| unraw(&name.ident)));
+        harvest.hidden.append(&mut others);
+        for expr in expressions {
+            harvest.flow(&mut copy(*expr));
+        }
         harvest
     }
 
     fn new(function: &Function) -> Harvest {
-        let plain_owner = function
-            .owner
-            .as_ref()
-            .filter(|owner| owner.generics.params.is_empty() && owner.of_trait.is_none());
-        Harvest {
-            hidden: function.generics().map(|generic| unraw(generic_name(generic))).collect(),
-            own_type: plain_owner.map(|owner| owner.of_type.to_token_stream().to_string()),
-            ..Harvest::default()
+        let own_type = match &function.owner {
+            Some(owner) if owner.generics.params.is_empty() && owner.of_trait.is_none() => {
+                Some(owner.of_type.to_string())
+            }
+            _ => None,
+        };
+        let hidden = mapped(function.generics(), |generic| unraw(generic_name(generic)));
+        Harvest { hidden, own_type, ..Harvest::default() }
+    }
+
+    /// Where `locals` has the value that a name was last given.
+    fn local(&self, name: &Ident) -> Option<usize> {
+        let name = unraw(name);
+        self.locals.iter().position(|(known, _)| *known == name)
+    }
+
+    fn bind(&mut self, name: &Ident, value: Flow) {
+        match self.local(name) {
+            Some(at) => self.locals[at].1 = value,
+            None => self.locals.push((unraw(name), value)),
         }
     }
 
     fn is_named_constant(&self, path: &Path) -> bool {
-        let names: Vec<String> = path.segments.iter().map(|segment| unraw(&segment.ident)).collect();
+        let names = mapped(&path.segments, |segment| unraw(&segment.ident));
         let Some((last, modules)) = names.split_last() else { return false };
         // Any other type might be generic, and then its constant cannot be named without its arguments.
         let is_plain = |name: &String| {
-            name.starts_with(|c: char| c.is_lowercase() || c == '$')
+            name.chars().next().is_some_and(|first| first.is_lowercase() || first == '$')
                 || self.own_type.as_ref().is_some_and(|own| name == "Self" || name == own)
         };
         self.doubts == 0
-            && last.starts_with(char::is_uppercase)
-            && !last.contains(char::is_lowercase)
+            && is_in_capitals(last)
             && modules.iter().all(is_plain)
             && path.segments.iter().all(|segment| segment.arguments.is_none())
-            && !self.hidden.contains(&names[0])
-            && !self.locals.contains_key(&names[0])
+            && !holds(&self.hidden, &names[0])
+            && self.local(&path.segments[0].ident).is_none()
     }
 
     /// The expression in the form that generated code can work out, if it is constant.
-    fn folded(&self, expr: &Expr) -> Option<Expr> {
+    fn folded(&self, expr: &Expr) -> Option<TokenStream> {
         let whole = |expr: &Expr| {
             if let Expr::Lit(syn::ExprLit { lit: Lit::Int(int), .. }) = bare(expr) {
                 int.base10_parse::<u32>().ok()
@@ -125,24 +150,26 @@ impl Harvest {
                 None
             }
         };
-        let literal = |value: u128| parse_quote!(#value);
+        let literal = |value: u128| quote!(#value);
         match bare(expr) {
             Expr::Lit(syn::ExprLit { lit: Lit::Byte(byte), .. }) => Some(literal(byte.value().into())),
-            number @ Expr::Lit(syn::ExprLit { lit: Lit::Int(_) | Lit::Float(_), .. }) => Some(number.clone()),
+            number @ Expr::Lit(syn::ExprLit { lit: Lit::Int(_) | Lit::Float(_), .. }) => {
+                Some(number.to_token_stream())
+            }
             Expr::Path(path) if path.qself.is_none() && self.is_named_constant(&path.path) => {
-                Some(Expr::Path(syn::ExprPath { attrs: Vec::new(), ..path.clone() }))
+                Some(path.path.to_token_stream())
             }
             Expr::Cast(cast) => self.folded(&cast.expr),
             Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
-                self.folded(&unary.expr).map(|inner| parse_quote!(-(#inner)))
+                self.folded(&unary.expr).map(|inner| quote!(-(#inner)))
             }
-            Expr::Binary(binary) => match binary.op {
+            Expr::Binary(binary) => match &binary.op {
                 BinOp::Shl(_) => u128::from(whole(&binary.left)?)
                     .checked_mul(1u128.checked_shl(whole(&binary.right)?)?)
                     .map(literal),
                 op @ (BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_)) => {
                     let (right, left) = (self.folded(&binary.right)?, self.folded(&binary.left)?);
-                    Some(parse_quote!((#left) #op (#right)))
+                    Some(quote!((#left) #op (#right)))
                 }
                 _ => None,
             },
@@ -153,14 +180,16 @@ impl Harvest {
         }
     }
 
-    fn constant(&mut self, expr: Expr) -> Flow {
-        let text = expr.to_token_stream().to_string();
-        let known = self.constants.iter().position(|known| known.expr.to_token_stream().to_string() == text);
-        if known.is_none() && self.constants.len() < MOST_CONSTANTS {
-            self.constants.push(Constant { expr, directly: 0, indirectly: 0 });
-            return Flow { constants: vec![self.constants.len() - 1], ..Flow::default() };
+    fn constant(&mut self, folded: TokenStream) -> Flow {
+        let text = folded.to_string();
+        let at = self.constants.iter().position(|known| known.text == text).unwrap_or(self.constants.len());
+        if at == MOST_CONSTANTS {
+            return Flow::default();
         }
-        Flow { constants: known.into_iter().collect(), ..Flow::default() }
+        if at == self.constants.len() {
+            self.constants.push(Constant { expr: expression(folded), text, directly: 0, indirectly: 0 });
+        }
+        Flow { constants: vec![at], ..Flow::default() }
     }
 
     fn text(&mut self, literal: &Lit) {
@@ -171,15 +200,15 @@ impl Harvest {
             Lit::Byte(byte) => char::from(byte.value()).into(),
             _ => return,
         };
-        if text.len() <= 256 && self.texts.len() < MOST_CONSTANTS && !self.texts.contains(&text) {
+        if text.len() <= 256 && self.texts.len() < MOST_CONSTANTS && !holds(&self.texts, &text) {
             self.texts.push(text);
         }
     }
 
     /// Notes that two values are compared.
     fn meet(&mut self, left: &Flow, right: &Flow) {
-        for (constants, other) in [(&left.constants, right), (&right.constants, left)] {
-            for &at in constants {
+        for (one, other) in &[(left, right), (right, left)] {
+            for &at in &one.constants {
                 self.constants[at].directly |= other.is;
                 self.constants[at].indirectly |= other.from;
             }

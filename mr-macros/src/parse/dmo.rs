@@ -2,14 +2,15 @@
 
 use super::{syntax_error, unquoted};
 use crate::errors::{Errors, fail, nearest};
+use crate::lists::{joined, mapped, pieces};
 use crate::spelling;
-use crate::tokens::{as_call, as_ident, bare};
+use crate::tokens::{as_call, as_ident, bare, copy};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::parse::Parse;
-use syn::{Expr, Ident, Member, Result};
+use std::rc::Rc;
 
-#[derive(Clone)]
+use syn::{Expr, Ident, Result};
+
 pub struct Dmo {
     pub tokens: TokenStream,
     pub text: String,
@@ -17,7 +18,6 @@ pub struct Dmo {
 }
 
 /// A parameter or a part of one.
-#[derive(Clone)]
 pub struct Target {
     pub root: Ident,
     pub steps: Vec<Access>,
@@ -25,13 +25,12 @@ pub struct Target {
     tokens: TokenStream,
 }
 
-#[derive(Clone)]
 pub enum Access {
-    Field(Member),
+    /// The name or number of a field.
+    Field(TokenStream),
     Index(Box<Expr>),
 }
 
-#[derive(Clone)]
 pub struct Mutation {
     pub target: Target,
     pub change: Change,
@@ -40,21 +39,21 @@ pub struct Mutation {
 #[derive(Clone)]
 pub enum Change {
     /// Half of a `Swap`.
-    TakeFrom(Target),
+    TakeFrom(Rc<Target>),
     Chain(Vec<Step>),
-    Add(Expr),
+    Add(Rc<Expr>),
     /// `PeriT`, which adds too, but has other mapping rules.
-    Period(Expr),
-    Scale(Expr),
+    Period(Rc<Expr>),
+    Scale(Rc<Expr>),
     Reverse,
     Shuffle,
     Rotate,
     Upper,
     Lower,
-    Append(Expr),
-    Prepend(Expr),
-    Repeat(Expr),
-    Assign(Expr),
+    Append(Rc<Expr>),
+    Prepend(Rc<Expr>),
+    Repeat(Rc<Expr>),
+    Assign(Rc<Expr>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,20 +65,23 @@ pub enum Step {
     Neg,
 }
 
-const STEPS: [(&str, Step); 5] = [
-    ("Inc", Step::Inc),
-    ("Dec", Step::Dec),
-    ("Double", Step::Double),
-    ("Half", Step::Half),
-    ("Neg", Step::Neg),
-];
+const STEPS: [Step; 5] = [Step::Inc, Step::Dec, Step::Double, Step::Half, Step::Neg];
+const STEP_NAMES: [&str; 5] = ["Inc", "Dec", "Double", "Half", "Neg"];
+
+fn chain(name: &str) -> Option<Vec<Step>> {
+    let mut steps = Vec::new();
+    for word in pieces(name, |c| c == '_') {
+        steps.push(STEPS[STEP_NAMES.iter().position(|name| *name == word)?]);
+    }
+    (steps.len() <= 32).then_some(steps)
+}
 
 pub enum Operator {
     Swap,
     /// Takes any number of targets.
     Alone(Change),
     /// Takes a target and a value, shown in its form.
-    With(fn(Expr) -> Change, &'static str),
+    With(fn(Rc<Expr>) -> Change, &'static str),
 }
 
 const OTHER_NAMES: [&str; 12] = [
@@ -89,7 +91,6 @@ const OTHER_NAMES: [&str; 12] = [
 
 impl Operator {
     pub fn named(name: &str) -> Option<Operator> {
-        let step = |word| STEPS.iter().find(|(name, _)| *name == word).map(|&(_, step)| step);
         Some(match name {
             "Swap" => Operator::Swap,
             "Reverse" => Operator::Alone(Change::Reverse),
@@ -103,30 +104,29 @@ impl Operator {
             "Append" => Operator::With(Change::Append, "Append(xs, item)"),
             "Prepend" => Operator::With(Change::Prepend, "Prepend(xs, item)"),
             "Repeat" => Operator::With(Change::Repeat, "Repeat(xs, times)"),
-            _ => Operator::Alone(Change::Chain(
-                name.split('_').map(step).collect::<Option<Vec<_>>>().filter(|steps| steps.len() <= 32)?,
-            )),
+            _ => Operator::Alone(Change::Chain(chain(name)?)),
         })
     }
 
     /// The operator that a misspelt name most likely meant.
     pub fn nearest(name: &str) -> Option<String> {
-        let words = spelling::snake_case(name);
-        let step = |word: &str| {
-            let names = STEPS.map(|(name, _)| name);
-            nearest(word, names)
-                .or_else(|| names.into_iter().find(|name| word.starts_with(&name[..3].to_lowercase())))
-        };
-        let chain: Option<Vec<&str>> = words.split('_').map(step).collect();
-        nearest(name, OTHER_NAMES).map(Into::into).or(chain.map(|steps| steps.join("_")))
+        if let Some(near) = nearest(name, &OTHER_NAMES) {
+            return Some(near.into());
+        }
+        let mut steps = Vec::new();
+        for word in pieces(&spelling::snake_case(name), |c| c == '_') {
+            let begun = STEP_NAMES.iter().find(|name| word.starts_with(name[..3].to_lowercase().as_str()));
+            steps.push(nearest(word, &STEP_NAMES).or(begun.copied())?.to_owned());
+        }
+        Some(joined(&steps, "_"))
     }
 }
 
 impl Target {
     pub fn read(expr: &Expr) -> Option<Target> {
         let (mut target, step) = match bare(expr) {
-            Expr::Field(field) => (Target::read(&field.base)?, Access::Field(field.member.clone())),
-            Expr::Index(index) => (Target::read(&index.expr)?, Access::Index(index.index.clone())),
+            Expr::Field(field) => (Target::read(&field.base)?, Access::Field(field.member.to_token_stream())),
+            Expr::Index(index) => (Target::read(&index.expr)?, Access::Index(Box::new(copy(&index.index)))),
             Expr::Unary(unary) if matches!(unary.op, syn::UnOp::Deref(_)) => {
                 return Target::read(&unary.expr);
             }
@@ -141,7 +141,7 @@ impl Target {
             }
         };
         target.text += &match &step {
-            Access::Field(member) => format!(".{}", member.to_token_stream()),
+            Access::Field(member) => format!(".{member}"),
             Access::Index(index) => format!("[{}]", spelling::expression(index)),
         };
         target.steps.push(step);
@@ -164,28 +164,32 @@ impl ToTokens for Target {
 
 pub fn read(value: TokenStream) -> Result<Dmo> {
     let (tokens, text) = unquoted("dmo", value.clone())?;
-    let mut entries = super::list(tokens.clone(), Expr::parse)
-        .map_err(|error| syntax_error("dmo", &value, &text, &error))?;
-    let mut text = text;
-    if let [only] = &entries[..]
-        && matches!(only, Expr::Paren(_) | Expr::Tuple(_) | Expr::Group(_))
-    {
+    let written =
+        super::expressions(tokens.clone()).map_err(|error| syntax_error("dmo", &value, &text, &error))?;
+    let (mut entries, mut text) = (mapped(&written, |entry| entry), text);
+    if let [only @ (Expr::Paren(_) | Expr::Tuple(_) | Expr::Group(_))] = &written[..] {
         entries = if let Expr::Tuple(tuple) = bare(only) {
-            tuple.elems.iter().cloned().collect()
+            mapped(&tuple.elems, |entry| entry)
         } else {
-            vec![bare(only).clone()]
+            vec![bare(only)]
         };
-        text = entries.iter().map(spelling::expression).collect::<Vec<_>>().join(", ");
+        text = joined(&mapped(&entries, |entry| spelling::expression(*entry)), ", ");
     }
     if entries.is_empty() {
-        return fail(value, "`dmo` is empty; name an operator, as in `dmo = \"Inc(a)\"`");
+        return fail(&value, "`dmo` is empty; name an operator, as in `dmo = \"Inc(a)\"`");
     }
-    let mut errors = Errors::default();
-    let mutations = entries.iter().filter_map(|entry| errors.keep(mutations(entry))).flatten().collect();
-    errors.finish().map(|()| Dmo { tokens, text, mutations })
+    let (mut errors, mut all) = (Errors::default(), Vec::new());
+    for entry in entries {
+        all.append(&mut errors.keep(mutations(entry)).unwrap_or_default());
+    }
+    errors.finish()?;
+    Ok(Dmo { tokens, text, mutations: all })
 }
 
 fn target(operator: &str, operand: &Expr) -> Result<Target> {
+    if let Some(target) = Target::read(operand) {
+        return Ok(target);
+    }
     let text = spelling::expression(operand);
     let mend = match operator {
         "Inc" | "Dec" if matches!(bare(operand), Expr::Lit(_)) => {
@@ -193,14 +197,9 @@ fn target(operator: &str, operand: &Expr) -> Result<Target> {
         }
         _ => "; for any other change, assign it: `x = ..`",
     };
-    Target::read(operand).map_or_else(
-        || {
-            fail(
-                operand,
-                format!("`{operator}` changes a parameter or a field of one, and `{text}` is neither{mend}"),
-            )
-        },
-        Ok,
+    fail(
+        operand,
+        &format!("`{operator}` changes a parameter or a field of one, and `{text}` is neither{mend}"),
     )
 }
 
@@ -213,7 +212,7 @@ pub fn mutations(entry: &Expr) -> Result<Vec<Mutation>> {
                 "assign to one parameter or field at a time, as in `a = b, b = a + b`; each reads the source values",
             );
         };
-        return Ok(vec![Mutation { target, change: Change::Assign((*assignment.right).clone()) }]);
+        return Ok(vec![Mutation { target, change: Change::Assign(Rc::new(copy(&assignment.right))) }]);
     }
     let (ident, operands) = match (as_call(entry), as_ident(entry)) {
         (Some(call), _) => call,
@@ -221,7 +220,7 @@ pub fn mutations(entry: &Expr) -> Result<Vec<Mutation>> {
         _ => {
             return fail(
                 entry,
-                format!(
+                &format!(
                     "`{}` is no mutation; write an operator such as `Inc(a)`, or an assignment such as `a = a + 2`",
                     spelling::expression(entry)
                 ),
@@ -230,46 +229,48 @@ pub fn mutations(entry: &Expr) -> Result<Vec<Mutation>> {
     };
     let name = ident.to_string();
     let Some(operator) = Operator::named(&name) else {
-        return fail(ident, unknown_operator(&name, &operands));
+        return fail(ident, &unknown_operator(&name, &operands));
     };
     let miscounted = |form: &str| {
         fail(
             entry,
-            format!(
+            &format!(
                 "`{name}` is given {} operand{}; write `{form}`",
                 operands.len(),
                 if operands.len() == 1 { "" } else { "s" }
             ),
         )
     };
+    let mut mutations = Vec::new();
+    let mut add =
+        |operand, change| target(&name, operand).map(|target| mutations.push(Mutation { target, change }));
     match (operator, &operands[..]) {
-        (Operator::Swap, [left, right]) => {
-            let (left, right) = (target(&name, left)?, target(&name, right)?);
-            Ok([(left.clone(), right.clone()), (right, left)]
-                .map(|(target, other)| Mutation { target, change: Change::TakeFrom(other) })
-                .into())
+        (Operator::Swap, &[left, right]) => {
+            let (first, second) = (target(&name, left)?, target(&name, right)?);
+            add(left, Change::TakeFrom(Rc::new(second)))?;
+            add(right, Change::TakeFrom(Rc::new(first)))?;
         }
-        (Operator::Swap, _) => miscounted("Swap(a, b)"),
-        (Operator::Alone(_), []) => miscounted(&format!("{name}(x)")),
-        (Operator::Alone(change), _) => operands
-            .iter()
-            .map(|operand| Ok(Mutation { target: target(&name, operand)?, change: change.clone() }))
-            .collect(),
-        (Operator::With(change, _), [first, value]) => {
-            Ok(vec![Mutation { target: target(&name, first)?, change: change((*value).clone()) }])
+        (Operator::Swap, _) => return miscounted("Swap(a, b)"),
+        (Operator::Alone(_), []) => return miscounted(&format!("{name}(x)")),
+        (Operator::Alone(change), _) => {
+            for operand in &operands {
+                add(operand, change.clone())?;
+            }
         }
-        (Operator::With(_, form), _) => miscounted(form),
+        (Operator::With(change, _), &[first, value]) => add(first, change(Rc::new(copy(value))))?,
+        (Operator::With(_, form), _) => return miscounted(form),
     }
+    Ok(mutations)
 }
 
 fn unknown_operator(name: &str, operands: &[&Expr]) -> String {
     if let Some(near) = Operator::nearest(name) {
         return format!("unknown operator `{name}`; did you mean `{near}`?");
     }
-    let operand = operands.first().map_or("x".into(), spelling::expression);
+    let operand = if let [first, ..] = operands { spelling::expression(*first) } else { "x".into() };
     format!(
         "unknown operator `{name}`; to use a function of your own, assign it: `{operand} = {name}({operand})`\n\
          the operators are Inc, Dec, Double, Half, Neg, chains of those such as Inc_Double, {}",
-        OTHER_NAMES.join(", ")
+        joined(&mapped(&OTHER_NAMES, |name| (*name).to_owned()), ", ")
     )
 }

@@ -4,27 +4,30 @@ pub mod dmo;
 pub mod settings;
 
 use crate::errors::{Errors, fail, listing, nearest};
+use crate::lists::{holds, joined, mapped, pieces};
 use crate::spelling;
-use crate::tokens::{check_depth, is_punct, split_at_commas, text_is_too_deep, too_deep};
+use crate::tokens::{check_depth, is_punct, split_at_commas, stream, text_is_too_deep, too_deep};
 use dmo::Dmo;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::ToTokens;
 use settings::Settings;
+use std::rc::Rc;
 use syn::ext::IdentExt;
-use syn::parse::{ParseStream, Parser};
-use syn::punctuated::Punctuated;
-use syn::{Block, Error, Expr, Ident, LitStr, Path, Result, Token};
+use syn::parse::{Parse, ParseStream, Parser};
+
+use syn::{Error, Expr, Ident, LitStr, Path, Result, Token};
 
 pub struct Attribute {
     pub span: Span,
     pub text: String,
-    pub dmo: Option<Dmo>,
+    pub dmo: Option<Rc<Dmo>>,
     pub rel: Option<Written>,
     pub compose: Option<Vec<Ident>>,
     pub name: Option<Ident>,
     pub settings: Settings,
     /// The hidden keys of docs/protocol.md.
     pub discover: bool,
-    pub body: Option<Block>,
+    pub body: Option<TokenStream>,
     /// `__ungated` drops the `cfg(test)`, since trybuild does not set it and would see no type error.
     pub ungated: bool,
 }
@@ -38,7 +41,7 @@ impl Attribute {
 /// An expression, and its text for messages.
 #[derive(Clone)]
 pub struct Written {
-    pub expr: Expr,
+    pub expr: Rc<Expr>,
     pub text: String,
 }
 
@@ -64,8 +67,12 @@ const FORMS: [&str; 18] = [
     "crate = path",
 ];
 
+fn form_of(key: &str) -> Option<&'static str> {
+    FORMS.iter().find(|form| form.starts_with(key) && key_of(form) == key).copied()
+}
+
 fn key_of(form: &str) -> &str {
-    form.split([' ', '(']).next().unwrap_or(form)
+    pieces(form, |c| c == ' ' || c == '(')[0]
 }
 
 pub fn attribute(arguments: &Group, errors: &mut Errors) -> Attribute {
@@ -86,12 +93,12 @@ pub fn attribute(arguments: &Group, errors: &mut Errors) -> Attribute {
         let key = piece[0].to_string();
         let adds_up =
             ["domain", "source", "vars", "valid", "when", "example", "types"].contains(&key.as_str());
-        if seen.contains(&key) && !adds_up && FORMS.iter().any(|form| key_of(form) == key) {
+        if holds(&seen, &key) && !adds_up && form_of(&key).is_some() {
             let mend =
                 if key == "dmo" || key == "rel" { "; each relation is an attribute of its own" } else { "" };
-            errors.at(&piece[0], format!("`{key}` is given twice{mend}"));
+            errors.at(&piece[0], &format!("`{key}` is given twice{mend}"));
         } else if errors.keep(read_key(&mut attribute, &piece, seen.last())).is_some() && key != "__body" {
-            attribute.text += &spelling::expression(&piece.iter().cloned().collect::<TokenStream>());
+            attribute.text += &spelling::expression(&stream(&piece));
         }
         seen.push(key);
     }
@@ -111,53 +118,60 @@ fn read_key(attribute: &mut Attribute, piece: &[TokenTree], previous: Option<&St
             return Ok(());
         }
         ("__body", [TokenTree::Group(body)]) => {
-            return syn::parse2(body.stream()).map(|body| attribute.body = Some(body));
+            attribute.body = Some(body.stream());
+            return Ok(());
         }
-        _ => check_depth(piece.iter().cloned().collect())?,
+        _ => check_depth(stream(piece))?,
     }
-    let Some(form) = FORMS.iter().find(|form| key_of(form) == name) else {
-        return fail(key, unknown_key(&name, previous));
+    let Some(form) = form_of(&name) else {
+        return fail(key, &unknown_key(&name, previous));
     };
-    let value: TokenStream = match &piece[1..] {
-        [TokenTree::Group(list)]
-            if !form.contains(&format!("{name} = ")) && list.delimiter() == Delimiter::Parenthesis =>
-        {
+    let is_assigned = form[name.len()..].starts_with(" = ");
+    let value = match &piece[1..] {
+        [TokenTree::Group(list)] if !is_assigned && list.delimiter() == Delimiter::Parenthesis => {
             list.stream()
         }
-        [equals, value @ ..] if form.contains(&format!("{name} = ")) && is_punct(Some(equals), '=') => {
-            value.iter().cloned().collect()
-        }
+        [equals, value @ ..] if is_assigned && is_punct(Some(equals), '=') => stream(value),
         _ => TokenStream::new(),
     };
     if value.is_empty() {
-        return fail(key, format!("write `{name}` as `{form}`"));
+        return fail(key, &format!("write `{name}` as `{form}`"));
     }
-    let misformed = |error: Error| Error::new(error.span(), format!("{error}; write `{name}` as `{form}`"));
     match name.as_str() {
-        "dmo" => attribute.dmo = Some(dmo::read(value)?),
+        "dmo" => attribute.dmo = Some(Rc::new(dmo::read(value)?)),
         "rel" => attribute.rel = Some(written(&name, value)?),
         "valid" => settings.valid.push(written(&name, value)?),
         "when" => settings.when.push(written(&name, value)?),
-        "domain" => settings.domain.extend(list(value, settings::assignment).map_err(misformed)?),
-        "source" => settings.source.extend(list(value, settings::assignment).map_err(misformed)?),
-        "vars" => settings.vars.extend(list(value, settings::var).map_err(misformed)?),
-        "types" => settings.types.extend(list(value, settings::generic).map_err(misformed)?),
-        "example" => settings.examples.push(settings::example(value).map_err(misformed)?),
-        "tol" => settings.tol = Some(settings::tolerance(value)?),
-        "compose" => attribute.compose = Some(list(value, identifier).map_err(misformed)?),
-        "name" => attribute.name = Some(identifier.parse2(value).map_err(misformed)?),
-        "output" => settings.output = Some(identifier.parse2(value).map_err(misformed)?),
-        "cases" => settings.cases = Some(settings::count(value, 1).map_err(misformed)?),
-        "seed" => settings.seed = Some(settings::count(value, 0).map_err(misformed)?),
-        "timeout_ms" => settings.timeout_ms = Some(settings::count(value, 1).map_err(misformed)?),
         "block_on" => settings.block_on = Some(written(&name, value)?.expr),
-        _ => _ = runtime_path(value).map_err(misformed)?,
+        "tol" => settings.tol = Some(Rc::new(settings::tolerance(value)?)),
+        _ => read_value(attribute, &name, value)
+            .map_err(|error| Error::new(error.span(), format!("{error}; write `{name}` as `{form}`")))?,
+    }
+    Ok(())
+}
+
+/// The keys whose errors are best explained by showing their form.
+fn read_value(attribute: &mut Attribute, key: &str, value: TokenStream) -> Result<()> {
+    let settings = &mut attribute.settings;
+    match key {
+        "domain" => list(value, settings::assignment, &mut settings.domain)?,
+        "source" => list(value, settings::assignment, &mut settings.source)?,
+        "vars" => list(value, settings::var, &mut settings.vars)?,
+        "types" => list(value, settings::generic, &mut settings.types)?,
+        "example" => settings.examples.push(settings::example(value)?),
+        "compose" => list(value, identifier, attribute.compose.insert(Vec::new()))?,
+        "name" => attribute.name = Some(identifier.parse2(value)?),
+        "output" => settings.output = Some(identifier.parse2(value)?),
+        "cases" => settings.cases = Some(settings::count(value, 1)?),
+        "seed" => settings.seed = Some(settings::count(value, 0)?),
+        "timeout_ms" => settings.timeout_ms = Some(settings::count(value, 1)?),
+        _ => _ = runtime_path(value)?,
     }
     Ok(())
 }
 
 fn unknown_key(name: &str, previous: Option<&String>) -> String {
-    let keys = FORMS.map(key_of);
+    let keys = mapped(&FORMS, |form| key_of(form));
     let synonym = match name {
         "relation" | "expect" => Some("rel"),
         "mutation" | "mutate" | "transform" | "operator" => Some("dmo"),
@@ -166,18 +180,40 @@ fn unknown_key(name: &str, previous: Option<&String>) -> String {
         "range" => Some("domain"),
         _ => None,
     };
-    match synonym.or_else(|| nearest(name, keys)) {
+    match synonym.or(nearest(name, &keys)) {
         Some(near) => format!("unknown key `{name}`; did you mean `{near}`?"),
         None if previous.is_some_and(|key| key == "dmo") => format!(
             "unknown key `{name}`; a bare list of operators goes in parentheses: `dmo = (Neg(a), b = 2*b)`"
         ),
-        None => format!("unknown key `{name}`; the keys are {}", listing(keys, "and")),
+        None => format!("unknown key `{name}`; the keys are {}", listing(&keys, "and")),
     }
 }
 
-fn list<T>(tokens: TokenStream, item: fn(ParseStream) -> Result<T>) -> Result<Vec<T>> {
-    let items = |input: ParseStream| Punctuated::<T, Token![,]>::parse_terminated_with(input, item);
-    Ok(items.parse2(tokens)?.into_iter().collect())
+/// Adds the items between commas to `items`.
+fn list<T>(tokens: TokenStream, item: fn(ParseStream) -> Result<T>, items: &mut Vec<T>) -> Result<()> {
+    between_commas(tokens, &mut |input| {
+        items.push(item(input)?);
+        Ok(())
+    })
+}
+
+fn between_commas(tokens: TokenStream, item: &mut dyn FnMut(ParseStream) -> Result<()>) -> Result<()> {
+    let items = |input: ParseStream| {
+        while !input.is_empty() {
+            item(input)?;
+            if !input.is_empty() {
+                input.parse::<Token![,]>()?;
+            }
+        }
+        Ok(())
+    };
+    items.parse2(tokens)
+}
+
+pub fn expressions(tokens: TokenStream) -> Result<Vec<Expr>> {
+    let mut expressions = Vec::new();
+    list(tokens, Expr::parse, &mut expressions)?;
+    Ok(expressions)
 }
 
 /// A name, bare or in a string.
@@ -189,7 +225,7 @@ fn identifier(input: ParseStream) -> Result<Ident> {
     if spelling::is_identifier(&text.value()) {
         text.parse_with(Ident::parse_any)
     } else {
-        fail(&text, format!("`{}` is no Rust name", text.value()))
+        fail(&text, &format!("`{}` is no Rust name", text.value()))
     }
 }
 
@@ -202,18 +238,20 @@ pub fn unquoted(key: &str, value: TokenStream) -> Result<(TokenStream, String)> 
     let Ok(string) = syn::parse2::<LitStr>(value.clone()) else {
         return Ok((value.clone(), spelling::expression(&value)));
     };
-    let text = string.value().lines().map(str::trim).collect::<Vec<_>>().join(" ").trim().to_owned();
+    let text = joined(&mapped(pieces(&string.value(), |c| c == '\n'), |line| line.trim().to_owned()), " ")
+        .trim()
+        .to_owned();
     if text_is_too_deep(&text) {
-        return fail(string, too_deep());
+        return fail(&string, &too_deep());
     }
     let Ok(tokens) = string.parse::<TokenStream>() else {
         return fail(
-            string,
-            format!("`{key}` is not Rust: `{text}` has an unmatched bracket or quote, or a stray character"),
+            &string,
+            &format!("`{key}` is not Rust: `{text}` has an unmatched bracket or quote, or a stray character"),
         );
     };
     if tokens.is_empty() {
-        return fail(string, format!("`{key}` is empty"));
+        return fail(&string, &format!("`{key}` is empty"));
     }
     check_depth(tokens.clone())?;
     // A string of several lines may hold comments, which joining the lines would spread over the rest.
@@ -225,7 +263,7 @@ pub fn unquoted(key: &str, value: TokenStream) -> Result<(TokenStream, String)> 
 pub fn syntax_error(key: &str, value: &TokenStream, text: &str, error: &Error) -> Error {
     let message = format!("`{key}` is not a Rust expression: {error}, in `{text}`");
     if error.to_string().contains("end of input") {
-        Error::new_spanned(value, message)
+        Error::new_spanned(value as &dyn ToTokens, message.as_str())
     } else {
         Error::new(error.span(), message)
     }
@@ -235,7 +273,7 @@ fn written(key: &str, value: TokenStream) -> Result<Written> {
     let (tokens, text) = unquoted(key, value.clone())?;
     let expr = syn::parse2(tokens).map_err(|error| syntax_error(key, &value, &text, &error))?;
     if let Expr::Assign(assignment) = crate::tokens::bare(&expr) {
-        return fail(assignment.eq_token, format!("`{text}` assigns; to compare, write `==`"));
+        return fail(&assignment.eq_token, &format!("`{text}` assigns; to compare, write `==`"));
     }
-    Ok(Written { expr, text })
+    Ok(Written { expr: Rc::new(expr), text })
 }

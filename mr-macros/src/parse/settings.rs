@@ -3,10 +3,12 @@
 use super::Written;
 use super::dmo::Target;
 use crate::errors::{fail, unknown};
+use crate::lists::mapped;
 use crate::spelling;
-use crate::tokens::{as_call, bare};
+use crate::tokens::{as_call, bare, unraw};
 use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, TokenStreamExt};
+use std::rc::Rc;
 use syn::parse::ParseStream;
 use syn::{Expr, Ident, Lit, Result, Token, Type};
 
@@ -19,19 +21,31 @@ pub struct Settings {
     pub vars: Vec<Var>,
     pub examples: Vec<Example>,
     pub types: Vec<(Ident, TokenStream)>,
-    pub tol: Option<Tolerance>,
-    pub cases: Option<Expr>,
-    pub seed: Option<Expr>,
-    pub timeout_ms: Option<Expr>,
-    pub block_on: Option<Expr>,
+    pub tol: Option<Rc<Tolerance>>,
+    pub cases: Option<Rc<Expr>>,
+    pub seed: Option<Rc<Expr>>,
+    pub timeout_ms: Option<Rc<Expr>>,
+    pub block_on: Option<Rc<Expr>>,
     pub output: Option<Ident>,
+}
+
+impl Settings {
+    pub fn var_names(&self) -> Vec<String> {
+        mapped(&self.vars, |var| unraw(&var.name))
+    }
+
+    /// What `types` gives for a generic parameter, or for the parameter of this label.
+    pub fn given_type(&self, name: &str) -> Option<&TokenStream> {
+        let name = name.strip_prefix("r#").unwrap_or(name);
+        Some(&self.types.iter().find(|(given, _)| unraw(given) == name)?.1)
+    }
 }
 
 /// `a = 1..100` or `self.width = 3`.
 #[derive(Clone)]
 pub struct Assignment {
-    pub target: Target,
-    pub value: Expr,
+    pub target: Rc<Target>,
+    pub value: Rc<Expr>,
 }
 
 #[derive(Clone)]
@@ -42,8 +56,8 @@ pub struct Var {
 
 #[derive(Clone)]
 pub enum Origin {
-    Typed { of_type: Box<Type>, domain: Option<Box<Expr>> },
-    Like(Target),
+    Typed { of_type: TokenStream, domain: Option<Rc<Expr>> },
+    Like(Rc<Target>),
 }
 
 #[derive(Clone)]
@@ -52,51 +66,60 @@ pub struct Example {
     pub values: Vec<Assignment>,
 }
 
-#[derive(Clone)]
 pub struct Tolerance {
     pub tokens: TokenStream,
     pub text: String,
     /// `abs`, `rel` and `ulps`. With none of them it is exact.
-    pub amounts: [Option<Expr>; 3],
+    pub amounts: [Option<Rc<Expr>>; 3],
 }
 
 pub fn assignment(input: ParseStream) -> Result<Assignment> {
     let mut target = TokenStream::new();
     while !input.is_empty() && !input.peek(Token![=]) && !input.peek(Token![,]) {
-        target.extend([input.parse::<TokenTree>()?]);
+        target.append(input.parse::<TokenTree>()?);
     }
     if target.is_empty() || !input.peek(Token![=]) {
         return fail(
-            if target.is_empty() { input.parse::<TokenTree>()?.into() } else { target },
+            &if target.is_empty() { input.parse::<TokenTree>()?.into() } else { target },
             "expected a name, `=` and a value",
         );
     }
     input.parse::<Token![=]>()?;
     let target = syn::parse2(target)?;
-    match Target::read(&target).filter(Target::is_fixed) {
-        Some(target) => Ok(Assignment { target, value: input.parse()? }),
-        None => fail(target, "expected a parameter, or a field of one"),
+    match fixed_target(&target) {
+        Some(target) => Ok(Assignment { target, value: Rc::new(input.parse()?) }),
+        None => fail(&target, "expected a parameter, or a field of one"),
     }
 }
 
+fn fixed_target(expr: &Expr) -> Option<Rc<Target>> {
+    let target = Target::read(expr)?;
+    target.is_fixed().then_some(Rc::new(target))
+}
+
 pub fn var(input: ParseStream) -> Result<Var> {
-    let name: Ident = input.parse()?;
-    let of_type = input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?;
-    let domain: Option<Box<Expr>> = input.parse::<Option<Token![=]>>()?.map(|_| input.parse()).transpose()?;
-    let like = domain.as_deref().and_then(as_call).filter(|(function, _)| *function == "like");
-    let origin = match (like, of_type) {
-        (Some((_, operands)), _) => {
-            match operands[..].first().and_then(|operand| Target::read(operand)).filter(Target::is_fixed) {
-                Some(target) if operands.len() == 1 => Origin::Like(target),
-                _ => return fail(domain, "`like` takes one parameter, as in `y = like(x)`"),
+    let (name, mut of_type, mut domain): (Ident, _, _) = (input.parse()?, None, None);
+    if input.parse::<Option<Token![:]>>()?.is_some() {
+        of_type = Some(input.parse::<Type>()?.to_token_stream());
+    }
+    if input.parse::<Option<Token![=]>>()?.is_some() {
+        let given: Expr = input.parse()?;
+        if let Some((function, operands)) = as_call(&given)
+            && function == "like"
+        {
+            if let [operand] = operands[..]
+                && let Some(target) = fixed_target(operand)
+            {
+                return Ok(Var { name, origin: Origin::Like(target) });
             }
+            return fail(&given, "`like` takes one parameter, as in `y = like(x)`");
         }
-        (None, Some(of_type)) => Origin::Typed { of_type, domain },
-        (None, None) => {
-            return fail(&name, format!("`{name}` needs a type, or `= like(a)` to take a parameter's"));
-        }
-    };
-    Ok(Var { name, origin })
+        domain = Some(Rc::new(given));
+    }
+    match of_type {
+        Some(of_type) => Ok(Var { name, origin: Origin::Typed { of_type, domain } }),
+        None => fail(&name, &format!("`{name}` needs a type, or `= like(a)` to take a parameter's")),
+    }
 }
 
 /// `T = f64`, or `N = 3` for a const parameter.
@@ -114,9 +137,15 @@ pub fn generic(input: ParseStream) -> Result<(Ident, TokenStream)> {
     ))
 }
 
+fn assignments(tokens: TokenStream) -> Result<Vec<Assignment>> {
+    let mut assignments = Vec::new();
+    super::list(tokens, assignment, &mut assignments)?;
+    Ok(assignments)
+}
+
 pub fn example(values: TokenStream) -> Result<Example> {
     let text = format!("example({})", spelling::expression(&values));
-    Ok(Example { text, values: super::list(values, assignment)? })
+    Ok(Example { text, values: assignments(values)? })
 }
 
 pub fn tolerance(values: TokenStream) -> Result<Tolerance> {
@@ -126,30 +155,30 @@ pub fn tolerance(values: TokenStream) -> Result<Tolerance> {
         text: spelling::expression(&values),
         amounts: [None, None, None],
     };
-    if tolerance.text.trim_end_matches([',', ' ']) == "exact" {
+    if matches!(tolerance.text.as_str(), "exact" | "exact, ") {
         return Ok(tolerance);
     }
     let misformed = |error: syn::Error| {
         syn::Error::new(error.span(), "write `tol(exact)`, or any of `tol(abs = 1e-6, rel = 1e-3, ulps = 4)`")
     };
-    for Assignment { target, value } in super::list(values, assignment).map_err(misformed)? {
+    for Assignment { target, value } in &assignments(values).map_err(misformed)? {
         let Some(kind) = KINDS.iter().position(|kind| *kind == target.text) else {
-            return fail(&target, unknown("tolerance", &target.text, &KINDS));
+            return fail(target, &unknown("tolerance", &target.text, &KINDS));
         };
-        if tolerance.amounts[kind].replace(value).is_some() {
-            return fail(&target, format!("`{}` is given twice", target.text));
+        if tolerance.amounts[kind].replace(value.clone()).is_some() {
+            return fail(target, &format!("`{}` is given twice", target.text));
         }
     }
     Ok(tolerance)
 }
 
 /// A whole number. Only a literal can be checked here; the test checks the rest.
-pub fn count(value: TokenStream, least: u64) -> Result<Expr> {
+pub fn count(value: TokenStream, least: u64) -> Result<Rc<Expr>> {
     let expr = syn::parse2(value)?;
     match bare(&expr) {
         Expr::Lit(literal) if !matches!(&literal.lit, Lit::Int(int) if int.base10_parse::<u64>().is_ok_and(|count| count >= least)) => {
-            fail(literal, format!("expected a whole number of at least {least}"))
+            fail(literal, &format!("expected a whole number of at least {least}"))
         }
-        _ => Ok(expr),
+        _ => Ok(Rc::new(expr)),
     }
 }

@@ -9,12 +9,14 @@ pub mod usage;
 pub use check::mutated_once;
 
 use crate::errors::{Errors, fail, unknown};
-use crate::parse::dmo::Dmo;
+use crate::lists::{joined, mapped};
+use crate::parse::dmo::{Dmo, Mutation};
 use crate::parse::settings::{Example, Settings};
 use crate::parse::{Attribute, Written};
 use crate::signature::Function;
 use crate::tokens::{as_call, unraw};
 use proc_macro2::Span;
+use std::rc::Rc;
 use syn::{Error, Expr, Ident, Result};
 
 pub struct Test {
@@ -30,18 +32,21 @@ pub struct Test {
 pub enum Purpose {
     Relation,
     /// The known output of the stage's only example.
-    Special(Box<Expr>),
+    Special(Rc<Expr>),
     Discover,
 }
 
-#[derive(Clone)]
 pub struct Stage {
-    pub dmo: Option<Dmo>,
+    pub dmo: Option<Rc<Dmo>>,
     pub rel: Option<Written>,
     pub settings: Settings,
 }
 
 impl Stage {
+    pub fn mutations(&self) -> &[Mutation] {
+        self.dmo.as_ref().map_or(&[], |dmo| &dmo.mutations)
+    }
+
     /// What the source output is called.
     pub fn output(&self) -> String {
         output_name(&self.settings)
@@ -60,14 +65,17 @@ struct Planner<'a> {
 
 pub fn tests(function: &Function, attributes: &[Attribute]) -> Result<Vec<Test>> {
     let mut errors = Errors::default();
-    let shared = merge::together(
-        attributes.iter().filter(|attribute| !attribute.is_relation()).map(|attribute| &attribute.settings),
-        &mut errors,
-    );
+    let mut shared = Vec::new();
+    for attribute in attributes {
+        if !attribute.is_relation() {
+            shared.push(&attribute.settings);
+        }
+    }
+    let shared = merge::together(&shared, &mut errors);
     let planner = Planner { function, attributes, shared };
     let mut drafts = Vec::new();
     for attribute in attributes {
-        drafts.extend(planner.drafts(attribute, &mut errors));
+        drafts.append(&mut planner.drafts(attribute, &mut errors));
     }
     let has_relation = attributes.iter().any(Attribute::is_relation);
     if !has_relation || attributes.iter().any(|attribute| attribute.discover) {
@@ -92,19 +100,22 @@ struct Draft {
 impl Planner<'_> {
     fn drafts(&self, attribute: &Attribute, errors: &mut Errors) -> Vec<Draft> {
         let own = if attribute.is_relation() {
-            merge::together([&attribute.settings], errors)
+            merge::together(&[&attribute.settings], errors)
         } else {
             Settings::default()
         };
         let settings = merge::over(&own, &self.shared);
-        let specials = attribute
-            .settings
-            .examples
-            .iter()
-            .filter_map(|example| self.special(attribute, example, &settings));
-        let mut drafts: Vec<Draft> = specials.collect();
+        let mut drafts = Vec::new();
+        for example in &attribute.settings.examples {
+            if let Some(special) = self.special(attribute, example, &settings) {
+                drafts.push(special);
+            }
+        }
         match (&attribute.name, &mut drafts[..]) {
-            _ if attribute.is_relation() => drafts.extend(errors.keep(self.relation(attribute))),
+            _ if attribute.is_relation() => match self.relation(attribute) {
+                Ok(relation) => drafts.push(relation),
+                Err(error) => errors.push(error),
+            },
             (Some(name), [only]) => only.given = Some(name.clone()),
             (Some(name), _) => errors.at(name, "`name` names a test, and this attribute makes none; give it a `rel`, or one `example` with a known output"),
             (None, _) => {}
@@ -138,7 +149,7 @@ impl Planner<'_> {
         let draft = self.draft(
             attribute,
             example.text.clone(),
-            Purpose::Special(Box::new(known.value.clone())),
+            Purpose::Special(known.value.clone()),
             stages,
             naming::of_formula(&example.text),
         );
@@ -148,7 +159,7 @@ impl Planner<'_> {
     /// It has every relation's generic types at hand, for a function whose settings alone do not give them.
     fn discover(&self, has_relation: bool) -> Draft {
         let mut settings = Settings { examples: Vec::new(), ..self.shared.clone() };
-        for own in self.attributes.iter().filter(|_| has_relation).map(|attribute| &attribute.settings) {
+        for Attribute { settings: own, .. } in if has_relation { self.attributes } else { &[] } {
             let needed = Settings {
                 types: own.types.clone(),
                 output: own.output.clone(),
@@ -171,13 +182,16 @@ impl Planner<'_> {
 
     fn relation(&self, attribute: &Attribute) -> Result<Draft> {
         let stages = self.stages(attribute, 0)?;
-        let composed: Vec<String> = attribute.compose.iter().flatten().map(ToString::to_string).collect();
+        let composed = mapped(attribute.compose.as_deref().unwrap_or_default(), Ident::to_string);
         let (title, derived) = match (&attribute.dmo, &attribute.rel) {
             (Some(dmo), Some(rel)) => {
                 (format!("{} => {}", dmo.text, rel.text), naming::of_mutation(dmo, rel))
             }
             (_, Some(rel)) => (rel.text.clone(), naming::of_formula(&rel.text)),
-            _ => (format!("compose({})", composed.join(", ")), naming::of_formula(&composed.join(" then "))),
+            _ => (
+                format!("compose({})", joined(&composed, ", ")),
+                naming::of_formula(&joined(&composed, " then ")),
+            ),
         };
         let mut draft = self.draft(attribute, title, Purpose::Relation, stages, derived);
         (draft.given, draft.test.composed) = (attribute.name.clone(), composed);
@@ -191,7 +205,7 @@ impl Planner<'_> {
             return match (&attribute.dmo, &attribute.rel) {
                 (Some(dmo), None) => fail(
                     &dmo.tokens,
-                    rules::missing_rel(dmo, &output_name(&merge::over(&attribute.settings, &self.shared))),
+                    &rules::missing_rel(dmo, &output_name(&merge::over(&attribute.settings, &self.shared))),
                 ),
                 _ => Ok(vec![Stage {
                     dmo: attribute.dmo.clone(),
@@ -211,56 +225,55 @@ impl Planner<'_> {
             if depth > MOST_STAGES || stages.len() > MOST_STAGES {
                 return fail(
                     part,
-                    format!(
+                    &format!(
                         "`compose` goes round in a circle here, or chains more than {MOST_STAGES} relations"
                     ),
                 );
             }
-            let opened = self.stages(self.named(part)?, depth + 1)?;
+            let mut opened = self.stages(self.named(part)?, depth + 1)?;
             check_part(part, &opened[opened.len() - 1], at + 1 == parts.len())?;
-            stages.extend(opened);
+            stages.append(&mut opened);
         }
-        for (at, stage) in stages.iter_mut().enumerate() {
-            stage.settings = merge::composed(&attribute.settings, &stage.settings, at == 0);
+        let (mut is_first, mut tol) = (true, None);
+        for stage in &mut stages {
+            stage.settings =
+                merge::composed(&attribute.settings, &stage.settings, std::mem::take(&mut is_first));
+            tol = tol.or(stage.settings.tol.clone());
         }
-        stages[0].settings.tol = stages.iter().find_map(|stage| stage.settings.tol.clone());
+        stages[0].settings.tol = tol;
         Ok(stages)
     }
 
     fn named(&self, name: &Ident) -> Result<&Attribute> {
-        let named = || {
-            self.attributes
-                .iter()
-                .filter(|attribute| attribute.is_relation())
-                .filter_map(|attribute| Some((attribute.name.as_ref()?, attribute)))
-        };
-        let names: Vec<String> = named().map(|(name, _)| name.to_string()).collect();
-        match named().find(|(known, _)| *known == name) {
-            Some((_, attribute)) => Ok(attribute),
-            None if names.is_empty() => {
-                fail(name, format!("no relation is called `{name}`; give one `name = {name}`"))
+        let mut names = Vec::new();
+        for attribute in self.attributes {
+            match &attribute.name {
+                Some(known) if attribute.is_relation() && known == name => return Ok(attribute),
+                Some(known) if attribute.is_relation() => names.push(known.to_string()),
+                _ => {}
             }
-            None => fail(name, unknown("relation", &name.to_string(), &names)),
         }
+        if names.is_empty() {
+            return fail(name, &format!("no relation is called `{name}`; give one `name = {name}`"));
+        }
+        fail(name, &unknown("relation", &name.to_string(), &names))
     }
 }
 
 fn check_part(name: &Ident, stage: &Stage, is_last: bool) -> Result<()> {
     let (Some(dmo), Some(rel)) = (&stage.dmo, &stage.rel) else {
-        return fail(name, format!("`{name}` has no `dmo`, so it has no follow-up to hand on"));
+        return fail(name, &format!("`{name}` has no `dmo`, so it has no follow-up to hand on"));
     };
     let (in_rel, in_dmo) = (
         usage::Usage::of(&rel.expr, &stage.output(), &[]),
         usage::Usage::of(&dmo.tokens, &stage.output(), &[]),
     );
-    let expected = as_call(&rel.expr)
-        .filter(|(function, operands)| *function == "eq" && operands.len() == 1)
-        .map(|(_, operands)| operands[0]);
-    if !is_last && expected.is_none_or(|expected| usage::Usage::of(expected, &stage.output(), &[]).follow_up)
-    {
+    let gives_output = matches!(as_call(&rel.expr), Some((function, operands))
+        if function == "eq" && operands.len() == 1 && !usage::Usage::of(operands[0], &stage.output(), &[]).follow_up);
+    if !is_last && !gives_output {
         return fail(
             name,
-            format!(
+            &format!(
                 "`{name}` must be `eq(..)`, since the next relation needs its follow-up's output; only the last may be anything else"
             ),
         );
@@ -268,7 +281,7 @@ fn check_part(name: &Ident, stage: &Stage, is_last: bool) -> Result<()> {
     if in_rel.calls > 0 || in_rel.states || in_dmo.source {
         return fail(
             name,
-            format!(
+            &format!(
                 "`{name}` needs a call or a state between the two ends, and `compose` runs only the ends"
             ),
         );

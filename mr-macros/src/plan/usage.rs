@@ -1,8 +1,9 @@
 //! Which outputs an expression looks at.
 
+use crate::lists::{mapped, pieces};
 use crate::spelling;
-use crate::tokens::{mentions, split_at_commas};
-use proc_macro2::TokenStream;
+use crate::tokens::{mentions, split_at_commas, stream};
+
 use quote::ToTokens;
 
 pub const COMPARISONS: [&str; 6] = ["eq", "ne", "lt", "le", "gt", "ge"];
@@ -22,30 +23,33 @@ pub struct Usage {
 }
 
 /// Whether a closure, `for` or `let` seems to give this name a new meaning.
-fn rebinds(tokens: &impl ToTokens, name: &str) -> bool {
-    let text = spelling::expression(tokens).replace("||", " ");
-    let heads = text.split('|').skip(1).step_by(2);
-    let declared = ["for ", "let "].into_iter().flat_map(|keyword| text.split(keyword).skip(1));
-    let patterns = declared.filter_map(|rest| rest.split('=').next()?.split(" in ").next());
-    heads
-        .chain(patterns)
-        .flat_map(|pattern| pattern.split(|c: char| !c.is_alphanumeric() && c != '_'))
-        .any(|word| word == name)
+fn rebinds(tokens: &dyn ToTokens, name: &str) -> bool {
+    let text = spelling::expression(tokens).replace("||", " ").replace("|", " | ").replace("=", " = ");
+    let (mut in_closure_head, mut in_declaration) = (false, false);
+    for word in pieces(&text, |c| spelling::is_not_in_name(c) && c != '|' && c != '=') {
+        match word {
+            "|" => in_closure_head = !in_closure_head,
+            "for" | "let" => in_declaration = true,
+            "in" | "=" => in_declaration = false,
+            _ if word == name && (in_closure_head || in_declaration) => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 impl Usage {
     /// `parameters` are the labels of the function's parameters.
-    pub fn of(tokens: &impl ToTokens, output: &str, parameters: &[String]) -> Usage {
+    pub fn of(tokens: &dyn ToTokens, output: &str, parameters: &[String]) -> Usage {
         let mut usage = Usage::default();
         for mention in mentions(tokens) {
             match (mention.name.as_str(), mention.arguments) {
                 (name, None) if name == output => usage.source = true,
                 (name, _) if name.strip_suffix('2') == Some(output) => usage.follow_up = true,
                 (name, Some(arguments)) if name == output => {
-                    let spelt = split_at_commas(arguments)
-                        .into_iter()
-                        .map(|argument| spelling::expression(&TokenStream::from_iter(argument)));
-                    let spelt: Vec<String> = spelt.collect();
+                    let spelt = mapped(split_at_commas(arguments), |argument| {
+                        spelling::expression(&stream(&argument))
+                    });
                     if spelt == parameters && !parameters.iter().any(|name| rebinds(tokens, name)) {
                         usage.source = true;
                     } else {

@@ -1,39 +1,53 @@
 //! Types as a test can name them: with no `Self`, generic parameter or lifetime of the function.
 
-use super::{Function, Owner, bare_type};
-use proc_macro2::{Group, TokenStream, TokenTree};
-use syn::Ident;
-use syn::visit_mut::{self, VisitMut};
-use syn::{Type, parse_quote};
+use super::{Function, Owner, bare_type, type_from};
+use crate::lists::mapped;
+use crate::tokens::has_word;
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, TokenStreamExt};
+use syn::{GenericArgument, Ident, Lifetime, Path, PathArguments, ReturnType, Type, TypeParamBound};
 
 impl Function {
     /// A type as a test can name it. `opaque` stands in for an `impl Trait` or `dyn Trait` in it.
     pub fn concrete(
         &self,
-        mut of_type: Type,
+        declared: &dyn ToTokens,
         types: &[(Ident, TokenStream)],
         opaque: Option<&TokenStream>,
     ) -> Type {
-        if let Some(given) = opaque.filter(|_| {
-            !crate::tokens::has_word(&of_type, "impl") && !matches!(bare_type(&of_type), Type::Reference(_))
-        }) {
-            of_type = syn::parse2(given.clone()).unwrap_or(of_type);
+        let mut of_type = type_from(declared);
+        if let Some(given) = opaque
+            && !has_word(declared, "impl")
+            && !matches!(bare_type(&of_type), Type::Reference(_))
+        {
+            of_type = type_from(given);
         }
-        Concrete { owner: self.owner.as_ref(), types, opaque, depth: 0 }.visit_type_mut(&mut of_type);
+        Concrete { owner: self.owner.as_ref(), types, opaque, depth: 0 }.of_type(&mut of_type);
         of_type
     }
 }
 
 /// A type from `Function::concrete`, with `'_` for each `'static`.
 pub fn with_any_lifetime(of_type: TokenStream) -> TokenStream {
-    let elided = of_type.into_iter().map(|token| match token {
-        TokenTree::Ident(word) if word == "static" => Ident::new("_", word.span()).into(),
-        TokenTree::Group(group) => {
-            TokenTree::Group(Group::new(group.delimiter(), with_any_lifetime(group.stream())))
-        }
-        other => other,
-    });
-    elided.collect()
+    let mut elided = TokenStream::new();
+    for token in of_type {
+        elided.append(match token {
+            TokenTree::Ident(word) if word == "static" => Ident::new("_", word.span()).into(),
+            TokenTree::Group(group) => {
+                Group::new(group.delimiter(), with_any_lifetime(group.stream())).into()
+            }
+            other => other,
+        });
+    }
+    elided
+}
+
+fn forever() -> Lifetime {
+    Lifetime::new("'static", Span::call_site())
+}
+
+fn named<'a>(types: &'a [(Ident, TokenStream)], wanted: &Ident) -> Option<&'a TokenStream> {
+    Some(&types.iter().find(|(name, _)| name == wanted)?.1)
 }
 
 struct Concrete<'a> {
@@ -44,51 +58,91 @@ struct Concrete<'a> {
 }
 
 impl Concrete<'_> {
-    fn replacement(&self, of_type: &Type) -> Option<Type> {
+    fn replacement(&self, of_type: &Type) -> Option<&TokenStream> {
         let path = match of_type {
-            Type::ImplTrait(_) | Type::TraitObject(_) => return syn::parse2(self.opaque?.clone()).ok(),
+            Type::ImplTrait(_) | Type::TraitObject(_) => return self.opaque,
             Type::Path(path) if path.qself.is_none() => &path.path,
             _ => return None,
         };
-        let names: Vec<&Ident> = path.segments.iter().map(|segment| &segment.ident).collect();
-        match names[..] {
-            [only] if only == "Self" => Some(self.owner?.of_type.clone()),
-            [only] => syn::parse2(self.types.iter().find(|(name, _)| name == only)?.1.clone()).ok(),
-            [first, item] if first == "Self" => {
-                Some(self.owner?.associated_types.iter().find(|(name, _)| name == item)?.1.clone())
-            }
+        match mapped(&path.segments, |segment| &segment.ident)[..] {
+            [only] if only == "Self" => Some(&self.owner?.of_type),
+            [only] => named(self.types, only),
+            [first, item] if first == "Self" => named(&self.owner?.associated_types, item),
             _ => None,
         }
     }
-}
 
-impl VisitMut for Concrete<'_> {
-    fn visit_type_mut(&mut self, of_type: &mut Type) {
+    fn of_type(&mut self, of_type: &mut Type) {
         // `types(T = Vec<T>)` must not go round for ever.
         const DEEPEST: usize = 4;
-        match self.replacement(of_type).filter(|_| self.depth < DEEPEST) {
-            Some(replacement) => {
-                *of_type = replacement;
-                self.depth += 1;
-                self.visit_type_mut(of_type);
-                self.depth -= 1;
+        if self.depth < DEEPEST
+            && let Some(replacement) = self.replacement(of_type)
+            && let Ok(replacement) = syn::parse2(replacement.clone())
+        {
+            *of_type = replacement;
+            self.depth += 1;
+            self.of_type(of_type);
+            self.depth -= 1;
+            return;
+        }
+        match of_type {
+            Type::Array(syn::TypeArray { elem, .. })
+            | Type::Group(syn::TypeGroup { elem, .. })
+            | Type::Paren(syn::TypeParen { elem, .. })
+            | Type::Ptr(syn::TypePtr { elem, .. })
+            | Type::Slice(syn::TypeSlice { elem, .. }) => self.of_type(elem),
+            Type::Reference(reference) => {
+                reference.lifetime = Some(forever());
+                self.of_type(&mut reference.elem);
             }
-            None => visit_mut::visit_type_mut(self, of_type),
+            Type::Tuple(tuple) => {
+                for element in &mut tuple.elems {
+                    self.of_type(element);
+                }
+            }
+            Type::Path(path) => {
+                if let Some(qualifier) = &mut path.qself {
+                    self.of_type(&mut qualifier.ty);
+                }
+                self.path(&mut path.path);
+            }
+            Type::ImplTrait(syn::TypeImplTrait { bounds, .. })
+            | Type::TraitObject(syn::TypeTraitObject { bounds, .. }) => {
+                for bound in bounds {
+                    match bound {
+                        TypeParamBound::Trait(bound) => self.path(&mut bound.path),
+                        TypeParamBound::Lifetime(lifetime) => *lifetime = forever(),
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
         }
     }
 
-    fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
-        reference.lifetime = Some(parse_quote!('static));
-        self.visit_type_mut(&mut reference.elem);
-    }
-
-    fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
-
-    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
-
-    fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
-
-    fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
-        *lifetime = parse_quote!('static);
+    fn path(&mut self, path: &mut Path) {
+        for segment in &mut path.segments {
+            match &mut segment.arguments {
+                PathArguments::AngleBracketed(angled) => {
+                    for argument in &mut angled.args {
+                        match argument {
+                            GenericArgument::Lifetime(lifetime) => *lifetime = forever(),
+                            GenericArgument::Type(ty)
+                            | GenericArgument::AssocType(syn::AssocType { ty, .. }) => self.of_type(ty),
+                            _ => {}
+                        }
+                    }
+                }
+                PathArguments::Parenthesized(call) => {
+                    for input in &mut call.inputs {
+                        self.of_type(&mut input.ty);
+                    }
+                    if let ReturnType::Type(_, output) = &mut call.output {
+                        self.of_type(output);
+                    }
+                }
+                PathArguments::None => {}
+            }
+        }
     }
 }

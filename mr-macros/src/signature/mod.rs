@@ -1,24 +1,24 @@
 //! The function under test: its parameters, the names that they bind, and how a test stores and passes each.
 
 mod concrete;
+mod names;
 
 pub use concrete::with_any_lifetime;
+pub use names::{Name, Part};
 
 use crate::errors::fail;
+use crate::lists::{holds, joined, mapped, pieces};
 use crate::spelling;
 use crate::tokens::unraw;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{
-    Block, FnArg, GenericArgument, GenericParam, Generics, Ident, ImplItem, ItemImpl, Member, Pat, Path,
-    PathArguments,
-};
-use syn::{ReceiverKind, Result, ReturnType, Safety, Signature, Type, parse_quote, parse_quote_spanned};
+use syn::{FnArg, GenericArgument, GenericParam, Generics, Ident, ImplItem, ItemImpl, PathArguments};
+use syn::{ReceiverKind, Result, ReturnType, Safety, Signature, Type};
 
 pub struct Function {
     pub signature: Signature,
-    pub body: Block,
+    pub body: TokenStream,
     pub owner: Option<Owner>,
     pub parameters: Vec<Parameter>,
     pub names: Vec<Name>,
@@ -27,42 +27,16 @@ pub struct Function {
 
 /// The `impl` block of a method.
 pub struct Owner {
-    pub of_type: Type,
-    pub of_trait: Option<Path>,
+    pub of_type: TokenStream,
+    pub of_trait: Option<TokenStream>,
     pub generics: Generics,
-    associated_types: Vec<(Ident, Type)>,
+    associated_types: Vec<(Ident, TokenStream)>,
 }
 
 pub struct Parameter {
     /// Its name, or the text of its pattern.
     pub label: String,
     pub declared: Type,
-}
-
-/// A name that a parameter binds.
-#[derive(Clone)]
-pub struct Name {
-    pub ident: Ident,
-    pub parameter: usize,
-    /// The way from the parameter to the part that a pattern names.
-    pub path: Vec<Part>,
-    /// Whether the pattern binds that part by reference.
-    pub by_reference: bool,
-}
-
-#[derive(Clone)]
-pub enum Part {
-    Field(Member),
-    Element(usize),
-}
-
-impl ToTokens for Part {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(match self {
-            Part::Field(member) => quote!(.#member),
-            Part::Element(at) => quote!([#at]),
-        });
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,7 +52,7 @@ pub struct Storage {
     pub owned: TokenStream,
     pub passing: Passing,
     /// What a reference points to: `str`, where a `String` is stored.
-    pub pointee: Type,
+    pub pointee: TokenStream,
 }
 
 /// What `f` is.
@@ -88,6 +62,10 @@ pub enum Output {
     /// The `&mut` parameters after the call.
     State,
     StateInOk,
+}
+
+fn type_from(tokens: &dyn ToTokens) -> Type {
+    syn::parse2(tokens.to_token_stream()).unwrap_or(Type::Verbatim(tokens.to_token_stream()))
 }
 
 pub fn bare_type(of_type: &Type) -> &Type {
@@ -107,7 +85,7 @@ fn is_unit(of_type: &Type) -> bool {
 }
 
 impl Storage {
-    pub fn of(declared: &Type, runtime: &TokenStream) -> Storage {
+    pub fn of(declared: &Type) -> Storage {
         let (passing, pointee) = match bare_type(declared) {
             Type::Reference(reference) if reference.mutability.is_some() => {
                 (Passing::Mutable, bare_type(&reference.elem))
@@ -120,57 +98,24 @@ impl Storage {
                 && last_segment(pointee).is_some_and(|last| last.ident == name && last.arguments.is_none())
         };
         let owned = match pointee {
-            Type::Slice(syn::TypeSlice { elem, .. }) => quote_spanned!(pointee.span()=> #runtime::Vec<#elem>),
-            _ if is_named("str") => quote!(#runtime::String),
+            Type::Slice(syn::TypeSlice { elem, .. }) => quote_spanned!(pointee.span()=> __mr::Vec<#elem>),
+            _ if is_named("str") => quote!(__mr::String),
             // `Path` may be the user's own, and `ToOwned` suits either.
-            _ if is_named("Path") => quote_spanned!(pointee.span()=> <#pointee as #runtime::ToOwned>::Owned),
+            _ if is_named("Path") => quote_spanned!(pointee.span()=> <#pointee as __mr::ToOwned>::Owned),
             _ => pointee.to_token_stream(),
         };
-        Storage { owned, passing, pointee: pointee.clone() }
+        Storage { owned, passing, pointee: pointee.to_token_stream() }
     }
 }
 
-fn bind(pattern: &Pat, at: Name, names: &mut Vec<Name>) {
-    let mut parts = |patterns: Vec<(Part, &Pat)>| {
-        // After `..`, positions count from an end that only the compiler knows.
-        for (part, pattern) in
-            patterns.into_iter().take_while(|(_, pattern)| !matches!(pattern, Pat::Rest(_)))
-        {
-            bind(pattern, Name { path: [&at.path[..], &[part]].concat(), ..at.clone() }, names);
-        }
-    };
-    let numbered = |(at, pattern)| (Part::Field(Member::from(at)), pattern);
-    match pattern {
-        Pat::Tuple(tuple) => parts(tuple.elems.iter().enumerate().map(numbered).collect()),
-        Pat::TupleStruct(tuple) => parts(tuple.elems.iter().enumerate().map(numbered).collect()),
-        Pat::Struct(record) => parts(
-            record.fields.iter().map(|field| (Part::Field(field.member.clone()), &*field.pat)).collect(),
-        ),
-        Pat::Slice(slice) => {
-            let is_rest = |pattern: &&Pat| matches!(pattern, Pat::Ident(named) if named.subpat.as_ref().is_some_and(|(_, inner)| matches!(**inner, Pat::Rest(_))));
-            parts(
-                slice
-                    .elems
-                    .iter()
-                    .take_while(|pattern| !is_rest(pattern))
-                    .enumerate()
-                    .map(|(at, pattern)| (Part::Element(at), pattern))
-                    .collect(),
-            );
-        }
-        Pat::Paren(inner) => bind(&inner.pat, at, names),
-        Pat::Reference(inner) => bind(&inner.pat, Name { by_reference: false, ..at }, names),
-        Pat::Ident(named) => {
-            names.push(Name {
-                ident: named.ident.clone(),
-                by_reference: at.by_reference || named.by_ref.is_some(),
-                ..at.clone()
-            });
-            if let Some((_, inner)) = &named.subpat {
-                bind(inner, at, names);
-            }
-        }
-        _ => {}
+fn declared_type(input: &FnArg) -> TokenStream {
+    match input {
+        FnArg::Typed(syn::PatType { ty, .. })
+        | FnArg::Receiver(syn::Receiver { kind: ReceiverKind::Typed(_, ty), .. }) => ty.to_token_stream(),
+        FnArg::Receiver(syn::Receiver {
+            kind: ReceiverKind::Reference(_, _, mutable), self_token, ..
+        }) => quote_spanned!(self_token.span=> &#mutable Self),
+        FnArg::Receiver(receiver) => quote_spanned!(receiver.self_token.span=> Self),
     }
 }
 
@@ -179,25 +124,25 @@ impl Function {
         let (mut associated_types, mut method) = (Vec::new(), None);
         for item in block.items {
             match item {
-                ImplItem::Type(alias) => associated_types.push((alias.ident, alias.ty)),
+                ImplItem::Type(alias) => associated_types.push((alias.ident, alias.ty.to_token_stream())),
                 ImplItem::Fn(function) => method = Some(function),
                 _ => {}
             }
         }
-        let Some(method) = method else { return fail(block.self_ty, "this block has no method") };
+        let Some(method) = method else { return fail(&block.self_ty, "this block has no method") };
         let owner = Owner {
-            of_type: *block.self_ty,
-            of_trait: block.trait_.map(|(path, _)| path),
+            of_type: block.self_ty.to_token_stream(),
+            of_trait: block.trait_.map(|(path, _)| path.to_token_stream()),
             generics: block.generics,
             associated_types,
         };
-        Function::new(&method.attrs, method.sig, method.block, Some(owner))
+        Function::new(&method.attrs, method.sig, method.block.to_token_stream(), Some(owner))
     }
 
     pub fn new(
         attributes: &[syn::Attribute],
         signature: Signature,
-        body: Block,
+        body: TokenStream,
         owner: Option<Owner>,
     ) -> Result<Function> {
         if let Safety::Unsafe(keyword) = &signature.safety {
@@ -208,43 +153,32 @@ impl Function {
         }
         let (mut parameters, mut names) = (Vec::new(), Vec::new());
         for (parameter, input) in signature.inputs.iter().enumerate() {
-            let (pattern, declared): (Pat, Type) = match input {
-                FnArg::Typed(typed) => ((*typed.pat).clone(), (*typed.ty).clone()),
-                FnArg::Receiver(receiver) => {
-                    let span = receiver.self_token.span;
-                    let declared = match &receiver.kind {
-                        ReceiverKind::Typed(_, declared) => (**declared).clone(),
-                        ReceiverKind::Reference(_, _, mutable) => parse_quote_spanned!(span=> &#mutable Self),
-                        _ => parse_quote_spanned!(span=> Self),
-                    };
-                    let named = syn::PatIdent {
-                        attrs: Vec::new(),
-                        by_ref: None,
-                        mutability: None,
-                        ident: Ident::new("self", span),
-                        subpat: None,
-                    };
-                    (Pat::Ident(named), declared)
+            let declared = type_from(&declared_type(input));
+            let (ident, by_reference) =
+                (Ident::new("_", Span::call_site()), matches!(bare_type(&declared), Type::Reference(_)));
+            let whole = Name { ident, parameter, path: Vec::new(), by_reference };
+            let mut label = String::new();
+            match input {
+                FnArg::Typed(typed) => {
+                    names::bind(&typed.pat, whole, &mut names);
+                    label = spelling::expression(&typed.pat);
                 }
-            };
-            let by_reference = matches!(bare_type(&declared), Type::Reference(_));
-            bind(
-                &pattern,
-                Name { ident: Ident::new("_", Span::call_site()), parameter, path: Vec::new(), by_reference },
-                &mut names,
-            );
-            let whole = names.iter().find(|name| name.parameter == parameter && name.path.is_empty());
-            parameters.push(Parameter {
-                label: whole.map_or_else(|| spelling::expression(&pattern), |name| name.ident.to_string()),
-                declared,
-            });
+                FnArg::Receiver(receiver) => {
+                    names.push(Name { ident: Ident::new("self", receiver.self_token.span), ..whole })
+                }
+            }
+            if let Some(name) = names.iter().find(|name| name.parameter == parameter && name.path.is_empty())
+            {
+                label = name.ident.to_string();
+            }
+            parameters.push(Parameter { label, declared });
         }
         let is_deprecated = attributes.iter().any(|attribute| attribute.path().is_ident("deprecated"));
         Ok(Function { signature, body, owner, parameters, names, is_deprecated })
     }
 
     pub fn labels(&self) -> Vec<String> {
-        self.parameters.iter().map(|parameter| parameter.label.clone()).collect()
+        mapped(&self.parameters, |parameter| parameter.label.clone())
     }
 
     /// `area`, `Panel::price` or `<Panel as Outline>::outline`.
@@ -263,24 +197,20 @@ impl Function {
     pub fn module(&self) -> String {
         let mut words = vec!["mr".to_owned()];
         if let Some(owner) = &self.owner {
-            let of_trait = owner.of_trait.clone().map(|path| parse_quote!(#path));
-            words.extend(
-                [Some(owner.of_type.clone()), of_trait]
-                    .into_iter()
-                    .flatten()
-                    .map(|of_type| type_words(of_type, &owner.generics)),
-            );
+            words.push(type_words(&owner.of_type, &owner.generics));
+            if let Some(of_trait) = &owner.of_trait {
+                words.push(type_words(of_trait, &owner.generics));
+            }
         }
         words.push(unraw(&self.signature.ident));
-        words.join("_")
+        joined(&words, "_")
     }
 
     /// The type and const parameters of the block and of the function.
-    pub fn generics(&self) -> impl Iterator<Item = &GenericParam> {
-        let of_owner = self.owner.iter().flat_map(|owner| &owner.generics.params);
-        of_owner
-            .chain(&self.signature.generics.params)
-            .filter(|parameter| !matches!(parameter, GenericParam::Lifetime(_)))
+    pub fn generics(&self) -> Vec<&GenericParam> {
+        let mut generics = self.owner.as_ref().map_or(Vec::new(), |owner| without_lifetimes(&owner.generics));
+        generics.append(&mut without_lifetimes(&self.signature.generics));
+        generics
     }
 
     /// `None` if the function has no output at all.
@@ -304,6 +234,16 @@ impl Function {
     }
 }
 
+pub fn without_lifetimes(generics: &Generics) -> Vec<&GenericParam> {
+    let mut kept = Vec::new();
+    for parameter in &generics.params {
+        if !matches!(parameter, GenericParam::Lifetime(_)) {
+            kept.push(parameter);
+        }
+    }
+    kept
+}
+
 pub fn generic_name(parameter: &GenericParam) -> &Ident {
     match parameter {
         GenericParam::Type(parameter) => &parameter.ident,
@@ -313,14 +253,18 @@ pub fn generic_name(parameter: &GenericParam) -> &Ident {
 }
 
 /// A type in snake case, without module paths, lifetimes and generic parameters: `Matrix<f32>` gives `matrix_f32`.
-fn type_words(of_type: Type, generics: &Generics) -> String {
-    let text = spelling::of_type(&of_type).replace("&mut ", "&").replace('&', " Ref ");
-    let paths = text
-        .split(|c: char| !c.is_alphanumeric() && !"_:'#".contains(c))
-        .filter(|word| !word.is_empty() && !word.starts_with('\''));
-    let words = paths
-        .filter_map(|path| path.rsplit(':').next())
-        .filter(|word| !generics.params.iter().any(|parameter| generic_name(parameter) == word));
-    let words = spelling::snake_case(&words.collect::<Vec<_>>().join("_"));
+fn type_words(of_type: &TokenStream, generics: &Generics) -> String {
+    let text = spelling::of_type(of_type).replace("&mut ", "&").replace("&", " Ref ");
+    let (parameters, mut words) =
+        (mapped(&generics.params, |parameter| generic_name(parameter).to_string()), Vec::new());
+    for path in pieces(&text, |c| !c.is_alphanumeric() && !"_:'#".contains(c)) {
+        if let Some(word) = pieces(path, |c| c == ':').pop()
+            && !path.starts_with('\'')
+            && !holds(&parameters, word)
+        {
+            words.push(word.to_owned());
+        }
+    }
+    let words = spelling::snake_case(&joined(&words, "_"));
     if words.is_empty() { spelling::snake_case(&text) } else { words }
 }

@@ -1,6 +1,7 @@
 //! Containers of numbers, in one dynamic form so that any two shapes can meet without an `impl` for each pair.
 
 use super::layer::{Layer, Sequence, note_mixed};
+use crate::lists::mapped;
 use crate::number::{Exact, Literal, Number, Operation, Primitive, Real, Scalar};
 use std::collections::VecDeque;
 use std::fmt;
@@ -33,14 +34,14 @@ impl Tree {
             (Tree::Present(name, left), _) => Tree::Present(name, Box::new(both(left, right))),
             (_, Tree::Present(name, right)) => Tree::Present(name, Box::new(both(left, right))),
             (Tree::Number(_), Tree::List(items) | Tree::Tuple(items)) => {
-                right.holding(items.iter().map(|item| both(left, item)).collect())
+                right.holding(mapped(items, |item| both(left, item)))
             }
             (Tree::List(items) | Tree::Tuple(items), Tree::Number(_)) => {
-                left.holding(items.iter().map(|item| both(item, right)).collect())
+                left.holding(mapped(items, |item| both(item, right)))
             }
             (Tree::List(lefts) | Tree::Tuple(lefts), Tree::List(rights) | Tree::Tuple(rights)) => {
                 <Vec<Tree> as Layer>::check_lengths(lefts.len(), rights.len());
-                left.holding(lefts.iter().zip(rights).map(|(left, right)| both(left, right)).collect())
+                left.holding(mapped(0..lefts.len(), |at| both(&lefts[at], &rights[at])))
             }
         }
     }
@@ -64,7 +65,11 @@ impl fmt::Debug for Tree {
             Tree::Number(number) => number.fmt(out),
             Tree::List(items) => items.fmt(out),
             Tree::Tuple(items) => {
-                items.iter().fold(&mut out.debug_tuple(""), |out, item| out.field(item)).finish()
+                let mut tuple = out.debug_tuple("");
+                for item in items {
+                    tuple.field(item);
+                }
+                tuple.finish()
             }
             Tree::Present(name, inner) => write!(out, "{name}({inner:?})"),
             Tree::Absent(name) => out.write_str(name),
@@ -74,7 +79,7 @@ impl fmt::Debug for Tree {
 
 /// An array that holds the results of arithmetic, whose types may differ.
 pub fn array(items: &[&dyn ToTree]) -> Tree {
-    Tree::List(items.iter().map(|item| item.tree()).collect())
+    Tree::List(mapped(items, |item| item.tree()))
 }
 
 pub trait ToTree {

@@ -1,8 +1,8 @@
 //! The gaps between floats that a group left, as the rounding probe sees them.
 
 use super::Step;
+use crate::engine::describe::stable_hash;
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Gap {
@@ -37,14 +37,8 @@ impl Gaps {
     pub(super) fn enter(&mut self, step: Step) -> u64 {
         let code = match step {
             Step::Index(at) => at as u64,
-            Step::Field(name) => {
-                name.bytes().fold(7, |code: u64, byte| code.wrapping_mul(131).wrapping_add(byte.into()))
-            }
-            Step::Key(key) => {
-                let mut hasher = DefaultHasher::new();
-                format!("{key:?}").hash(&mut hasher);
-                hasher.finish()
-            }
+            Step::Field(name) => stable_hash(name.as_bytes()),
+            Step::Key(key) => stable_hash(format!("{key:?}").as_bytes()),
         };
         let inner =
             (self.place ^ 0x5bd1_e995).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29).wrapping_add(code);

@@ -4,6 +4,7 @@ use super::ways::{Judge, Scalars};
 use super::{Compare, Comparison, Op, Step};
 use crate::arithmetic::Unworkable;
 use crate::arithmetic::tree::{ToTree, Tree};
+use crate::lists::pieces;
 use crate::number::{Primitive, Scalar};
 use std::any::type_name;
 use std::cmp::Ordering;
@@ -70,12 +71,10 @@ impl<T: approx05::RelativeEq<Epsilon: Primitive> + ?Sized> Judge<T, T> for Appro
 }
 
 fn not_equal(type_name: &str, comparison: &mut Comparison) -> bool {
-    let is_foreign = |word: &str| {
-        word.contains("::") && !["core::", "alloc::", "std::"].iter().any(|std| word.starts_with(std))
-    };
+    let is_foreign = |word: &&str| matches!(pieces(word, |c| c == ':')[..], [first, "", _, ..] if !matches!(first, "core" | "alloc" | "std"));
     if comparison.trace.is_some()
         && !comparison.exact
-        && type_name.split(|c: char| !c.is_alphanumeric() && c != ':' && c != '_').any(is_foreign)
+        && pieces(type_name, |c| !c.is_alphanumeric() && c != ':' && c != '_').iter().any(is_foreign)
     {
         comparison.remark(format!(
             "`{type_name}` was compared exactly, with `PartialEq`; to give its floats a tolerance, use `#[derive(mr_runtime::Compare)]`, or the feature `approx05` if it implements approx 0.5"
@@ -100,7 +99,8 @@ fn trees(left: &Tree, right: &Tree, comparison: &mut Comparison) -> bool {
         }
         _ if !matches!(comparison.op, Op::Eq) => comparison.ordered(tree_order(left, right)),
         (Tree::Tuple(lefts), Tree::Tuple(rights)) if lefts.len() == rights.len() => {
-            comparison.all(lefts.iter().zip(rights).enumerate(), |(at, (left, right)), comparison| {
+            comparison.all(0..lefts.len(), |at, comparison| {
+                let (left, right) = (&lefts[at], &rights[at]);
                 comparison.step(Step::Field(&at.to_string()), |comparison| trees(left, right, comparison))
             })
         }
@@ -119,11 +119,13 @@ fn tree_order(left: &Tree, right: &Tree) -> Option<Ordering> {
         (Tree::Absent(_), Tree::Present(..)) => Some(Ordering::Less),
         (Tree::Present(..), Tree::Absent(_)) => Some(Ordering::Greater),
         (Tree::List(lefts) | Tree::Tuple(lefts), Tree::List(rights) | Tree::Tuple(rights)) => {
-            let orders = lefts.iter().zip(rights).map(|(left, right)| tree_order(left, right));
-            orders
-                .into_iter()
-                .find(|order| *order != Some(Ordering::Equal))
-                .unwrap_or(Some(lefts.len().cmp(&rights.len())))
+            for at in 0..lefts.len().min(rights.len()) {
+                let order = tree_order(&lefts[at], &rights[at]);
+                if order != Some(Ordering::Equal) {
+                    return order;
+                }
+            }
+            Some(lefts.len().cmp(&rights.len()))
         }
         _ => None,
     }

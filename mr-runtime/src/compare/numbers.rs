@@ -139,10 +139,9 @@ impl Comparison {
             _ => Some(shown),
         };
         trace.differ(&left, &right, gap);
-        let values = [left.float(), right.float()];
-        if values.iter().any(|value| value.is_nan()) {
+        if left.float().is_nan() || right.float().is_nan() {
             trace.remark("a NaN never satisfies a comparison; if such inputs are not meant, leave them out with `domain`".into());
-        } else if values.iter().any(|value| value.is_infinite()) {
+        } else if left.float().is_infinite() || right.float().is_infinite() {
             trace.remark(
                 "an infinity equals only itself; if such inputs are not meant, leave them out with `domain`"
                     .into(),

@@ -1,6 +1,7 @@
 //! What a failed comparison leaves for the report.
 
 use super::{Site, Step};
+use crate::lists::joined;
 use std::fmt::Debug;
 
 /// The first place where two values differ.
@@ -38,7 +39,7 @@ impl Trace {
 
     pub(super) fn leave(&mut self, held: bool) {
         if !held && self.first.is_none() {
-            self.first = Some(Difference { path: self.path.concat(), parts: None, gap: None });
+            self.first = Some(Difference { path: joined(&self.path, ""), parts: None, gap: None });
         }
         self.path.pop();
     }
@@ -46,7 +47,7 @@ impl Trace {
     pub(super) fn differ(&mut self, left: &dyn Debug, right: &dyn Debug, gap: Option<String>) {
         if self.first.is_none() {
             self.first = Some(Difference {
-                path: self.path.concat(),
+                path: joined(&self.path, ""),
                 parts: Some((format!("{left:?}"), format!("{right:?}"))),
                 gap,
             });

@@ -5,6 +5,7 @@ use super::source::Fed;
 use super::style::{Kind, Odds, index, random, scrambled};
 use super::tape::{Choice, Role, Slot};
 use super::{Generate, Part, Source};
+use crate::lists::characters;
 
 /// Characters that code tends to get wrong: white space, quotes, case mappings that change length, a combining mark,
 /// wide ones, and one of each length in UTF-8.
@@ -62,11 +63,13 @@ impl Chars {
         Chars::between(0, rank(char::MAX), everyday)
     }
 
-    pub(crate) fn among(characters: &mut dyn Iterator<Item = char>) -> Option<Chars> {
-        let listed: Vec<char> = characters.collect();
-        let simplest = *listed.first()?;
-        let mut listed = crate::sorting::sorted(listed, char::cmp);
-        listed.dedup();
+    pub(crate) fn among(characters: &[char]) -> Option<Chars> {
+        let (simplest, mut listed) = (*characters.first()?, Vec::new());
+        for &character in characters {
+            if let Err(at) = listed.binary_search(&character) {
+                listed.insert(at, character);
+            }
+        }
         let range = Chars::between(rank(listed[0]), rank(listed[listed.len() - 1]), false);
         Some(Chars { listed: listed.into(), simplest, ..range })
     }
@@ -78,14 +81,24 @@ impl Chars {
             && (self.listed.is_empty() || self.listed.binary_search(&character).is_ok())
     }
 
+    pub(crate) fn allowed_among(&self, characters: &[char]) -> Vec<char> {
+        let mut allowed = Vec::new();
+        for &character in characters {
+            if self.allows(character) {
+                allowed.push(character);
+            }
+        }
+        allowed
+    }
+
     pub(crate) fn fed(&self, source: &mut Source) -> Option<char> {
         let allowed = |choice| match choice {
-            Choice::Int(rank) => u32::try_from(rank)
-                .ok()
-                .filter(|&rank| rank <= self.most)
-                .map(ranked)
-                .filter(|&character| self.allows(character)),
-            Choice::Float(_) => None,
+            Choice::Int(rank)
+                if (0..=self.most.into()).contains(&rank) && self.allows(ranked(rank as u32)) =>
+            {
+                Some(ranked(rank as u32))
+            }
+            _ => None,
         };
         match source.fed() {
             Fed::Replayed(choice) => choice.and_then(allowed).or_else(|| {
@@ -163,28 +176,31 @@ impl Chars {
 
 impl Part for Chars {
     fn prepare(&mut self, hints: Hints) {
-        let edges = [ranked(self.least), ranked(self.most)];
-        self.specials =
-            edges.into_iter().chain(AWKWARD.chars()).filter(|&character| self.allows(character)).collect();
+        let mut specials = characters(AWKWARD);
+        specials.insert(0, ranked(self.most));
+        specials.insert(0, ranked(self.least));
+        self.specials = self.allowed_among(&specials).into();
         let mut constants = Vec::new();
         for text in &hints.constants.texts {
-            if let Ok(only) = text.parse::<char>() {
+            let (text, known) = (characters(text), constants.len());
+            if let [only] = text[..] {
                 // A lone character may be the end of a range, and says more than one letter of a word does.
-                constants.extend([
+                constants.extend_from_slice(&[
                     only,
                     only,
                     only,
                     ranked(rank(only).saturating_sub(1)),
                     ranked(rank(only) + 1),
                 ]);
-            } else {
-                let new: Vec<char> =
-                    text.chars().filter(|character| !constants.contains(character)).collect();
-                constants.extend(new);
+                continue;
+            }
+            for character in &text {
+                if !constants[..known].contains(character) {
+                    constants.push(*character);
+                }
             }
         }
-        constants.retain(|&character| self.allows(character));
-        self.constants = constants.into();
+        self.constants = self.allowed_among(&constants).into();
     }
 }
 

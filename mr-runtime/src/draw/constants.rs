@@ -2,6 +2,7 @@
 
 use crate::ladder::{Rung, Type, ways};
 use crate::number::{Literal, Number, Operation, Scalar};
+use std::cmp::Ordering;
 use std::fmt::{self, Debug, Write};
 use std::marker::PhantomData;
 
@@ -18,8 +19,6 @@ pub struct Compared {
 }
 
 impl Compared {
-    pub const NEVER: Compared = Compared { directly: 0, indirectly: 0 };
-
     pub(crate) fn is_compared(self) -> bool {
         self.directly | self.indirectly != 0
     }
@@ -36,20 +35,23 @@ impl Constants {
         for (literal, compared) in numbers {
             self.add_number(literal.number(), *compared);
         }
-        self.add(
-            Found { texts: texts.iter().map(|&text| text.into()).collect(), ..Found::default() },
-            Compared::NEVER,
-        );
+        for text in texts {
+            self.add_text(text);
+        }
     }
 
     pub fn add(&mut self, found: Found, compared: Compared) {
-        for number in found.numbers {
+        for &number in &found.numbers {
             self.add_number(number, compared);
         }
-        for text in found.texts {
-            if !text.is_empty() && !self.texts.contains(&text) {
-                self.texts.push(text);
-            }
+        for text in &found.texts {
+            self.add_text(text);
+        }
+    }
+
+    fn add_text(&mut self, text: &str) {
+        if !text.is_empty() && !self.texts.iter().any(|known| known == text) {
+            self.texts.push(text.into());
         }
     }
 
@@ -60,17 +62,14 @@ impl Constants {
         if size != 0.0 && (!(1e-300..1e300).contains(&size) || limits.contains(&size)) {
             return;
         }
-        match self
-            .numbers
-            .iter_mut()
-            .find(|(known, _)| known.order(&number).is_some_and(|order| order.is_eq()))
-        {
-            Some((_, known)) => {
-                known.directly |= compared.directly;
-                known.indirectly |= compared.indirectly;
+        for (known, how) in &mut self.numbers {
+            if known.order(&number) == Some(Ordering::Equal) {
+                how.directly |= compared.directly;
+                how.indirectly |= compared.indirectly;
+                return;
             }
-            None => self.numbers.push((number, compared)),
         }
+        self.numbers.push((number, compared));
     }
 }
 
@@ -80,6 +79,15 @@ pub(crate) enum Reach {
     Window,
     OncePerGroup,
     Anywhere,
+}
+
+/// How many of the first constants are those that the parameter itself is compared with.
+pub(super) fn count_own<T>(constants: &[(T, Reach)]) -> usize {
+    let mut count = 0;
+    while let Some((_, Reach::Anywhere)) = constants.get(count) {
+        count += 1;
+    }
+    count
 }
 
 /// The constants, as one parameter sees them.
@@ -130,8 +138,8 @@ impl Found {
 
     /// The value of an expression such as `LIMIT * 60`.
     pub fn fold(self, operation: Operation, other: Found) -> Found {
-        let folded = self.number().zip(other.number()).map(|(left, right)| left.loosely(operation, right));
-        Found { numbers: folded.into_iter().collect(), ..Found::default() }
+        let (Some(left), Some(right)) = (self.number(), other.number()) else { return Found::default() };
+        Found { numbers: vec![left.loosely(operation, right)], ..Found::default() }
     }
 
     /// Reads `Debug` text, which reaches into tables, ranges and structs with no trait of ours.
@@ -146,10 +154,9 @@ impl Found {
                 }
                 '0'..='9' | '-' => {
                     let length = number_length(rest);
-                    let whole = rest[..length].parse::<i128>().map(|whole| whole.number());
-                    found
-                        .numbers
-                        .extend(whole.or_else(|_| rest[..length].parse::<f64>().map(|float| float.number())));
+                    if let Some(number) = Number::read(&rest[..length]) {
+                        found.numbers.push(number);
+                    }
                     length
                 }
                 _ if first.is_alphabetic() => {
@@ -173,26 +180,42 @@ fn number_length(text: &str) -> usize {
         b'-' => bytes[at - 1] == b'e',
         _ => false,
     };
-    (1..bytes.len()).find(|&at| !goes_on(at) || text[at - 1..].starts_with("..")).unwrap_or(bytes.len())
+    let mut length = 1;
+    while length < bytes.len() && goes_on(length) && bytes[length - 1..=length] != *b".." {
+        length += 1;
+    }
+    length
 }
 
 /// The text inside the quotes that `text` starts with, and the length of the whole.
 fn unquote(text: &str, quote: char) -> (String, usize) {
     let (mut inner, mut characters) = (String::new(), text[1..].chars());
-    while let Some(character) = characters.next().filter(|&character| character != quote) {
-        inner.extend(match (character, (character == '\\').then(|| characters.next()).flatten()) {
-            (_, Some('n')) => Some('\n'),
-            (_, Some('r')) => Some('\r'),
-            (_, Some('t')) => Some('\t'),
-            (_, Some('0')) => Some('\0'),
-            (_, Some('u')) => {
-                let digits: String = characters.by_ref().skip(1).take_while(|&digit| digit != '}').collect();
-                u32::from_str_radix(&digits, 16).ok().and_then(char::from_u32)
-            }
-            (plain, escaped) => escaped.or(Some(plain)),
-        });
+    while let Some(character) = characters.next()
+        && character != quote
+    {
+        inner.push(if character == '\\' { escaped(&mut characters) } else { character });
     }
     (inner, text.len() - characters.as_str().len())
+}
+
+/// The character that is meant by what follows a backslash.
+fn escaped(characters: &mut std::str::Chars) -> char {
+    match characters.next() {
+        Some('n') => '\n',
+        Some('r') => '\r',
+        Some('t') => '\t',
+        Some('0') => '\0',
+        Some('u') => {
+            let mut code: u32 = 0;
+            while let Some(digit) = characters.next()
+                && digit != '}'
+            {
+                code = code << 4 | digit.to_digit(16).unwrap_or(0);
+            }
+            char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)
+        }
+        other => other.unwrap_or('\\'),
+    }
 }
 
 /// Collects text, and stops the formatting once it has enough.

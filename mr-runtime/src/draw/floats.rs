@@ -3,12 +3,13 @@
 //! Unless a bound or a constant asks for them, draws keep clear of tiny sizes and of values an ulp from a bound. There
 //! correct code loses a step to rounding, and a true strict inequality would fail on a tie.
 
-use super::constants::{Hints, Reach};
+use super::constants::{Hints, Reach, count_own};
 use super::source::Fed;
 use super::style::{Kind, index, random};
 use super::tape::{Choice, Role, Slot};
 use super::{Part, REACH, Source};
 use crate::compare::Op;
+use crate::lists::mapped;
 use crate::number::Number;
 use std::ops::Bound;
 
@@ -110,12 +111,16 @@ impl Floats {
             return 0.0;
         }
         let (near, sign) = if low > 0.0 { (low, 1.0) } else { (-high, -1.0) };
-        let rounded_up = |places: i32| {
+        for places in 0..309 {
             let (_, divisor) = decade(-places);
-            [(near * divisor).floor(), (near * divisor).floor() + 1.0]
-                .map(|count| self.rounded(sign * count / divisor))
-        };
-        (0..=308).flat_map(rounded_up).find(|&value| self.allows(value)).unwrap_or(sign * near)
+            for step in &[0.0, 1.0] {
+                let value = self.rounded(sign * ((near * divisor).floor() + step) / divisor);
+                if self.allows(value) {
+                    return value;
+                }
+            }
+        }
+        sign * near
     }
 
     fn rounded(&self, value: f64) -> f64 {
@@ -321,35 +326,40 @@ impl Floats {
         let step =
             |edge: Edge| (factor / divisor).max(edge.nominal.abs() * if self.single { 1e-3 } else { 1e-6 });
         let inside = [tidy(low.nominal + step(low), 12), tidy(high.nominal - step(high), 12)];
+        let mut specials = Vec::new();
+        let mut add = |values: &[f64]| {
+            for &value in values {
+                let value = self.rounded(value) + 0.0;
+                if self.in_window(value) && !specials.contains(&value) {
+                    specials.push(value);
+                }
+            }
+        };
         // The first is where small values start, and what stands in for a draw that rounds out of the window.
-        let mut specials = vec![0.0, if low.last > 0.0 { low.last.ceil() } else { high.last.floor() }];
-        specials.extend([low.nominal, high.nominal, 1.0, -1.0, inside[0], inside[1], 2.0, 0.5, -2.0, -0.5]);
-        let stride = 1 + (largest - smallest) as usize / 24;
-        for power in (smallest..=largest).step_by(stride).chain(0..=3) {
-            let (factor, divisor) = decade(power);
-            specials.extend([factor / divisor, -factor / divisor]);
+        add(&[0.0, if low.last > 0.0 { low.last.ceil() } else { high.last.floor() }]);
+        add(&[low.nominal, high.nominal, 1.0, -1.0, inside[0], inside[1], 2.0, 0.5, -2.0, -0.5]);
+        let stride = 1 + (largest - smallest) / 24;
+        for step in 0..(largest - smallest) / stride + 1 {
+            let (factor, divisor) = decade(smallest + step * stride);
+            add(&[factor / divisor, -factor / divisor]);
         }
-        for power in (-3..=16).chain([24, 31, 32, 53, 63, 64]) {
+        add(&[10.0, -10.0, 100.0, -100.0, 1000.0, -1000.0]);
+        for power in -3..65 {
             let size = 2f64.powi(power);
-            specials.extend([size, -size]);
-            specials
-                .extend((2..=16).contains(&power).then_some([size - 1.0, size + 1.0]).into_iter().flatten());
-        }
-        specials.push(self.middle);
-        let mut kept = Vec::new();
-        for value in specials.into_iter().map(|value| self.rounded(value) + 0.0) {
-            if self.in_window(value) && !kept.contains(&value) {
-                kept.push(value);
+            match power {
+                2..=16 => add(&[size, -size, size - 1.0, size + 1.0]),
+                ..2 | 24 | 31 | 32 | 53 | 63 | 64 => add(&[size, -size]),
+                _ => {}
             }
         }
-        if kept.is_empty() { Box::new([low.last]) } else { kept.into() }
+        add(&[self.middle]);
+        if specials.is_empty() { Box::new([low.last]) } else { specials.into() }
     }
 
     fn find_constants(&mut self, hints: Hints) {
-        let exact: Vec<_> =
-            hints.numbers().into_iter().map(|(number, reach)| (number.float(), reach)).collect();
+        let exact = hints.numbers();
         let mut constants: Vec<(f64, Reach)> = Vec::new();
-        for (sign, step) in [
+        for &(sign, step) in &[
             (1.0, 0.0),
             (1.0, 0.01),
             (1.0, -0.01),
@@ -359,7 +369,9 @@ impl Floats {
             (-1.0, 0.01),
             (-1.0, -0.01),
         ] {
-            for &(value, reach) in &exact {
+            for &(number, reach) in &exact {
+                let value = number.float();
+
                 // Steps are of the constant's own scale where that is small, and stay well above an ulp where it is large.
                 let scale = if value == 0.0 {
                     1.0
@@ -381,8 +393,7 @@ impl Floats {
                 self.exact_constants = constants.len();
             }
         }
-        let exact = &constants[..self.exact_constants];
-        self.own_constants = exact.iter().take_while(|(_, reach)| *reach == Reach::Anywhere).count();
+        self.own_constants = count_own(&constants[..self.exact_constants]);
         self.constants = constants.into();
     }
 }
@@ -410,17 +421,24 @@ impl Part for Floats {
     fn prepare(&mut self, hints: Hints) {
         self.find_window();
         let (smallest, largest) = self.powers();
+        let mut decades = mapped(smallest..largest + 1, |power| decade(power - 2));
         // Across a very wide window, ordinary sizes get as many entries as all the others together.
-        let ordinary = (smallest.max(-3)..=largest.min(6)).cycle().take(if largest - smallest > 24 {
-            (largest - smallest) as usize
-        } else {
-            0
-        });
-        self.decades = (smallest..=largest).chain(ordinary).map(|power| decade(power - 2)).collect();
+        let (first, last) = (smallest.max(-3), largest.min(6));
+        if largest - smallest > 24 && first <= last {
+            for turn in 0..largest - smallest {
+                decades.push(decade(first + turn % (last - first + 1) - 2));
+            }
+        }
+        self.decades = decades.into();
         let spans_zero = self.window.0.nominal <= 0.0 && 0.0 <= self.window.1.nominal;
         self.tiny = if spans_zero && !self.single && smallest == -3 { 1e-3 } else { 0.0 };
         let width = (self.radius.max(1e-300) * 0.999).log10().floor() as i32;
-        self.units = [width.min(0), (width - 1).min(0), (width - 2).min(-2), width - 1].map(decade);
+        self.units = [
+            decade(width.min(0)),
+            decade((width - 1).min(0)),
+            decade((width - 2).min(-2)),
+            decade(width - 1),
+        ];
         self.specials = self.find_specials((smallest, largest));
         self.exact_constants = 0;
         self.find_constants(hints);

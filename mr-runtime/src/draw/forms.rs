@@ -10,6 +10,7 @@ use super::text::Text;
 use crate::arithmetic::convert::{Cloned, Collected, Convert, Numbers, Same, Standard, Trees};
 use crate::collection::Collection;
 use crate::ladder::{Pair, Rung, Type, ways};
+use crate::lists::characters;
 use crate::number::{Number, Scalar};
 use crate::skip::refuse;
 use std::fmt::Debug;
@@ -59,8 +60,8 @@ pub trait Alphabet {
     fn alphabet(&self, text: &str) -> Chars;
 }
 
-fn among(mut characters: impl Iterator<Item = char>, text: &str) -> Chars {
-    Chars::among(&mut characters).unwrap_or_else(|| refuse(format!("`{text}` has no characters to draw")))
+fn among(characters: &[char], text: &str) -> Chars {
+    Chars::among(characters).unwrap_or_else(|| refuse(format!("`{text}` has no characters to draw")))
 }
 
 macro_rules! alphabets {
@@ -75,12 +76,12 @@ macro_rules! alphabets {
     )*};
 }
 alphabets! {
-    [] str => |string, text| among(string.chars(), text);
-    [] String => |string, text| among(string.chars(), text);
-    [] char => |only, text| among([*only].into_iter(), text);
-    [] [char] => |list, text| among(list.iter().copied(), text);
-    [] Vec<char> => |list, text| among(list.iter().copied(), text);
-    [const N: usize] [char; N] => |list, text| among(list.iter().copied(), text);
+    [] str => |string, text| among(&characters(string), text);
+    [] String => |string, text| among(&characters(string), text);
+    [] char => |only, text| among(&[*only], text);
+    [] [char] => |list, text| among(list, text);
+    [] Vec<char> => |list, text| among(list, text);
+    [const N: usize] [char; N] => |list, text| among(list, text);
     [A: Alphabet + ?Sized] &A => |inner, text| A::alphabet(inner, text);
     [] ops::RangeFull => |_all, _text| Chars::all(true);
 }

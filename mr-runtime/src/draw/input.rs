@@ -81,9 +81,13 @@ pub struct Input<T> {
 }
 
 fn part_at<'a>(whole: &'a mut dyn Part, path: &[&str]) -> Option<&'a mut dyn Part> {
-    path.iter().try_fold(whole, |whole, step| {
-        whole.parts().into_iter().find(|(name, _)| name == step).map(|(_, part)| part)
-    })
+    let [step, rest @ ..] = path else { return Some(whole) };
+    for (name, part) in whole.parts() {
+        if name == *step {
+            return part_at(part, rest);
+        }
+    }
+    None
 }
 
 impl<T: Clone + Debug + 'static> Input<T> {

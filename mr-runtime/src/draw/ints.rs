@@ -1,6 +1,6 @@
 //! Integers from a range. Lengths and durations are drawn this way too.
 
-use super::constants::{Hints, Reach};
+use super::constants::{Hints, Reach, count_own};
 use super::source::Fed;
 use super::style::{Kind, index, random};
 use super::tape::{Choice, Role, Slot};
@@ -251,23 +251,26 @@ impl Ints {
 
     fn find_specials(&self) -> Box<[i128]> {
         let (low, high) = (self.low, self.high);
-        let mut specials = vec![0, 1, low, high, -1, 2, low.saturating_add(1), high.saturating_sub(1), -2];
+        let mut specials: Vec<i128> = Vec::new();
+        let mut add = |values: &[i128]| {
+            for &value in values {
+                if low <= value && value <= high && !specials[..specials.len().min(24)].contains(&value) {
+                    specials.push(value);
+                }
+            }
+        };
+        add(&[0, 1, low, high, -1, 2, low.saturating_add(1), high.saturating_sub(1), -2]);
         let size = low.unsigned_abs().max(high.unsigned_abs());
-        for base in [2, 10] {
-            let powers = std::iter::successors(Some(base * base), |power: &i128| power.checked_mul(base));
-            for power in
-                std::iter::once(base).chain(powers).take_while(|power| power.unsigned_abs() - 1 <= size)
+        for &base in &[2, 10] {
+            let mut next = Some::<i128>(base);
+            while let Some(power) = next
+                && power.unsigned_abs() - 1 <= size
             {
-                specials.extend([power, power - 1, power + 1, -power, 1 - power, -1 - power]);
+                add(&[power, power - 1, power + 1, -power, 1 - power, -1 - power]);
+                next = power.checked_mul(base);
             }
         }
-        let mut kept = Vec::new();
-        for value in specials {
-            if low <= value && value <= high && !kept[..kept.len().min(24)].contains(&value) {
-                kept.push(value);
-            }
-        }
-        kept.into()
+        specials.into()
     }
 }
 
@@ -291,17 +294,24 @@ impl Part for Ints {
         self.find_window();
         self.specials = self.find_specials();
         let mut exact = Vec::new();
-        for (number, reach) in hints.numbers() {
-            for whole in [number.floor(), number.ceil()] {
-                exact.extend(self.units.iter().map(|unit| (whole.saturating_mul(*unit), reach)));
+        for &(number, reach) in &hints.numbers() {
+            for whole in &[number.floor(), number.ceil()] {
+                for &unit in self.units {
+                    let constant = (whole.saturating_mul(unit), reach);
+                    if exact.last() != Some(&constant) {
+                        exact.push(constant);
+                    }
+                }
             }
         }
-        exact.dedup();
         let mut constants: Vec<(i128, Reach)> = Vec::new();
-        for (sign, step) in [(1, 0), (1, 1), (1, -1), (-1, 0), (-1, 1), (-1, -1)] {
-            let moved =
-                exact.iter().map(|&(value, reach)| (value.saturating_mul(sign).saturating_add(step), reach));
-            constants.extend(moved.filter(|&(value, reach)| self.may_reach(value, reach)));
+        for &(sign, step) in &[(1, 0), (1, 1), (1, -1), (-1, 0), (-1, 1), (-1, -1)] {
+            for &(value, reach) in &exact {
+                let moved = i128::saturating_mul(value, sign).saturating_add(step);
+                if self.may_reach(moved, reach) {
+                    constants.push((moved, reach));
+                }
+            }
             if (sign, step) == (1, 0) {
                 self.exact_constants = constants.len();
             }
@@ -309,8 +319,7 @@ impl Part for Ints {
         if self.exact_constants == 0 {
             self.exact_constants = constants.len();
         }
-        let exact = &constants[..self.exact_constants];
-        self.own_constants = exact.iter().take_while(|(_, reach)| *reach == Reach::Anywhere).count();
+        self.own_constants = count_own(&constants[..self.exact_constants]);
         self.constants = constants.into();
     }
 }

@@ -2,6 +2,7 @@
 
 use super::constants::Hints;
 use super::{Domain, Draw, Generate, Part, Source};
+use crate::lists::mapped;
 use std::any::{Any, TypeId};
 
 /// The generators of one struct's or variant's fields.
@@ -28,7 +29,7 @@ impl Fields {
     }
 
     fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
-        self.0.iter_mut().map(|(name, part)| (*name, &mut **part)).collect()
+        mapped(&mut self.0, |(name, part)| (*name, &mut **part))
     }
 }
 

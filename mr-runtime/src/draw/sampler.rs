@@ -1,4 +1,6 @@
 //! The default generator on a box of floats, which `cargo mr simulate` compares with other strategies.
+//!
+//! Its functions are `#[inline]` so that no user compiles them.
 
 use super::constants::{Constants, Hints};
 use super::floats::Floats;
@@ -14,6 +16,7 @@ pub struct Sampler {
 impl Sampler {
     /// # Panics
     /// If a pair of bounds is not in order.
+    #[inline]
     pub fn new(seed: u64, bounds: &[(f64, f64)]) -> Sampler {
         let constants = Constants::default();
         let axis = |&(low, high)| {
@@ -25,6 +28,7 @@ impl Sampler {
         Sampler { axes: bounds.iter().map(axis).collect(), source: Source::new(seed, constants), draws: 0 }
     }
 
+    #[inline]
     pub fn next_point(&mut self) -> Vec<f64> {
         self.source.begin(self.draws, false);
         self.draws += 1;

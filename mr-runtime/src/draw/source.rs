@@ -5,6 +5,7 @@ use super::ranges::{End, Ranged, bounds_of};
 use super::style::{Odds, Style, index, random};
 use super::tape::{Choice, Label, Role, Slot, Tape};
 use super::{Domain, Draw};
+use crate::lists::joined;
 use crate::skip::{Skip, refuse};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use std::any::{Any, TypeId};
@@ -171,7 +172,7 @@ impl Source {
     pub(crate) fn begin_replay(&mut self, choices: &[Choice]) {
         self.rest(true);
         (self.style, self.memory.speculative) = (Style::Uniform, false);
-        self.replayed = Some(choices.iter().rev().copied().collect());
+        self.replayed.insert(choices.to_vec()).reverse();
     }
 
     /// Whether the replayed tape was used up, unchanged.
@@ -195,7 +196,7 @@ impl Source {
             self.tape.choices.push(choice);
             self.tape.slots.push(slot);
             if let Some(path) = &self.path {
-                self.tape.labels.push(Label { path: path.concat(), options: Vec::new() });
+                self.tape.labels.push(Label { path: joined(path, ""), options: Vec::new() });
             }
         }
     }

@@ -6,6 +6,7 @@ use super::ints::Ints;
 use super::sequence::{LENGTH, note_list};
 use super::style::{Kind, Odds, Style};
 use super::{Generate, Part, Source};
+use crate::lists::{characters, mapped};
 
 pub(crate) struct Text {
     chars: Chars,
@@ -63,16 +64,18 @@ impl Text {
         for _ in 0..pieces {
             match source.roll(8) {
                 0..=3 if self.exact_phrases > 0 => {
-                    text.extend(&self.phrases[source.roll(self.exact_phrases)])
+                    text.extend_from_slice(&self.phrases[source.roll(self.exact_phrases)])
                 }
-                4 if self.exact_phrases > 0 => text.extend(&self.phrases[source.roll(self.phrases.len())]),
+                4 if self.exact_phrases > 0 => {
+                    text.extend_from_slice(&self.phrases[source.roll(self.phrases.len())])
+                }
                 0 | 5 if !self.numerals.is_empty() => {
-                    text.extend(&self.numerals[source.roll(self.numerals.len())])
+                    text.extend_from_slice(&self.numerals[source.roll(self.numerals.len())])
                 }
                 _ => {
                     let odds =
                         [&[Kind::Round; 16], &[Kind::LogUniform; 16], Style::Mixed.odds()][source.roll(3)];
-                    text.extend(self.run(1 + source.roll(3), odds, source));
+                    text.append(&mut self.run(1 + source.roll(3), odds, source));
                 }
             }
         }
@@ -99,27 +102,26 @@ impl Text {
                 2 if at + 1 < text.len() => text.swap(at, at + 1),
                 3 if at < text.len() => text[at] = text[at].to_ascii_uppercase(),
                 4 => text.truncate(at),
-                5 => _ = text.drain(..at),
+                5 => text = text[at..].to_vec(),
                 _ => text.insert(at, other),
             }
         }
-        text.retain(|&character| self.chars.allows(character));
-        self.fitted(text, self.lengths.high, source)
+        self.fitted(self.chars.allowed_among(&text), self.lengths.high, source)
     }
 
     fn fitted(&self, mut text: Vec<char>, longest: i128, source: &mut Source) -> Vec<char> {
         text.truncate(usize::try_from(longest).unwrap_or(usize::MAX));
         let missing = (self.lengths.low as usize).saturating_sub(text.len());
-        text.extend(self.run(missing, Style::Round.odds(), source));
+        text.append(&mut self.run(missing, Style::Round.odds(), source));
         text
     }
 
     fn fed(&self, source: &mut Source) -> Vec<char> {
         let length = self.lengths.fed(source).unwrap_or_else(|| self.lengths.fresh(source));
         super::sequence::check_replayed_length(length, &self.lengths);
-        (0..length)
-            .map(|_| self.chars.fed(source).unwrap_or_else(|| self.chars.fresh(source.odds, source)))
-            .collect()
+        mapped(0..length as usize, |_| {
+            self.chars.fed(source).unwrap_or_else(|| self.chars.fresh(source.odds, source))
+        })
     }
 
     fn record(&self, text: &[char], source: &mut Source) {
@@ -128,7 +130,7 @@ impl Text {
         for (at, &character) in text.iter().enumerate() {
             source.within(|| format!("[{at}]"), |source| self.chars.record(source, character));
         }
-        note_list(source, length_at, (length_at + 1..=length_at + 1 + text.len()).collect(), &self.lengths);
+        note_list(source, length_at, mapped(0..text.len() + 1, |at| length_at + 1 + at), &self.lengths);
     }
 }
 
@@ -140,22 +142,31 @@ impl Part for Text {
     fn prepare(&mut self, hints: Hints) {
         self.chars.prepare(hints);
         self.lengths.prepare(hints);
-        let spelt = |text: String| {
-            Some(text.chars().collect::<Vec<_>>())
-                .filter(|text| text.iter().all(|&character| self.chars.allows(character)))
+        let add = |list: &mut Vec<Vec<char>>, text: Vec<char>| {
+            if self.chars.allowed_among(&text).len() == text.len() {
+                list.push(text);
+            }
         };
-        let texts = &hints.constants.texts;
-        self.phrases = texts.iter().cloned().filter_map(spelt).collect();
+        (self.phrases, self.numerals) = (Vec::new(), Vec::new());
+        for text in &hints.constants.texts {
+            add(&mut self.phrases, characters(text));
+        }
         self.exact_phrases = self.phrases.len();
-        for text in texts {
-            let turned = [text.to_uppercase(), text.to_lowercase(), text.chars().rev().collect()];
-            self.phrases.extend(turned.into_iter().filter(|turned| turned != text).filter_map(spelt));
+        for text in &hints.constants.texts {
+            let (exact, mut reversed) = (characters(text), characters(text));
+            reversed.reverse();
+            for turned in &[characters(&text.to_uppercase()), characters(&text.to_lowercase()), reversed] {
+                if *turned != exact {
+                    add(&mut self.phrases, turned.clone());
+                }
+            }
         }
         if self.exact_phrases == 0 {
             self.exact_phrases = self.phrases.len();
         }
-        self.numerals =
-            hints.numbers().into_iter().filter_map(|(number, _)| spelt(format!("{number:?}"))).collect();
+        for (number, _) in &hints.numbers() {
+            add(&mut self.numerals, characters(&format!("{number:?}")));
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use super::search::{Search, Stop};
 use crate::draw::floats::tidy;
 use crate::draw::nudge::Nudge;
 use crate::draw::tape::{Choice, Role, Slot};
+use crate::lists::{mapped, places};
 
 const TARGETS_PER_ROUND: usize = 6;
 
@@ -59,7 +60,7 @@ fn moved(choice: Choice, slot: &Slot) -> Option<Choice> {
             .powi(((slot.window.1 / 64.0 - slot.window.0 / 64.0).min(value.abs().max(1.0))).log2().floor()
                 as i32),
     };
-    let step = [step, -step].into_iter().find(|step| slot.covers(choice.float() + step))?;
+    let step = *[step, -step].iter().find(|step| slot.covers(choice.float() + **step))?;
     match choice {
         Choice::Int(value) => value.checked_add(step as i128).map(Choice::Int),
         Choice::Float(value) => Some(Choice::Float(value + step)),
@@ -69,9 +70,8 @@ fn moved(choice: Choice, slot: &Slot) -> Option<Choice> {
 impl Search<'_, '_> {
     /// How many rounds the constants of this function are worth.
     pub(super) fn rounds_to_aim(&self) -> u64 {
-        let constants =
-            self.runner.group.source.constants.numbers.iter().filter(|(_, compared)| compared.is_compared());
-        6 + 12 * constants.count().min(8) as u64
+        let constants = &self.runner.group.source.constants.numbers;
+        6 + 12 * places(constants.len(), &|at| constants[at].1.is_compared()).len().min(8) as u64
     }
 
     fn targets(&mut self, round: u64, others: &[Choice]) -> Vec<Target> {
@@ -83,17 +83,16 @@ impl Search<'_, '_> {
             if how.is_compared() { &mut compared } else { &mut rest }
                 .push(Target { value, distant: how.directly != 0 });
         }
-        rest.extend(others.iter().take(4).map(|&value| Target { value, distant: false }));
-        let turn = |targets: &[Target], count: usize| -> Vec<Target> {
-            targets
-                .iter()
-                .cycle()
-                .skip(round as usize / 2 * count % targets.len().max(1))
-                .take(count.min(targets.len()))
-                .copied()
-                .collect()
-        };
-        [turn(&compared, TARGETS_PER_ROUND), turn(&rest, 3)].concat()
+        for &value in &others[..others.len().min(4)] {
+            rest.push(Target { value, distant: false });
+        }
+        let mut targets = Vec::new();
+        for &(among, count) in &[(&compared, TARGETS_PER_ROUND), (&rest, 3)] {
+            for turn in 0..count.min(among.len()) {
+                targets.push(among[(round as usize / 2 * count + turn) % among.len()]);
+            }
+        }
+        targets
     }
 
     pub(super) fn aim(&mut self, round: u64) -> Result<(), Stop> {
@@ -102,7 +101,7 @@ impl Search<'_, '_> {
             return Ok(());
         };
         let slots = self.runner.group.source.tape.slots.clone();
-        let numbers: Vec<usize> = (0..slots.len()).filter(|&at| slots[at].role == Role::Number).collect();
+        let numbers = places(slots.len(), &|at| slots[at].role == Role::Number);
         if numbers.is_empty() || self.runner.group.source.memory.speculative {
             return Ok(());
         }
@@ -122,18 +121,16 @@ impl Search<'_, '_> {
             return Ok(());
         };
         // An argument that only copies the source is hit by ordinary draws.
-        let (moving, still): (Vec<usize>, Vec<usize>) =
-            (0..before.len()).partition(|&place| before[place] != after[place]);
-        let mutated: Vec<usize> = moving
-            .into_iter()
-            .filter(|&place| before[place] != case.choices[at] || after[place] != other)
-            .collect();
+        let mutated = places(before.len(), &|place| {
+            before[place] != after[place] && (before[place] != case.choices[at] || after[place] != other)
+        });
         if mutated.is_empty() {
             return Ok(());
         }
         let place = mutated[self.runner.group.source.roll(mutated.len())];
-        let others: Vec<Choice> = still.into_iter().map(|place| before[place]).collect();
-        for target in self.targets(round, &others) {
+        let others =
+            mapped(&places(before.len(), &|place| before[place] == after[place]), |&place| before[place]);
+        for target in &self.targets(round, &others) {
             let Some(source) = solve((case.choices[at], before[place]), (other, after[place]), target.value)
             else {
                 continue;

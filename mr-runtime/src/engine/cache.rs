@@ -4,6 +4,7 @@ use super::describe::Test;
 use super::judge::{Care, Case, Runner, Start};
 use super::token::Token;
 use crate::draw::tape::Role;
+use crate::lists::places;
 use std::fs;
 use std::path::PathBuf;
 
@@ -11,8 +12,15 @@ use std::path::PathBuf;
 fn file(test: &Test) -> Option<PathBuf> {
     let program = std::env::current_exe().ok()?;
     // Cargo marks its target folder, and the folder of each cross-compiled target within it.
-    let target = program.ancestors().skip(1).take(5).find(|folder| folder.join("CACHEDIR.TAG").is_file());
-    Some(target.or(program.parent())?.join("mr").join("failures").join(format!("{:016x}", test.identity())))
+    let (mut folder, mut target) = (program.parent()?, program.parent()?);
+    for _ in 0..5 {
+        if folder.join("CACHEDIR.TAG").is_file() {
+            target = folder;
+            break;
+        }
+        folder = folder.parent().unwrap_or(folder);
+    }
+    Some(target.join("mr").join("failures").join(format!("{:016x}", test.identity()).as_str()))
 }
 
 pub(super) fn load(test: &Test) -> Option<Case> {
@@ -25,15 +33,15 @@ pub(super) fn could_be_drawn(runner: &mut Runner, case: &Case) -> bool {
     runner.once(Start::Replay(case), Care::NO_CALLS);
     let source = &runner.group.source;
     let is_near_constant = |value: f64| {
-        let mut compared = source.constants.numbers.iter().filter(|(_, how)| how.is_compared());
-        compared
-            .any(|(constant, _)| (value.abs() - constant.float().abs()).abs() <= constant.float().abs() + 8.0)
-    };
-    let mut choices = source.tape.choices.iter().zip(&source.tape.slots);
-    !source.misfit
-        && choices.all(|(choice, slot)| {
-            slot.role != Role::Number || slot.covers(choice.float()) || is_near_constant(choice.float())
+        source.constants.numbers.iter().any(|(constant, how)| {
+            how.is_compared() && (value.abs() - constant.float().abs()).abs() <= constant.float().abs() + 8.0
         })
+    };
+    let is_out_of_reach = |at: usize| {
+        let (value, slot) = (source.tape.choices[at].float(), &source.tape.slots[at]);
+        slot.role == Role::Number && !slot.covers(value) && !is_near_constant(value)
+    };
+    !source.misfit && places(source.tape.slots.len(), &is_out_of_reach).is_empty()
 }
 
 pub(super) fn store(test: &Test, case: &Case) {

@@ -2,6 +2,7 @@
 
 use super::Run;
 use crate::draw::constants::Constants;
+use crate::lists::{joined, mapped, pieces};
 
 pub struct Function {
     /// `area`, `Panel::price` or `<Panel as Outline>::outline`.
@@ -49,8 +50,9 @@ pub struct Test {
 impl Test {
     /// The name that the test harness knows it by.
     pub(crate) fn path(&self) -> String {
-        let modules = self.function.module.split("::").skip(1);
-        modules.chain([self.function.tests, self.name]).collect::<Vec<_>>().join("::")
+        let Function { module, tests, .. } = self.function;
+        let crate_name = pieces(module, |c| c == ':')[0];
+        format!("{module}::{tests}::{}", self.name)[crate_name.len() + 2..].into()
     }
 
     /// Tells it from every other test of a workspace, and is the same in every build.
@@ -60,21 +62,19 @@ impl Test {
     }
 
     /// `area(a = 1.0, b = 2.0)`.
-    pub(crate) fn call(&self, arguments: impl Iterator<Item = String>) -> String {
-        let named = self
-            .function
-            .parameters
-            .iter()
-            .zip(arguments)
-            .map(|((name, _), value)| format!("{name} = {value}"));
-        format!("{}({})", self.function.name, named.collect::<Vec<_>>().join(", "))
+    pub(crate) fn call(&self, arguments: &[String]) -> String {
+        let named = mapped(0..arguments.len(), |at| {
+            format!("{} = {}", self.function.parameters[at].0, arguments[at])
+        });
+        format!("{}({})", self.function.name, joined(&named, ", "))
     }
 }
 
 /// FNV-1a with a last mix. The hashers of std may change between releases of Rust.
 pub(crate) fn stable_hash(bytes: &[u8]) -> u64 {
-    let hash = bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash: u64, &byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    for &byte in bytes {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    }
     crate::draw::style::scrambled(hash)
 }

@@ -7,6 +7,7 @@ use crate::draw::Source;
 use crate::draw::constants::Constants;
 use crate::draw::input::Abilities;
 use crate::draw::nudge::{Nudge, Nudger};
+use crate::lists::mapped;
 use crate::skip::Skip;
 use std::fmt::Debug;
 
@@ -154,7 +155,7 @@ impl Group {
             self.read_by_call.push(self.nudger.read.len());
         }
         if let Some(log) = &mut self.log {
-            let arguments = arguments.iter().map(|argument| format!("{argument:?}")).collect();
+            let arguments = mapped(arguments, |argument| format!("{argument:?}"));
             log.calls.push(CallLog { role, arguments, output: None, states: Vec::new() });
             if let Some(watch) = &self.watch {
                 watch.note(log, self.example, &self.source.tape.choices);

@@ -5,7 +5,7 @@ use super::judge::{Account, Care, Case, Outcome, Runner, Start};
 use super::panics::{Unwound, catch};
 use super::report::{self, Origin};
 use super::search::{Conclusion, Failure, Search};
-use super::settings::Environment;
+use super::settings::{Environment, has_argument};
 use super::spread::Spread;
 use super::token::Token;
 use super::watch::Watch;
@@ -51,15 +51,16 @@ fn execute_watched(
 
 impl Test {
     pub fn run(&'static self) {
-        self.end(|| self.check(None));
+        self.end(&|| self.check(None));
     }
 
-    /// For a test with `timeout_ms`.
+    /// For a test with `timeout_ms`. It is `#[inline]` so that no other user compiles the code for threads.
+    #[inline]
     pub fn run_watched(&'static self) {
-        self.end(|| self.check_on_another_thread());
+        self.end(&|| self.check_on_another_thread());
     }
 
-    fn end(&'static self, check: impl FnOnce() -> Ending) {
+    fn end(&'static self, check: &dyn Fn() -> Ending) {
         let ending = match std::env::var("MR_PROTOCOL") {
             Ok(mode) if !mode.is_empty() => crate::protocol::speak(self, &mode).map(|()| None),
             _ if self.purpose == Purpose::Discover => Ok(Some(format!(
@@ -88,6 +89,7 @@ impl Test {
         ending
     }
 
+    #[inline]
     fn check_on_another_thread(&'static self) -> Ending {
         let watch = Arc::new(Watch::default());
         let shared = watch.clone();
@@ -114,7 +116,7 @@ fn conduct(runner: &mut Runner, environment: &Environment) -> Ending {
     let test = runner.test;
     match &environment.replay {
         Some(token) if token.is_for(test) => return replay(runner, token),
-        Some(_) if std::env::args_os().any(|argument| argument == *test.path()) => {
+        Some(_) if has_argument(&test.path()) => {
             return Err(report::error(
                 test,
                 "MR_REPLAY is the token of another test, or this one has been renamed since",

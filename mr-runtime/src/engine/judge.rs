@@ -177,14 +177,20 @@ impl<'a> Runner<'a> {
         let (case, first) = (self.case(unstable), self.set_aside());
         let outcome = match outcome {
             // On a busy machine any one run can be slow.
-            Outcome::TimedOut(_) => (0..2)
-                .map(|_| self.once(Start::Replay(&case), care))
-                .find(|again| !matches!(again, Outcome::TimedOut(_) | Outcome::Violated))
-                .unwrap_or(outcome),
+            Outcome::TimedOut(_) => {
+                self.in_time(&case, care).or_else(|| self.in_time(&case, care)).unwrap_or(outcome)
+            }
             _ => probe::excuse(self, &case).map_or(Outcome::Violated, Outcome::Excused),
         };
         self.restore(first);
         outcome
+    }
+
+    fn in_time(&mut self, case: &Case, care: Care) -> Option<Outcome> {
+        match self.once(Start::Replay(case), care) {
+            Outcome::TimedOut(_) | Outcome::Violated => None,
+            outcome => Some(outcome),
+        }
     }
 
     /// A tiny input is drawn on the chance of a gross fault. It is too near the limits of floats to show a fine one.

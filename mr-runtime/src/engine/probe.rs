@@ -12,6 +12,7 @@ use super::judge::{Care, Case, Outcome, Runner, Start};
 use crate::compare::gaps::Gap;
 use crate::draw::nudge::{BUCKETS, FLOAT_BUCKETS, Nudge, direction, ulp};
 use crate::draw::tape::Choice;
+use crate::lists::mapped;
 
 /// A gap of this share of the terms is no longer in the last digits.
 const GROSS: f64 = 1e-3;
@@ -66,20 +67,21 @@ impl Probe<'_, '_> {
         if ints == 0 && self.is_hopeless() {
             return None;
         }
-        let buckets =
-            (0..floats.min(FLOAT_BUCKETS)).chain(FLOAT_BUCKETS..(FLOAT_BUCKETS + ints).min(BUCKETS));
-        let by_slope = self.by_slope(buckets);
+        let by_slope = self.by_slope(floats.min(FLOAT_BUCKETS), ints.min(BUCKETS - FLOAT_BUCKETS));
         let mut allowed = by_slope.clone();
-        if !self.case.unstable && self.gaps.iter().zip(&allowed).any(|(gap, &allowed)| gap.excess > allowed) {
-            for noise in [self.by_noise(1), self.by_noise(2), self.by_noise_of_tape()] {
-                for ((allowed, slope), noise) in allowed.iter_mut().zip(&by_slope).zip(noise) {
-                    *allowed = allowed.max(slope + noise);
+        if !self.case.unstable && !self.sites(&|at, gap| gap.excess > allowed[at]).is_empty() {
+            for noise in &[self.by_noise(1), self.by_noise(2), self.by_noise_of_tape()] {
+                for at in 0..allowed.len() {
+                    allowed[at] = allowed[at].max(by_slope[at] + noise[at]);
                 }
             }
         }
-        let left_open = self.sites(|at, gap| gap.excess > allowed[at]);
+        let left_open = self.sites(&|at, gap| gap.excess > allowed[at]);
         let mut worst = None;
-        for (at, gap) in self.gaps.iter().enumerate().filter(|(_, gap)| !left_open.contains(&gap.site)) {
+        for (at, gap) in self.gaps.iter().enumerate() {
+            if left_open.contains(&gap.site) {
+                continue;
+            }
             self.runner.group.comparison.gaps.excused.insert(gap.place, allowed[at]);
             worst = worst.max(Some(match gap.excess > GROSS * gap.size {
                 false => Excuse::Slight,
@@ -90,15 +92,13 @@ impl Probe<'_, '_> {
         worst
     }
 
-    fn sites(&self, chosen: impl Fn(usize, &Gap) -> bool) -> Vec<u32> {
-        let mut sites: Vec<u32> = self
-            .gaps
-            .iter()
-            .enumerate()
-            .filter(|(at, gap)| chosen(*at, gap))
-            .map(|(_, gap)| gap.site)
-            .collect();
-        sites.dedup();
+    fn sites(&self, chosen: &dyn Fn(usize, &Gap) -> bool) -> Vec<u32> {
+        let mut sites = Vec::new();
+        for (at, gap) in self.gaps.iter().enumerate() {
+            if chosen(at, gap) && sites.last() != Some(&gap.site) {
+                sites.push(gap.site);
+            }
+        }
         sites
     }
 
@@ -108,26 +108,24 @@ impl Probe<'_, '_> {
     }
 
     fn sample(&mut self, case: &Case, nudge: Nudge) -> Sample {
-        self.runner.group.comparison.gaps.followed =
-            Some(self.gaps.iter().map(|gap| (gap.place, f64::NAN)).collect());
+        let followed = self.runner.group.comparison.gaps.followed.insert(Default::default());
+        for gap in &self.gaps {
+            followed.insert(gap.place, f64::NAN);
+        }
         self.runner.once(Start::Replay(case), Care { nudge, ..Care::default() });
         let group = &mut self.runner.group;
         let followed = group.comparison.gaps.followed.take().unwrap_or_default();
         let moved = if nudge == Nudge::Nothing { !group.source.misfit } else { group.nudger.moved };
-        self.gaps
-            .iter()
-            .map(|gap| followed.get(&gap.place).copied().filter(|gap| moved && !gap.is_nan()))
-            .collect()
+        mapped(&self.gaps, |gap| followed.get(&gap.place).copied().filter(|gap| moved && !gap.is_nan()))
     }
 
     /// Most failures are real, and shrinking meets thousands. Four runs show that nothing moves the gap nearly enough.
     fn is_hopeless(&mut self) -> bool {
         const MARGIN: f64 = 64.0;
-        let nudges =
-            [(1, 1.0), (1, -1.0), (2, 1.0), (2, -1.0)].map(|(pattern, sign)| Nudge::All { pattern, sign });
+
         let mut whole = true;
-        let samples = nudges.map(|nudge| {
-            let sample = self.sample(self.case, nudge);
+        let samples = mapped(&[(1, 1.0), (1, -1.0), (2, 1.0), (2, -1.0)], |&(pattern, sign)| {
+            let sample = self.sample(self.case, Nudge::All { pattern, sign });
             whole &= !self.runner.group.nudger.held_back;
             sample
         });
@@ -136,33 +134,35 @@ impl Probe<'_, '_> {
                 sample[at].is_some_and(|moved| MARGIN * (moved - gap.signed).abs() < gap.excess)
             })
         };
-        whole && self.sites(is_out_of_reach) == self.sites(|_, _| true)
+        whole && self.sites(&is_out_of_reach) == self.sites(&|_, _| true)
     }
 
-    fn by_slope(&mut self, buckets: impl Iterator<Item = usize>) -> Vec<f64> {
+    fn by_slope(&mut self, floats: usize, ints: usize) -> Vec<f64> {
         let mut allowed = vec![0.0; self.gaps.len()];
-        for bucket in buckets {
-            let [up, down] = [1.0, -1.0].map(|sign| self.sample(self.case, Nudge::Bucket { bucket, sign }));
+        for turn in 0..floats + ints {
+            let bucket = if turn < floats { turn } else { FLOAT_BUCKETS + turn - floats };
+            let up = self.sample(self.case, Nudge::Bucket { bucket, sign: 1.0 });
+            let down = self.sample(self.case, Nudge::Bucket { bucket, sign: -1.0 });
             let share = self.runner.group.nudger.share;
             for (at, gap) in self.gaps.iter().enumerate() {
-                let movement = [up[at], down[at]]
-                    .into_iter()
-                    .flatten()
-                    .map(|moved| (moved - gap.signed).abs())
-                    .reduce(f64::min);
+                let movement = match (up[at], down[at]) {
+                    (Some(up), Some(down)) => (up - gap.signed).abs().min((down - gap.signed).abs()),
+                    (Some(only), None) | (None, Some(only)) => (only - gap.signed).abs(),
+                    (None, None) => 0.0,
+                };
                 let coarser = if gap.single && bucket >= FLOAT_BUCKETS {
                     f64::from(f32::EPSILON) / f64::EPSILON
                 } else {
                     1.0
                 };
-                allowed[at] += movement.unwrap_or(0.0) * (share * coarser).min(1.0 / 16.0);
+                allowed[at] += movement * (share * coarser).min(1.0 / 16.0);
             }
         }
         allowed
     }
 
     fn by_noise(&mut self, pattern: u64) -> Vec<f64> {
-        let samples = OFFSETS.map(|ulps| self.sample(self.case, Nudge::Ulps { pattern, ulps }));
+        let samples = mapped(&OFFSETS, |&ulps| self.sample(self.case, Nudge::Ulps { pattern, ulps }));
         self.noise_in(&samples)
     }
 
@@ -171,10 +171,10 @@ impl Probe<'_, '_> {
         let single = self.gaps.iter().any(|gap| gap.single);
         self.runner.once(Start::Replay(self.case), Care::NO_CALLS);
         let slots = self.runner.group.source.tape.slots.clone();
-        let samples = OFFSETS.map(|ulps| {
+        let samples = mapped(&OFFSETS, |&ulps| {
             let mut case = self.case.clone();
-            for (place, (choice, slot)) in case.choices.iter_mut().zip(&slots).enumerate() {
-                if let Choice::Float(value) = choice {
+            for (place, slot) in slots.iter().enumerate() {
+                if let Some(Choice::Float(value)) = case.choices.get_mut(place) {
                     let moved = *value + ulps * direction(3, place) * ulp(*value, single);
                     *value = if slot.covers(moved) || !slot.bounded { moved } else { *value };
                 }
@@ -185,12 +185,16 @@ impl Probe<'_, '_> {
     }
 
     fn noise_in(&self, samples: &[Sample]) -> Vec<f64> {
-        let noise_at = |at: usize| {
-            let gaps: Vec<f64> = samples.iter().filter_map(|sample| sample[at]).collect();
-            let jumps: Vec<f64> = gaps.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
-            let jumps = crate::sorting::sorted(jumps, |a, b| b.total_cmp(a));
-            4.0 * jumps.get(1).copied().unwrap_or(0.0)
-        };
-        (0..self.gaps.len()).map(noise_at).collect()
+        mapped(0..self.gaps.len(), |at| {
+            let (mut previous, mut largest, mut second) = (None, 0f64, 0f64);
+            for sample in samples {
+                if let (Some(before), Some(gap)) = (previous, sample[at]) {
+                    let jump = f64::abs(gap - before);
+                    (largest, second) = (largest.max(jump), second.max(largest.min(jump)));
+                }
+                previous = sample[at].or(previous);
+            }
+            4.0 * second
+        })
     }
 }

@@ -9,6 +9,7 @@ use super::settings::{DEFAULT_GROUPS, TIME_LIMIT_OF_FIXED_SEED};
 use super::token::Token;
 use crate::compare::Op;
 use crate::compare::trace::FailedComparison;
+use crate::lists::{characters, joined, mapped, pieces, spelt};
 use std::fmt::Write as _;
 use std::io::Write as _;
 
@@ -40,25 +41,27 @@ impl Report {
 }
 
 fn brief(value: &str) -> String {
-    let length = value.chars().count();
+    let all = characters(value);
+    let length = all.len();
     if length <= WIDEST_VALUE {
         return value.into();
     }
     let (head, tail) = (WIDEST_VALUE * 5 / 8, WIDEST_VALUE / 8);
-    let part = |skip, take| value.chars().skip(skip).take(take).collect::<String>();
-    format!("{} … {} ({length} characters)", part(0, head), part(length - tail, tail))
+    format!("{} … {} ({length} characters)", spelt(&all[..head]), spelt(&all[length - tail..]))
 }
 
 /// The two texts around the first character in which they differ.
 fn around_first_difference(left: &str, right: &str) -> (String, String) {
-    let start =
-        left.chars().zip(right.chars()).take_while(|(left, right)| left == right).count().saturating_sub(24);
-    let window = |text: &str| {
-        let (mut rest, lead) = (text.chars().skip(start), if start > 0 { "…" } else { "" });
-        let shown: String = rest.by_ref().take(64).collect();
-        format!("{lead}{shown}{}", if rest.next().is_some() { "…" } else { "" })
+    let (left, right, mut common) = (characters(left), characters(right), 0);
+    while common < left.len() && left.get(common) == right.get(common) {
+        common += 1;
+    }
+    let start = common.saturating_sub(24);
+    let window = |text: &[char]| {
+        let (end, lead) = (text.len().min(start + 64), if start > 0 { "…" } else { "" });
+        format!("{lead}{}{}", spelt(&text[start..end]), if end < text.len() { "…" } else { "" })
     };
-    (window(left), window(right))
+    (window(&left), window(&right))
 }
 
 fn plural(count: u64, noun: &str) -> String {
@@ -79,7 +82,7 @@ pub(crate) fn error(test: &Test, cause: &str) -> String {
 }
 
 fn call_row(report: &mut Report, test: &Test, call: &CallLog) {
-    let mut text = test.call(call.arguments.iter().map(|argument| brief(argument)));
+    let mut text = test.call(&mapped(&call.arguments, |argument| brief(argument)));
     if let Some(output) = &call.output {
         _ = write!(text, " = {}", brief(output));
     }
@@ -97,14 +100,17 @@ fn input_rows(report: &mut Report, test: &Test, log: &Log) {
     const MOST_CALLS: usize = 12;
     let is_parameter = |name: &str| {
         test.function.parameters.iter().any(|(parameter, _)| {
-            parameter.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '#').any(|word| word == name)
+            pieces(parameter, |c| !c.is_alphanumeric() && c != '_' && c != '#').contains(&name)
         })
     };
-    let others = log.inputs.iter().filter(|input| log.calls.is_empty() || !is_parameter(input.name));
-    let others: Vec<String> =
-        others.map(|input| format!("{} = {}", input.name, brief(&input.text))).collect();
+    let mut others = Vec::new();
+    for input in &log.inputs {
+        if log.calls.is_empty() || !is_parameter(input.name) {
+            others.push(format!("{} = {}", input.name, brief(&input.text)));
+        }
+    }
     if !others.is_empty() {
-        report.row(if log.calls.is_empty() { "inputs" } else { "vars" }, &others.join(", "));
+        report.row(if log.calls.is_empty() { "inputs" } else { "vars" }, &joined(&others, ", "));
     }
     for (at, call) in log.calls.iter().enumerate() {
         if at + 1 < MOST_CALLS || at + 1 == log.calls.len() {
@@ -144,11 +150,9 @@ fn comparison_rows(report: &mut Report, failed: &FailedComparison) {
         };
         let place = if path.is_empty() { String::new() } else { format!("at {path}: ") };
         let shown = if is_long {
-            {
-                let [first, second] =
-                    if site.left.is_empty() { ["got   ", "wanted"] } else { ["left  ", "right "] };
-                format!("{place}first here\n{first} {left}\n{second} {right}")
-            }
+            let [first, second] =
+                if site.left.is_empty() { ["got   ", "wanted"] } else { ["left  ", "right "] };
+            format!("{place}first here\n{first} {left}\n{second} {right}")
         } else {
             format!("{place}{left} against {right}")
         };
@@ -163,12 +167,12 @@ fn comparison_rows(report: &mut Report, failed: &FailedComparison) {
 }
 
 pub(crate) fn keep(log: &Log) -> Option<String> {
-    let values: Option<Vec<String>> =
-        log.inputs.iter().map(|input| Some(format!("{} = {}", input.name, input.code.as_ref()?))).collect();
-    values
-        .filter(|values| !values.is_empty())
-        .map(|values| format!("example({})", values.join(", ")))
-        .filter(|keep| keep.len() <= LONGEST_KEEP)
+    let mut values = Vec::new();
+    for input in &log.inputs {
+        values.push(format!("{} = {}", input.name, input.code.as_ref()?));
+    }
+    let keep = format!("example({})", joined(&values, ", "));
+    (!values.is_empty() && keep.len() <= LONGEST_KEEP).then_some(keep)
 }
 
 fn replay_command(test: &Test, token: &Token) -> String {
@@ -200,9 +204,15 @@ pub(crate) fn failure(test: &Test, failure: &Failure, origin: Origin) -> String 
     match outcome {
         Outcome::Panicked(_, panic) => report.row("panic", &panic_text(panic)),
         Outcome::TimedOut(limit) => report.row("timeout", &format!("the group took more than {limit} ms")),
-        _ => account.comparisons.iter().take(4).for_each(|failed| comparison_rows(&mut report, failed)),
+        _ => {
+            for failed in &account.comparisons[..account.comparisons.len().min(4)] {
+                comparison_rows(&mut report, failed);
+            }
+        }
     }
-    remarks.iter().for_each(|remark| report.row("note", remark));
+    for remark in remarks {
+        report.row("note", remark);
+    }
     match origin {
         _ if case.example > 0 => report.row("found with", &brief(test.examples[case.example - 1])),
         Origin::Search(tally, seed) => {
@@ -247,7 +257,7 @@ pub(crate) fn unchecked(test: &Test, why: Unchecked, tally: &Tally, seed: u64) -
     if skips.is_empty() {
         report.row("skipped", "0");
     }
-    for (skip, count) in skips {
+    for (skip, count) in &skips {
         report.row("skipped", &format!("{count}: {}", skip.cause()));
     }
     report.row("try this", mend);
@@ -255,9 +265,8 @@ pub(crate) fn unchecked(test: &Test, why: Unchecked, tally: &Tally, seed: u64) -
 }
 
 pub(super) fn summary(test: &Test, tally: &Tally, seed: u64, ranges: &str) -> String {
-    let causes: Vec<String> =
-        tally.skips().iter().map(|(skip, count)| format!("{count}: {}", skip.cause())).collect();
-    let causes = if causes.is_empty() { String::new() } else { format!(" ({})", causes.join(", ")) };
+    let causes = mapped(&tally.skips(), |(skip, count)| format!("{count}: {}", skip.cause()));
+    let causes = if causes.is_empty() { String::new() } else { format!(" ({})", joined(&causes, ", ")) };
     let (groups, skipped, excused) =
         (plural(tally.checked, "group"), tally.skipped.iter().sum::<u64>(), tally.excused());
     let ranges = if ranges.is_empty() { String::new() } else { format!("; {ranges}") };

@@ -6,6 +6,7 @@ use super::judge::{Account, Care, Case, Outcome, Runner, Start};
 use super::panics::catch;
 use super::probe::Excuse;
 use super::shrink;
+use crate::lists::{mapped, places, sorted};
 use crate::skip::{Skip, refuse};
 use std::time::{Duration, Instant};
 
@@ -48,8 +49,10 @@ impl Tally {
     }
 
     pub(crate) fn skips(&self) -> Vec<(Skip, u64)> {
-        let skips = Skip::ALL.into_iter().zip(self.skipped).filter(|&(_, count)| count > 0).collect();
-        crate::sorting::sorted(skips, |a, b| b.1.cmp(&a.1))
+        let met = places(Skip::ALL.len(), &|at| self.skipped[at] > 0);
+        mapped(&sorted(&met, &|a, b| self.skipped[b].cmp(&self.skipped[a])), |&at| {
+            (Skip::ALL[at], self.skipped[at])
+        })
     }
 }
 
@@ -143,17 +146,17 @@ impl<'r, 'a> Search<'r, 'a> {
         if let Some(budget) = self.plan.shrink.filter(|_| !matches!(outcome, Outcome::TimedOut(_))) {
             let finished;
             (case, finished) = shrink::shrink(self.runner, &outcome, case, budget);
-            remarks.extend(
-                (!finished).then(|| "shrinking reached its budget, so a simpler input may fail too".into()),
-            );
+            if !finished {
+                remarks.push("shrinking reached its budget, so a simpler input may fail too".into());
+            }
         }
-        for case in [case, found.clone()] {
+        for case in &[case, found.clone()] {
             for _ in 0..REPEATS {
-                let again = self.runner.judge(Start::Replay(&case), Care::LOGGED);
+                let again = self.runner.judge(Start::Replay(case), Care::LOGGED);
                 if again.is_failure() {
                     return Conclusion::Failed(Box::new(Failure {
                         outcome: again,
-                        case,
+                        case: case.clone(),
                         account: self.runner.take_account(),
                         remarks,
                     }));
@@ -173,7 +176,8 @@ impl<'r, 'a> Search<'r, 'a> {
 
     fn examples(&mut self) -> Result<(), Stop> {
         let special = self.runner.test.purpose == Purpose::Special;
-        for (example, text) in (1..).zip(self.runner.test.examples) {
+        for example in 1..self.runner.test.examples.len() + 1 {
+            let text = self.runner.test.examples[example - 1];
             let (before, mut outside) = (self.tally.clone(), None);
             for draw in 0..if special { PATIENCE } else { EXAMPLE_TRIES } {
                 let outcome = self.take(Start::Fresh { draw, example }, Care::default())?;

@@ -31,12 +31,16 @@ fn variable(name: &str) -> Option<String> {
     env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
 }
 
+pub(super) fn has_argument(wanted: &str) -> bool {
+    env::args_os().any(|argument| argument == *wanted)
+}
+
 fn whole_number(name: &str, least: u64) -> Result<Option<u64>, String> {
     let Some(text) = variable(name) else { return Ok(None) };
-    let number = text.replace('_', "").parse().ok().filter(|&number| number >= least);
-    number
-        .map(Some)
-        .ok_or_else(|| format!("{name} is `{text}`, and must be a whole number from {least} to {}", u64::MAX))
+    match text.replace('_', "").parse() {
+        Ok(number) if number >= least => Ok(Some(number)),
+        _ => Err(format!("{name} is `{text}`, and must be a whole number from {least} to {}", u64::MAX)),
+    }
 }
 
 impl Environment {
@@ -46,9 +50,8 @@ impl Environment {
                 format!("MR_REPLAY is no replay token: {cause}; copy it whole from a failure's `replay` line")
             })
         });
-        let asked = env::args_os().any(|argument| {
-            ["--nocapture", "--no-capture", "--show-output"].iter().any(|flag| argument == *flag)
-        });
+        let asked =
+            has_argument("--nocapture") || has_argument("--no-capture") || has_argument("--show-output");
         Ok(Environment {
             seed: whole_number("MR_SEED", 0)?,
             cases: whole_number("MR_CASES", 1)?,

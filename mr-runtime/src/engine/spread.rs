@@ -1,6 +1,7 @@
 //! The range of each number that was checked, for the line that a passing test prints.
 
 use crate::draw::tape::{Choice, Role, Tape};
+use crate::lists::{joined, mapped};
 
 #[derive(Default)]
 pub(super) struct Spread {
@@ -12,9 +13,17 @@ pub(super) struct Spread {
 
 /// `xs[3].price` becomes `xs[..].price`.
 fn without_indices(path: &str) -> String {
-    let mut pieces = path.split('[');
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |path, piece| path + "[.." + piece.trim_start_matches(|c: char| c.is_ascii_digit()))
+    let (mut plain, mut in_index) = (String::new(), false);
+    for character in path.chars() {
+        if !(in_index && character.is_ascii_digit()) {
+            plain.push(character);
+            in_index = character == '[';
+        }
+        if character == '[' {
+            plain += "..";
+        }
+    }
+    plain
 }
 
 impl Spread {
@@ -57,10 +66,11 @@ impl Spread {
             Choice::Int(int) => int.to_string(),
             Choice::Float(float) => format!("{:?}", crate::draw::floats::tidy(*float, 6)),
         };
-        let ranges = self
-            .ranges
-            .iter()
-            .map(|(name, least, most)| format!("{name} in {}..={}", short(least), short(most)));
-        ranges.collect::<Vec<_>>().join(", ")
+        joined(
+            &mapped(&self.ranges, |(name, least, most)| {
+                format!("{name} in {}..={}", short(least), short(most))
+            }),
+            ", ",
+        )
     }
 }

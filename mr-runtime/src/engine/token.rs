@@ -15,6 +15,7 @@
 use super::describe::{Test, stable_hash};
 use super::judge::Case;
 use crate::draw::tape::Choice;
+use crate::lists::{mapped, pieces, spelt};
 use std::fmt;
 use std::str::FromStr;
 
@@ -22,6 +23,7 @@ const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 const MOST_CHOICES: usize = 1 << 26;
 
 /// What the rest of a choice's first number means.
+#[derive(Clone, Copy)]
 enum Kind {
     /// An integer, with its sign in the lowest bit.
     Int,
@@ -78,25 +80,45 @@ fn put_choice(bytes: &mut Vec<u8>, choice: Choice) {
         {
             put_number(bytes, signed(float as i128) << 2 | Kind::WholeFloat as u64);
         }
-        Choice::Float(float) => bytes.extend([Kind::Raw as u8].into_iter().chain(float.to_le_bytes())),
-        Choice::Int(int) => bytes.extend([1 << 2 | Kind::Raw as u8].into_iter().chain(int.to_le_bytes())),
+        Choice::Float(float) => {
+            bytes.push(Kind::Raw as u8);
+            bytes.extend_from_slice(&float.to_le_bytes());
+        }
+        Choice::Int(int) => {
+            bytes.push(1 << 2 | Kind::Raw as u8);
+            bytes.extend_from_slice(&int.to_le_bytes());
+        }
     }
+}
+
+/// The bits of groups that are `from` wide, lowest first, in `count` groups that are `to` wide.
+fn regrouped(groups: &[u8], from: usize, to: usize, count: usize) -> Vec<u8> {
+    let mut regrouped = vec![0; count];
+    for bit in 0..(groups.len() * from).min(count * to) {
+        regrouped[bit / to] |= (groups[bit / from] >> (bit % from) & 1) << (bit % to);
+    }
+    regrouped
 }
 
 impl fmt::Display for Token {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let mut bytes = [&self.test.to_le_bytes()[..], &[self.types]].concat();
+        let mut bytes = self.test.to_le_bytes().to_vec();
+        bytes.push(self.types);
         put_number(&mut bytes, (self.case.example as u64) << 1 | u64::from(self.case.unstable));
-        for run in self.case.choices.chunk_by(|a, b| a.to_string() == b.to_string()) {
-            put_choice(&mut bytes, run[0]);
-            if run.len() > 1 {
-                put_number(&mut bytes, (run.len() as u64 - 1) << 2 | Kind::Repeat as u64);
+        let mut rest = &self.case.choices[..];
+        while let [first, ..] = *rest {
+            // The text tells 0.0 from -0.0, as `==` does not.
+            let run =
+                rest.iter().position(|choice| choice.to_string() != first.to_string()).unwrap_or(rest.len());
+            put_choice(&mut bytes, first);
+            if run > 1 {
+                put_number(&mut bytes, (run as u64 - 1) << 2 | Kind::Repeat as u64);
             }
+            rest = &rest[run..];
         }
-        bytes.extend((stable_hash(&bytes) as u16).to_le_bytes());
-        let bit = |at: usize| bytes.get(at / 8).map_or(0, |byte| usize::from(byte >> (at % 8) & 1));
-        let digit = |first: usize| DIGITS[(0..5).map(|at| bit(first + at) << at).sum::<usize>()] as char;
-        write!(out, "1-{}", (0..8 * bytes.len()).step_by(5).map(digit).collect::<String>())
+        bytes.extend_from_slice(&(stable_hash(&bytes) as u16).to_le_bytes());
+        let digits = regrouped(&bytes, 8, 5, (8 * bytes.len()).div_ceil(5));
+        write!(out, "1-{}", spelt(&mapped(&digits, |&digit| DIGITS[usize::from(digit)] as char)))
     }
 }
 
@@ -111,9 +133,9 @@ impl Reader<'_> {
 
     fn number(&mut self) -> Option<u64> {
         let mut number = 0;
-        for shift in (0..64).step_by(7) {
+        for place in 0..10 {
             let [byte] = self.bytes()?;
-            number |= u64::from(byte & 0x7f) << shift;
+            number |= u64::from(byte & 0x7f) << (7 * place);
             if byte < 0x80 {
                 return Some(number);
             }
@@ -126,12 +148,8 @@ impl Reader<'_> {
         let mut choices = Vec::new();
         while !self.0.is_empty() {
             let number = self.number()?;
-            let (kind, rest) = (
-                [Kind::Int, Kind::WholeFloat, Kind::Repeat, Kind::Raw]
-                    .into_iter()
-                    .nth(number as usize & 3)?,
-                number >> 2,
-            );
+            let (kind, rest) =
+                ([Kind::Int, Kind::WholeFloat, Kind::Repeat, Kind::Raw][number as usize & 3], number >> 2);
             let signed = i128::from(rest >> 1) * if rest & 1 == 1 { -1 } else { 1 };
             match kind {
                 Kind::Int => choices.push(Choice::Int(signed)),
@@ -160,24 +178,20 @@ impl FromStr for Token {
 
     fn from_str(text: &str) -> Result<Token, String> {
         const DAMAGED: &str = "it is cut short or damaged";
-        let digits = match text.split_once('-') {
-            Some(("1", digits)) => digits,
-            Some((version, _)) if version.parse::<u32>().is_ok() => {
+        let digits = match pieces(text, |c| c == '-')[..] {
+            ["1", _, ..] => &text[2..],
+            [version, _, ..] if version.parse::<u64>().is_ok() => {
                 return Err(format!(
                     "it has version {version}, and this release of mr-runtime reads version 1"
                 ));
             }
             _ => return Err("it does not start with `1-`".into()),
         };
-        let digits: Vec<usize> = digits
-            .bytes()
-            .map(|digit| DIGITS.iter().position(|&known| known == digit))
-            .collect::<Option<_>>()
-            .ok_or(DAMAGED)?;
-        let byte = |first: usize| {
-            (0..8).map(|at| ((digits[(first + at) / 5] >> ((first + at) % 5) & 1) << at) as u8).sum()
-        };
-        let bytes: Vec<u8> = (0..digits.len() * 5 / 8).map(|at| byte(8 * at)).collect();
+        let mut values = Vec::new();
+        for digit in digits.as_bytes() {
+            values.push(DIGITS.iter().position(|known| known == digit).ok_or(DAMAGED)? as u8);
+        }
+        let bytes = regrouped(&values, 5, 8, values.len() * 5 / 8);
         let (body, checksum) = bytes.split_last_chunk().ok_or(DAMAGED)?;
         let whole = u16::from_le_bytes(*checksum) == stable_hash(body) as u16;
         Reader(body).token().filter(|_| whole).ok_or(DAMAGED.into())

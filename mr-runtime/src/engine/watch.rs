@@ -35,6 +35,7 @@ impl Watch {
     }
 
     /// The group that has hung, if one has. One that is only late is judged by its own thread, which runs it again.
+    #[inline]
     pub(super) fn hung(&self) -> Option<(u64, Log, Case)> {
         let state = self.state();
         let (started, limit_ms) = state.running?;

@@ -1,6 +1,7 @@
 //! Writes the little JSON that the protocol needs, so that users do not build a library for it.
 
 use crate::draw::tape::Choice;
+use crate::lists::{joined, mapped};
 use std::fmt::{Display, Write};
 
 pub(super) struct Object(String);
@@ -12,17 +13,21 @@ impl Object {
 
     pub(super) fn of_kind(kind: &str) -> Object {
         let mut object = Object::new();
-        for piece in ["{\"kind\":\"", kind, "\""] {
+        for piece in &["{\"kind\":\"", kind, "\""] {
             object.0.push_str(piece);
         }
         object
     }
 
     /// `value` is JSON already.
-    pub(super) fn with(mut self, key: &str, value: impl Display) -> Object {
+    pub(super) fn with(mut self, key: &str, value: &dyn Display) -> Object {
         let lead = if self.0.is_empty() { '{' } else { ',' };
         _ = write!(self.0, "{lead}\"{key}\":{value}");
         self
+    }
+
+    pub(super) fn with_text(self, key: &str, value: &str) -> Object {
+        self.with(key, &text(value))
     }
 
     pub(super) fn with_members(self, members: &str) -> Object {
@@ -37,7 +42,8 @@ impl Object {
 pub(super) fn text(text: &str) -> String {
     let mut json = String::from('"');
     let mut rest = text;
-    while let Some(at) = rest.bytes().position(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+    while let Some(at) = rest.as_bytes().iter().position(|&byte| byte < b' ' || byte == b'"' || byte == b'\\')
+    {
         _ = write!(json, "{}\\u{:04x}", &rest[..at], rest.as_bytes()[at]);
         rest = &rest[at + 1..];
     }
@@ -48,14 +54,18 @@ pub(super) fn number(number: f64) -> String {
     if number.is_finite() { format!("{number:?}") } else { "null".into() }
 }
 
-pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(","))
+pub(super) fn list(items: &[String]) -> String {
+    format!("[{}]", joined(items, ","))
+}
+
+pub(super) fn texts(items: &[String]) -> String {
+    list(&mapped(items, |item| text(item)))
 }
 
 pub(super) fn spaced(choices: &[Choice]) -> String {
     let mut json = String::from('"');
-    for (at, choice) in choices.iter().enumerate() {
-        _ = write!(json, "{}{choice}", if at == 0 { "" } else { " " });
+    for choice in choices {
+        _ = write!(json, "{}{choice}", if json.len() == 1 { "" } else { " " });
     }
     json + "\""
 }

@@ -10,10 +10,11 @@ use crate::engine::judge::{Account, Care, Case, Outcome, Runner, Start};
 use crate::engine::search::{Conclusion, Plan, Search};
 use crate::engine::token::Token;
 use crate::engine::{Budget, Call, Phase, execute, report};
+use crate::lists::mapped;
 use crate::skip::Skip;
-use json::{Object, list, number, text};
+use json::{Object, list, number, text, texts};
 use request::{Request, Verb};
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 
 const VERSION: &str = "1";
 
@@ -47,10 +48,16 @@ impl Outbox {
     }
 }
 
+/// The lock is taken for each line, in case the function reads the standard input too.
+fn next_line() -> Option<String> {
+    let mut line = String::new();
+    (io::stdin().read_line(&mut line).ok()? > 0).then_some(line)
+}
+
 pub(crate) fn speak(test: &'static Test, mode: &str) -> Result<(), String> {
-    let serves = match mode.split_once(':') {
-        Some((VERSION, "describe")) => false,
-        Some((VERSION, "serve")) => true,
+    let serves = match mode.strip_prefix(VERSION) {
+        Some(":describe") => false,
+        Some(":serve") => true,
         _ => {
             return Err(format!(
                 "MR_PROTOCOL is `{mode}`, and this mr-runtime speaks version {VERSION}; update mr-runtime and cargo-mr together"
@@ -63,13 +70,12 @@ pub(crate) fn speak(test: &'static Test, mode: &str) -> Result<(), String> {
     if !serves {
         return Ok(());
     }
-    // The lock is taken for each line, in case the function reads the standard input too.
-    let mut lines = std::iter::from_fn(|| io::stdin().lock().lines().next()?.ok());
-    while let Some(line) = lines.next() {
-        let ending = Request::read(&line, &mut lines).and_then(|request| answer(test, &request, &mut outbox));
+
+    while let Some(line) = next_line() {
+        let ending = Request::read(&line, next_line).and_then(|request| answer(test, &request, &mut outbox));
         outbox.send(match ending {
             Ok(()) => Object::of_kind("done"),
-            Err(message) => Object::of_kind("error").with("message", text(&message)),
+            Err(message) => Object::of_kind("error").with_text("message", &message),
         });
         outbox.flush();
     }
@@ -79,26 +85,26 @@ pub(crate) fn speak(test: &'static Test, mode: &str) -> Result<(), String> {
 fn description(test: &Test) -> Object {
     let function = test.function;
     let parameter =
-        |(name, of): &(&str, &str)| Object::new().with("name", text(name)).with("type", text(of)).finish();
+        |(name, of): &(&str, &str)| Object::new().with_text("name", name).with_text("type", of).finish();
     let described = Object::new()
-        .with("name", text(function.name))
-        .with("module", text(function.module))
-        .with("file", text(function.file))
-        .with("line", function.line)
-        .with("output", text(function.output))
-        .with("parameters", list(function.parameters.iter().map(parameter)));
+        .with_text("name", function.name)
+        .with_text("module", function.module)
+        .with_text("file", function.file)
+        .with("line", &function.line)
+        .with_text("output", function.output)
+        .with("parameters", &list(&mapped(function.parameters, parameter)));
     let role = match test.purpose {
         Purpose::Relation => "relation",
         Purpose::Special => "special",
         Purpose::Discover => "discover",
     };
     Object::of_kind("test")
-        .with("version", VERSION)
-        .with("test", text(&test.path()))
-        .with("function", described.finish())
-        .with("name", text(test.name))
-        .with("role", text(role))
-        .with("line", test.line)
+        .with("version", &VERSION)
+        .with_text("test", &test.path())
+        .with("function", &described.finish())
+        .with_text("name", test.name)
+        .with_text("role", role)
+        .with("line", &test.line)
         .with_members(test.settings)
 }
 
@@ -120,8 +126,9 @@ fn answer(test: &'static Test, request: &Request, outbox: &mut Outbox) -> Result
         }
         Verb::Draw { count } => {
             runner.group.source.reseed(request.seed);
-            (0..*count)
-                .for_each(|draw| send_group(runner, Start::Fresh { draw, example: 0 }, request, outbox));
+            for draw in 0..*count {
+                send_group(runner, Start::Fresh { draw, example: 0 }, request, outbox);
+            }
         }
         Verb::Run { tapes } => {
             for choices in tapes {
@@ -137,10 +144,9 @@ fn answer(test: &'static Test, request: &Request, outbox: &mut Outbox) -> Result
     match (executed, &request.verb) {
         (Err(cause), Verb::Test { .. }) => {
             let counts =
-                Object::of_kind("result").with("checked", 0).with("excused", 0).with("skipped", "[]");
-            outbox.send(
-                counts.with("verdict", text("error")).with("report", text(&report::error(test, &cause))),
-            );
+                Object::of_kind("result").with("checked", &0).with("excused", &0).with("skipped", &"[]");
+            outbox
+                .send(counts.with_text("verdict", "error").with_text("report", &report::error(test, &cause)));
             Ok(())
         }
         (executed, _) => executed,
@@ -150,8 +156,8 @@ fn answer(test: &'static Test, request: &Request, outbox: &mut Outbox) -> Result
 fn constants_of(runner: &Runner) -> Object {
     let constants = &runner.group.source.constants;
     Object::of_kind("constants")
-        .with("numbers", list(constants.numbers.iter().map(|(constant, _)| number(constant.float()))))
-        .with("texts", list(constants.texts.iter().map(|constant| text(constant))))
+        .with("numbers", &list(&mapped(&constants.numbers, |(constant, _)| number(constant.float()))))
+        .with("texts", &texts(&constants.texts))
 }
 
 fn send_group(runner: &mut Runner, start: Start, request: &Request, outbox: &mut Outbox) {
@@ -176,36 +182,40 @@ fn send_group(runner: &mut Runner, start: Start, request: &Request, outbox: &mut
 fn group(outcome: &Outcome, tape: &Tape, account: Option<&Account>, labels: bool) -> Object {
     let group = Object::of_kind("group");
     let mut group = match outcome {
-        Outcome::Held | Outcome::Stopped => group.with("verdict", "\"held\""),
-        Outcome::Excused(_) => group.with("verdict", "\"excused\""),
-        Outcome::Skipped(skip) => group.with("verdict", "\"skipped\"").with("cause", text(skip.cause())),
-        Outcome::Violated | Outcome::TimedOut(_) => group.with("verdict", "\"violated\""),
+        Outcome::Held | Outcome::Stopped => group.with_text("verdict", "held"),
+        Outcome::Excused(_) => group.with_text("verdict", "excused"),
+        Outcome::Skipped(skip) => group.with_text("verdict", "skipped").with_text("cause", skip.cause()),
+        Outcome::Violated | Outcome::TimedOut(_) => group.with_text("verdict", "violated"),
         Outcome::Panicked(_, panic) => {
-            group.with("verdict", "\"panicked\"").with("message", text(&report::panic_text(panic)))
+            group.with_text("verdict", "panicked").with_text("message", &report::panic_text(panic))
         }
     };
-    group = group.with("tape", json::spaced(&tape.choices));
+    group = group.with("tape", &json::spaced(&tape.choices));
     if let Some(Account { log, .. }) = account {
-        let calls = log.calls.iter().map(|call| {
+        let calls = mapped(&log.calls, |call| {
             Object::new()
-                .with("role", if call.role == Call::Source { "\"source\"" } else { "\"follow-up\"" })
-                .with("arguments", list(call.arguments.iter().map(|argument| text(argument))))
-                .with("output", call.output.as_deref().map_or("null".into(), text))
-                .with("states", list(call.states.iter().map(|(name, state)| list([text(name), text(state)]))))
+                .with_text("role", if call.role == Call::Source { "source" } else { "follow-up" })
+                .with("arguments", &texts(&call.arguments))
+                .with("output", &call.output.as_deref().map_or("null".into(), text))
+                .with(
+                    "states",
+                    &list(&mapped(&call.states, |(name, state)| list(&[text(name), text(state)]))),
+                )
                 .finish()
         });
         group = group
-            .with("inputs", list(log.inputs.iter().map(|input| list([text(input.name), text(&input.text)]))))
-            .with("calls", list(calls));
+            .with("inputs", &list(&mapped(&log.inputs, |input| list(&[text(input.name), text(&input.text)]))))
+            .with("calls", &list(&calls));
         if let Some(keep) = report::keep(log) {
-            group = group.with("keep", text(&keep));
+            group = group.with_text("keep", &keep);
         }
     }
-    if labels { group.with("choices", choices(tape)) } else { group }
+    if labels { group.with("choices", &choices(tape)) } else { group }
 }
 
 fn choices(tape: &Tape) -> String {
-    list(tape.slots.iter().zip(&tape.labels).map(|(slot, label)| {
+    list(&mapped(0..tape.labels.len(), |at| {
+        let (slot, label) = (&tape.slots[at], &tape.labels[at]);
         let kind = match (slot.role, slot.simplest) {
             (Role::Number, crate::draw::tape::Choice::Float(_)) => "float",
             (Role::Number, _) => "int",
@@ -214,12 +224,12 @@ fn choices(tape: &Tape) -> String {
             (Role::Option | Role::Opaque, _) => "option",
         };
         Object::new()
-            .with("label", text(&label.path))
-            .with("kind", text(kind))
-            .with("low", number(slot.window.0))
-            .with("high", number(slot.window.1))
-            .with("bounded", slot.bounded)
-            .with("options", list(label.options.iter().map(|option| text(option))))
+            .with_text("label", &label.path)
+            .with_text("kind", kind)
+            .with("low", &number(slot.window.0))
+            .with("high", &number(slot.window.1))
+            .with("bounded", &slot.bounded)
+            .with("options", &texts(&label.options))
             .finish()
     }))
 }
@@ -228,17 +238,16 @@ fn result(runner: &mut Runner, plan: &Plan) -> Object {
     let test = runner.test;
     let mut search = Search::new(runner, plan);
     let (conclusion, tally) = (search.run(), &search.tally);
-    let skipped =
-        tally.skips().into_iter().map(|(skip, count)| list([text(skip.cause()), count.to_string()]));
+    let skipped = mapped(&tally.skips(), |(skip, count)| list(&[text(skip.cause()), count.to_string()]));
     let result = Object::of_kind("result")
-        .with("checked", tally.checked)
-        .with("excused", tally.excused())
-        .with("skipped", list(skipped));
+        .with("checked", &tally.checked)
+        .with("excused", &tally.excused())
+        .with("skipped", &list(&skipped));
     match conclusion {
-        Conclusion::Held => result.with("verdict", text("held")),
+        Conclusion::Held => result.with_text("verdict", "held"),
         Conclusion::Unchecked(why) => result
-            .with("verdict", text("unchecked"))
-            .with("report", text(&report::unchecked(test, why, tally, plan.seed))),
+            .with_text("verdict", "unchecked")
+            .with_text("report", &report::unchecked(test, why, tally, plan.seed)),
         Conclusion::Failed(failure) => {
             let verdict = match failure.outcome {
                 Outcome::Panicked(Phase::Call, _) => "panicked",
@@ -247,15 +256,15 @@ fn result(runner: &mut Runner, plan: &Plan) -> Object {
             };
             let tape = Tape { choices: failure.case.choices.clone(), ..Tape::default() };
             let result = result
-                .with("verdict", text(verdict))
-                .with(
+                .with_text("verdict", verdict)
+                .with_text(
                     "report",
-                    text(&report::failure(test, &failure, report::Origin::Search(tally, plan.seed))),
+                    &report::failure(test, &failure, report::Origin::Search(tally, plan.seed)),
                 )
-                .with("replay", text(&Token::new(test, failure.case.clone()).to_string()))
-                .with("group", group(&failure.outcome, &tape, Some(&failure.account), false).finish());
+                .with_text("replay", &Token::new(test, failure.case.clone()).to_string())
+                .with("group", &group(&failure.outcome, &tape, Some(&failure.account), false).finish());
             match report::keep(&failure.account.log) {
-                Some(keep) => result.with("keep", text(&keep)),
+                Some(keep) => result.with_text("keep", &keep),
                 None => result,
             }
         }

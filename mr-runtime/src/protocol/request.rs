@@ -2,8 +2,8 @@
 
 use crate::draw::tape::Choice;
 use crate::engine::{Calls, Manner};
-use crate::number::{Number, Scalar};
-use std::str::FromStr;
+use crate::lists::pieces;
+use crate::number::Number;
 
 pub(super) enum Verb {
     Constants,
@@ -23,77 +23,106 @@ pub(super) struct Request {
     pub(super) flush: bool,
 }
 
-struct Options<'a>(Vec<(&'a str, &'a str)>);
+/// The words `key=value` that have not been read yet.
+struct Options<'a>(Vec<&'a str>);
+
+fn words(text: &str, is_gap: fn(char) -> bool) -> Vec<&str> {
+    let mut words = Vec::new();
+    for word in pieces(text, is_gap) {
+        if !word.is_empty() {
+            words.push(word);
+        }
+    }
+    words
+}
+
+fn key_of(option: &str) -> &str {
+    pieces(option, |c| c == '=')[0]
+}
 
 impl<'a> Options<'a> {
     fn take(&mut self, key: &str) -> Option<&'a str> {
-        let at = self.0.iter().position(|(given, _)| *given == key)?;
-        Some(self.0.remove(at).1)
+        let at = self.0.iter().position(|option| key_of(option) == key)?;
+        Some(self.0.remove(at).get(key.len() + 1..).unwrap_or(""))
     }
 
-    fn number<T: FromStr>(&mut self, key: &str, default: T) -> Result<T, String> {
-        self.take(key)
-            .map_or(Ok(default), |value| value.parse().map_err(|_| format!("`{key}={value}` is no number")))
+    fn number(&mut self, key: &str, default: u64) -> Result<u64, String> {
+        let Some(value) = self.take(key) else { return Ok(default) };
+        value.parse().map_err(|_| format!("`{key}={value}` is no number"))
     }
 
-    /// The first is the default.
-    fn among<T: Copy>(&mut self, key: &str, values: &[(&str, T)]) -> Result<T, String> {
-        let given = self.take(key).unwrap_or(values[0].0);
-        values
-            .iter()
-            .find(|(name, _)| *name == given)
-            .map(|&(_, value)| value)
-            .ok_or_else(|| format!("`{key}={given}` is unknown"))
+    /// The place of the given value among these. The first is the default.
+    fn among(&mut self, key: &str, values: &[&str]) -> Result<usize, String> {
+        let given = self.take(key).unwrap_or(values[0]);
+        values.iter().position(|name| *name == given).ok_or_else(|| format!("`{key}={given}` is unknown"))
     }
 
     fn flag(&mut self, key: &str) -> Result<bool, String> {
-        self.among(key, &[("0", false), ("1", true)])
+        Ok(self.among(key, &["0", "1"])? == 1)
     }
 }
 
-fn constant(text: &str) -> Result<Number, String> {
-    let whole = text.parse::<i128>().map(|whole| whole.number());
-    whole
-        .or_else(|_| text.parse::<f64>().map(|float| float.number()))
-        .map_err(|_| format!("the constant `{text}` is no number"))
+fn constants(text: &str) -> Result<Vec<Number>, String> {
+    let mut constants = Vec::new();
+    for word in words(text, |c| c == ',') {
+        let Some(constant) = Number::read(word) else {
+            return Err(format!("the constant `{word}` is no number"));
+        };
+        constants.push(constant);
+    }
+    Ok(constants)
+}
+
+fn tapes(count: u64, next_line: fn() -> Option<String>) -> Result<Vec<Vec<Choice>>, String> {
+    // All lines are taken before any is parsed, so that a bad one does not leave the rest as requests.
+    let (mut lines, mut tapes) = (Vec::new(), Vec::new());
+    while (lines.len() as u64) < count
+        && let Some(line) = next_line()
+    {
+        lines.push(line);
+    }
+    for line in &lines {
+        let mut tape = Vec::new();
+        for word in words(line, char::is_whitespace) {
+            tape.push(word.parse()?);
+        }
+        tapes.push(tape);
+    }
+    Ok(tapes)
 }
 
 impl Request {
-    pub(super) fn read(line: &str, more: &mut dyn Iterator<Item = String>) -> Result<Request, String> {
-        let mut words = line.split_whitespace();
-        let verb = words.next().unwrap_or_default();
-        let mut options = Options(words.map(|word| word.split_once('=').unwrap_or((word, ""))).collect());
+    pub(super) fn read(line: &str, next_line: fn() -> Option<String>) -> Result<Request, String> {
+        let mut options = Options(words(line, char::is_whitespace));
+        let verb = if options.0.is_empty() { "" } else { options.0.remove(0) };
         let verb = match verb {
             "constants" => Verb::Constants,
             "draw" => Verb::Draw { count: options.number("count", 1)? },
             "test" => Verb::Test {
                 cases: options.number("cases", 10_000)?,
-                shrink: options.among("shrink", &[("1", true), ("0", false)])?,
+                shrink: options.among("shrink", &["1", "0"])? == 0,
             },
-            "run" => {
-                // All lines are taken before any is parsed, so that a bad one does not leave the rest as requests.
-                let lines: Vec<String> = more.take(options.number("count", 1)?).collect();
-                let tapes = lines.iter().map(|line| line.split_whitespace().map(str::parse).collect());
-                Verb::Run { tapes: tapes.collect::<Result<_, _>>()? }
-            }
+            "run" => Verb::Run { tapes: tapes(options.number("count", 1)?, next_line)? },
             _ => return Err(format!("`{verb}` is no request")),
         };
-        let constants =
-            options.take("constants").unwrap_or_default().split(',').filter(|text| !text.is_empty());
+
         let request = Request {
             verb,
-            constants: constants.map(constant).collect::<Result<_, _>>()?,
+            constants: constants(options.take("constants").unwrap_or(""))?,
             seed: options.number("seed", 0)?,
             manner: Manner {
-                uniform: options.among("style", &[("mixed", false), ("uniform", true)])?,
-                whole_domain: options.among("scope", &[("source", false), ("domain", true)])?,
+                uniform: options.among("style", &["mixed", "uniform"])? == 1,
+                whole_domain: options.among("scope", &["source", "domain"])? == 1,
             },
-            calls: options
-                .among("calls", &[("all", Calls::All), ("source", Calls::Source), ("none", Calls::None)])?,
+            calls: [Calls::All, Calls::Source, Calls::None]
+                [options.among("calls", &["all", "source", "none"])?],
             text: options.flag("text")?,
             labels: options.flag("labels")?,
             flush: options.flag("flush")?,
         };
-        options.0.first().map_or(Ok(request), |(key, _)| Err(format!("`{key}` is no option of this request")))
+        match options.0.first() {
+            Some(option) => Err(format!("`{}` is no option of this request", key_of(option))),
+            None => Ok(request),
+        }
     }
 }

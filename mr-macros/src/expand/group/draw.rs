@@ -3,6 +3,7 @@
 use super::Builder;
 use crate::expand::inputs::view_of;
 use crate::expand::scope::{Binding, Frame, View};
+use crate::lists::mapped;
 use crate::parse::settings::Settings;
 use crate::plan::Stage;
 use crate::signature::Passing;
@@ -16,7 +17,7 @@ impl Builder<'_> {
     pub(super) fn draw(&mut self, stage: &Stage, is_first: bool) -> Frame {
         let (emitter, settings) = (&mut self.emitter, &stage.settings);
         let callee = emitter.callee();
-        let bindings = self.function.names.iter().map(|name| Binding {
+        let bindings = mapped(&self.function.names, |name| Binding {
             ident: name.ident.clone(),
             slot: name.parameter,
             path: name.path.clone(),
@@ -35,14 +36,15 @@ impl Builder<'_> {
             },
         });
         let (mut inputs, count) = (callee.inputs.clone(), callee.inputs.len());
-        emitter.frame =
-            Frame { bindings: bindings.collect(), slots: callee.source.clone(), ..Frame::default() };
+        emitter.frame = Frame { bindings, slots: callee.source.clone(), ..Frame::default() };
         emitter.output = stage.output();
-        let mut owners: Vec<Option<usize>> = (0..count).map(Some).collect();
+        let mut owners = mapped(0..count, Some);
         for (at, input) in inputs.iter_mut().enumerate() {
             *input = if is_first { input.clone() } else { emitter.fresh("input") };
             let (code, has_limits) = emitter.parameter_input(input, at, settings, is_first);
-            self.setup.extend((is_first || has_limits).then_some(code));
+            if is_first || has_limits {
+                self.setup.extend(code);
+            }
             emitter.frame.limits.push(has_limits.then(|| input.clone()));
         }
         for var in &settings.vars {
@@ -74,60 +76,56 @@ impl Builder<'_> {
 
     fn draw_slot(&mut self, slot: usize, input: &Ident, settings: &Settings) {
         let emitter = &mut self.emitter;
-        let (rt, value) = (emitter.rt, emitter.frame.slots[slot].clone());
-        let (mut wholes, mut parts) = (Vec::new(), Vec::new());
-        for (number, given) in (1usize..)
-            .zip(&settings.examples)
-            .flat_map(|(number, example)| example.values.iter().map(move |given| (number, given)))
-        {
-            if emitter.binding(&given.target.root).is_none_or(|binding| binding.slot != slot) {
-                continue;
-            }
-            let within = emitter
-                .locate(&given.target, &mut TokenStream::new())
-                .map(|place| place.within)
-                .unwrap_or_default();
-            let witness = if within.is_empty() {
-                quote!(#input.of_type())
-            } else {
-                quote!(#rt::Type::of(&#value #within))
-            };
-            let (converted, text) = (
-                emitter.converted(&given.value, &witness),
-                format!("{} = {}", given.target.text, spelling::expression(&given.value)),
-            );
-            let converted = quote!(#rt::or_refuse(#converted, #text));
-            if within.is_empty() {
-                wholes.push(quote!(#number => #converted,));
-            } else {
-                parts.push(quote!(if __mr_group.example == #number { #value #within = #converted; }));
+        let value = emitter.frame.slots[slot].clone();
+        let (mut wholes, mut parts) = (TokenStream::new(), TokenStream::new());
+        for at in 0..settings.examples.len() {
+            for given in &settings.examples[at].values {
+                let number = at + 1;
+                if emitter.binding(&given.target.root).is_none_or(|binding| binding.slot != slot) {
+                    continue;
+                }
+                let within = emitter
+                    .locate(&given.target, &mut TokenStream::new())
+                    .map(|place| place.within)
+                    .unwrap_or_default();
+                let witness = if within.is_empty() {
+                    quote!(#input.of_type())
+                } else {
+                    quote!(__mr::Type::of(&#value #within))
+                };
+                let (converted, text) = (
+                    emitter.converted(&given.value, &witness),
+                    format!("{} = {}", given.target.text, spelling::expression(&given.value)),
+                );
+                let converted = quote!(__mr::or_refuse(#converted, #text));
+                if within.is_empty() {
+                    wholes.extend(quote!(#number => #converted,));
+                } else {
+                    parts.extend(quote!(if __mr_group.example == #number { #value #within = #converted; }));
+                }
             }
         }
         let drawn = quote!(#input.draw(__mr_group));
-        let drawn = if wholes.is_empty() {
-            drawn
-        } else {
-            quote!(match __mr_group.example { #(#wholes)* _ => #drawn })
-        };
-        self.steps.extend(quote!(let mut #value = #drawn; #(#parts)*));
+        let drawn =
+            if wholes.is_empty() { drawn } else { quote!(match __mr_group.example { #wholes _ => #drawn }) };
+        self.steps.extend(quote!(let mut #value = #drawn; #parts));
     }
 
     /// Logs each drawn name, so that a report can print it and `keep` can give it.
     fn show(&mut self, first_slot: usize, inputs: &[Ident]) {
-        let (rt, frame) = (self.emitter.rt, &self.emitter.frame);
+        let frame = &self.emitter.frame;
         let is_whole =
             |slot| frame.bindings.iter().any(|binding| binding.slot == slot && binding.path.is_empty());
-        let shown = frame.bindings.iter().filter(|binding| {
-            binding.slot >= first_slot && (binding.path.is_empty() || !is_whole(binding.slot))
-        });
-        let shown = shown.map(|binding| {
-            let (input, place, name) = (&inputs[binding.slot], self.emitter.place_of(binding), binding.ident.to_string());
-            if binding.path.is_empty() {
-                quote!(#input.show(__mr_group, &#place);)
-            } else {
-                quote!(__mr_group.show(#name, &#place, &#rt::abilities(#rt::Type::of(&#place)).mr_abilities());)
+        let mut shown = TokenStream::new();
+        for binding in &frame.bindings {
+            let (input, place, name) =
+                (&inputs[binding.slot], self.emitter.place_of(binding), binding.ident.to_string());
+            if binding.slot >= first_slot && binding.path.is_empty() {
+                shown.extend(quote!(#input.show(__mr_group, &#place);));
+            } else if binding.slot >= first_slot && !is_whole(binding.slot) {
+                shown.extend(quote!(__mr_group.show(#name, &#place, &__mr::abilities(__mr::Type::of(&#place)).mr_abilities());));
             }
-        });
-        self.steps.extend(quote!(if __mr_group.careful { #(#shown)* }));
+        }
+        self.steps.extend(quote!(if __mr_group.careful { #shown }));
     }
 }

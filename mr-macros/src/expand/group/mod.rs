@@ -12,6 +12,7 @@ use super::relation::{Op, Sides};
 use super::scope::{Emitter, Frame, Use};
 use crate::errors::Errors;
 use crate::harvest::Harvest;
+use crate::lists::{joined, mapped};
 use crate::parse::Written;
 use crate::parse::dmo::Change;
 use crate::parse::settings::{Origin, Settings};
@@ -40,30 +41,26 @@ struct Builder<'a> {
     steps: TokenStream,
 }
 
-pub fn body(function: &Function, test: &Test, rt: &TokenStream, errors: &mut Errors) -> Built {
+pub fn body(function: &Function, test: &Test, errors: &mut Errors) -> Built {
     let settings = &test.stages[0].settings;
-    let mut emitter = Emitter::new(rt, errors);
-    emitter.callee = Some(callee(function, test, rt));
+    let mut emitter = Emitter::new(errors);
+    emitter.callee = Some(callee(function, test));
     let mut builder =
         Builder { emitter, function, test, setup: generics(function, settings), steps: TokenStream::new() };
     builder.run_settings(settings);
     builder.harvest();
-    let frames: Vec<Frame> =
-        test.stages.iter().enumerate().map(|(at, stage)| builder.draw(stage, at == 0)).collect();
+    let frames = mapped(0..test.stages.len(), |at| builder.draw(&test.stages[at], at == 0));
     let verdict = builder.stages(frames);
     let Builder { emitter, setup, steps, .. } = builder;
-    let vars = test.stages.iter().flat_map(|stage| &stage.settings.vars).map(|var| match &var.origin {
-        Origin::Typed { of_type, .. } => spelling::of_type(of_type),
-        Origin::Like(_) => "like".into(),
-    });
-    let drawn = emitter
-        .callee()
-        .storages
-        .iter()
-        .map(|storage| spelling::of_type(&storage.pointee))
-        .chain(vars)
-        .collect::<Vec<_>>()
-        .join(", ");
+    let mut drawn = mapped(&emitter.callee().storages, |storage| spelling::of_type(&storage.pointee));
+    for stage in &test.stages {
+        for var in &stage.settings.vars {
+            drawn.push(match &var.origin {
+                Origin::Typed { of_type, .. } => spelling::of_type(of_type),
+                Origin::Like(_) => "like".into(),
+            });
+        }
+    }
     let hoisted = &emitter.hoisted;
     let code = quote! {
         #setup
@@ -73,14 +70,13 @@ pub fn body(function: &Function, test: &Test, rt: &TokenStream, errors: &mut Err
             #verdict
         });
     };
-    Built { code, strict: emitter.strict, drawn }
+    Built { code, strict: emitter.strict, drawn: joined(&drawn, ", ") }
 }
 
 impl Builder<'_> {
     fn run_settings(&mut self, settings: &Settings) {
-        let rt = self.emitter.rt;
         for (key, value) in
-            [("cases", &settings.cases), ("seed", &settings.seed), ("timeout_ms", &settings.timeout_ms)]
+            &[("cases", &settings.cases), ("seed", &settings.seed), ("timeout_ms", &settings.timeout_ms)]
         {
             if let Some(value) = value {
                 let (key, code) = (Ident::new(key, value.span()), self.emitter.operand(value));
@@ -88,54 +84,49 @@ impl Builder<'_> {
             }
         }
         if let Some(tol) = &settings.tol {
-            let [abs, rel, ulps] = tol
-                .amounts
-                .each_ref()
-                .map(|amount| amount.as_ref().map_or(quote!(0u8), |amount| self.emitter.operand(amount)));
+            let mut amount = |at: usize| {
+                tol.amounts[at].as_ref().map_or(quote!(0u8), |amount| self.emitter.operand(amount))
+            };
+            let (abs, rel, ulps) = (amount(0), amount(1), amount(2));
             let tolerance = if tol.amounts.iter().any(Option::is_some) {
                 quote_spanned!(tol.tokens.span()=> given(&#abs, &#rel, &#ulps))
             } else {
                 quote!(Exact)
             };
-            self.setup.extend(quote!(__mr_run.tolerance = #rt::Tolerance::#tolerance;));
+            self.setup.extend(quote!(__mr_run.tolerance = __mr::Tolerance::#tolerance;));
         }
     }
 
     fn harvest(&mut self) {
-        let mut expressions = Vec::new();
-        for Stage { dmo, rel, settings } in &self.test.stages {
-            expressions.extend(
-                settings.valid.iter().chain(&settings.when).chain(rel).map(|written| written.expr.clone()),
-            );
-            expressions.extend(dmo.iter().flat_map(|dmo| &dmo.mutations).filter_map(|mutation| {
-                match &mutation.change {
-                    Change::Add(value)
-                    | Change::Period(value)
-                    | Change::Scale(value)
-                    | Change::Append(value)
-                    | Change::Prepend(value)
-                    | Change::Assign(value) => Some(value.clone()),
-                    _ => None,
+        let (mut expressions, mut others) = (Vec::<&Expr>::new(), Vec::new());
+        for stage in &self.test.stages {
+            for written in &[&stage.settings.valid[..], &stage.settings.when, stage.rel.as_slice()] {
+                expressions.append(&mut mapped(*written, |written| &*written.expr));
+            }
+            for mutation in stage.mutations() {
+                if let Change::Add(value)
+                | Change::Period(value)
+                | Change::Scale(value)
+                | Change::Append(value)
+                | Change::Prepend(value)
+                | Change::Assign(value) = &mutation.change
+                {
+                    expressions.push(value);
                 }
-            }));
+            }
+            others.append(&mut stage.settings.var_names());
+            others.push(stage.output());
+            others.push(stage.output() + "2");
         }
-        let others = self.test.stages.iter().flat_map(|stage| {
-            stage
-                .settings
-                .vars
-                .iter()
-                .map(|var| unraw(&var.name))
-                .chain([stage.output(), stage.output() + "2"])
-        });
-        let harvest = Harvest::of_expressions(self.function, others, expressions.into_iter());
-        self.setup.extend(constants::code(&harvest, &quote!(__mr_run.constants), self.emitter.rt));
+        let harvest = Harvest::of_expressions(self.function, others, &expressions);
+        self.setup.extend(constants::code(&harvest, &quote!(__mr_run.constants)));
     }
 
     fn all_of(&mut self, conditions: &[Written]) -> TokenStream {
-        let each = conditions.iter().map(|Written { expr, .. }| {
-            self.emitter.scoped(Use::Precondition, expr, |emitter| emitter.condition(expr))
+        let each = mapped(conditions, |Written { expr, .. }| {
+            self.emitter.scoped(Use::Precondition, expr, &mut |emitter| emitter.condition(expr))
         });
-        let each: Vec<_> = each.collect();
+
         quote!((#((#each))&&*))
     }
 
@@ -143,16 +134,8 @@ impl Builder<'_> {
     fn admit_source(&mut self, stage: &Stage, is_first: bool) {
         let (settings, count) = (&stage.settings, self.emitter.callee().storages.len());
         if !settings.valid.is_empty() {
-            let (valid, slots) = (self.emitter.fresh("valid"), self.emitter.frame.slots.clone());
-            let (names, types) = (
-                &slots[..count],
-                self.emitter
-                    .callee()
-                    .storages
-                    .iter()
-                    .map(|storage| storage.owned.clone())
-                    .collect::<Vec<_>>(),
-            );
+            let (valid, names) = (self.emitter.fresh("valid"), self.emitter.frame.slots[..count].to_vec());
+            let types = mapped(&self.emitter.callee().storages, |storage| storage.owned.clone());
             // Inside the closure the parameters' variables are references, under the same names.
             let (outer, places) = (
                 std::mem::replace(&mut self.emitter.in_closure, true),
@@ -197,11 +180,11 @@ impl Builder<'_> {
 
     /// Emits all after the draws, and gives the expression of the verdict.
     fn stages(&mut self, mut frames: Vec<Frame>) -> TokenStream {
-        let (rt, test) = (self.emitter.rt, self.test);
+        let test = self.test;
         let mut values = self.emitter.callee().source.clone();
         let mut source_is_called = false;
         for (at, stage) in test.stages.iter().enumerate() {
-            frames[at].slots.splice(..values.len(), values.clone());
+            frames[at].slots[..values.len()].clone_from_slice(&values);
             (self.emitter.frame, self.emitter.output) = (frames[at].clone(), stage.output());
             self.admit_source(stage, at == 0);
             frames[at] = self.emitter.frame.clone();
@@ -235,7 +218,7 @@ impl Builder<'_> {
                     &Sides {
                         op: Op::Eq,
                         left: &parse_quote!(#f),
-                        right: known,
+                        right: known.as_ref(),
                         shows_left: false,
                         span: known.span(),
                     },
@@ -247,14 +230,14 @@ impl Builder<'_> {
         };
         quote! {
             let __mr_held = #held;
-            if __mr_held { #rt::Verdict::Held } else { #rt::Verdict::Violated }
+            if __mr_held { __mr::Verdict::Held } else { __mr::Verdict::Violated }
         }
     }
 
     /// In a composition, each `eq(..)` but the last gives the output that the next stage takes for `f`.
     fn hand_on_outputs(&mut self, frames: &[Frame], f2: &Ident) {
-        let rt = self.emitter.rt;
-        for (pair, frame) in self.test.stages.windows(2).zip(frames) {
+        for at in 1..frames.len() {
+            let (pair, frame) = (&self.test.stages[at - 1..], &frames[at - 1]);
             let Some((_, operands)) = pair[0].rel.as_ref().and_then(|rel| as_call(&rel.expr)) else {
                 continue;
             };
@@ -263,8 +246,8 @@ impl Builder<'_> {
             let value = if as_ident(expected).is_some_and(|name| unraw(name) == pair[0].output()) {
                 expected.to_token_stream()
             } else {
-                let converted = self.emitter.scoped(Use::Relation, expected, |emitter| {
-                    emitter.converted(expected, &quote!(#rt::Type::of(&#f2)))
+                let converted = self.emitter.scoped(Use::Relation, expected, &mut |emitter| {
+                    emitter.converted(expected, &quote!(__mr::Type::of(&#f2)))
                 });
                 self.emitter.or_skip(converted)
             };
@@ -277,8 +260,7 @@ impl Builder<'_> {
     fn relation(&mut self, rel: &Expr) -> TokenStream {
         // Two closures that call the function cannot both borrow the group.
         if self.emitter.usage(rel).calls > 0 && any_token(rel, &|token| token.to_string() == "|") {
-            let rt = self.emitter.rt;
-            self.steps.extend(quote!(let __mr_shared = #rt::RefCell::new(__mr_group);));
+            self.steps.extend(quote!(let __mr_shared = __mr::RefCell::new(__mr_group);));
             self.emitter.group = quote!((**__mr_shared.borrow_mut()));
         }
         self.emitter.relation(rel)

@@ -107,7 +107,7 @@ impl Shrinker<'_> {
     }
 
     /// Keeps the edited tape if it fails and is simpler. Only then is the answer `Fails`.
-    fn attempt(&mut self, edit: impl FnOnce(&mut Vec<Choice>)) -> Answer {
+    fn attempt(&mut self, edit: &dyn Fn(&mut Vec<Choice>)) -> Answer {
         if self.is_spent() {
             return Answer::Holds;
         }
@@ -126,7 +126,7 @@ impl Shrinker<'_> {
         }
     }
 
-    fn accepts(&mut self, edit: impl FnOnce(&mut Vec<Choice>)) -> bool {
+    fn accepts(&mut self, edit: &dyn Fn(&mut Vec<Choice>)) -> bool {
         self.attempt(edit) == Answer::Fails
     }
 }

@@ -3,9 +3,10 @@
 use super::{Answer, Shrinker};
 use crate::draw::floats::tidy;
 use crate::draw::tape::{Choice, Role};
+use crate::lists::{pieces, places, sorted};
 
 fn decimal_places(value: f64) -> usize {
-    value.to_string().split_once('.').map_or(0, |(_, places)| places.len())
+    if let [_, places] = pieces(&value.to_string(), |c| c == '.')[..] { places.len() } else { 0 }
 }
 
 /// Whole numbers come first, then small ones, then those above the simplest.
@@ -53,6 +54,12 @@ impl Line {
     }
 }
 
+fn fill(choices: &mut [Choice], places: &[usize], value: Choice) {
+    for &at in places {
+        choices[at] = value;
+    }
+}
+
 impl Shrinker<'_> {
     /// Looks for the fewest steps, below `most`, at which the edit still fails.
     fn descend(&mut self, mut most: u128, edit: &dyn Fn(&mut Vec<Choice>, u128)) {
@@ -61,11 +68,14 @@ impl Shrinker<'_> {
         let length = self.best.choices.len();
         // The first answer at or above `steps`, and where it was found.
         let mut ask = |steps: u128, below: u128| {
-            let mut tries = (steps..below.min(steps.saturating_add(SKIPS))).map(|steps| {
+            for steps in steps..below.min(steps.saturating_add(SKIPS)) {
                 let fits = self.best.choices.len() == length;
-                (if fits { self.attempt(|choices| edit(choices, steps)) } else { Answer::Holds }, steps)
-            });
-            tries.find(|(answer, _)| *answer != Answer::Unknown).unwrap_or((Answer::Holds, steps))
+                match if fits { self.attempt(&|choices| edit(choices, steps)) } else { Answer::Holds } {
+                    Answer::Unknown => {}
+                    answer => return (answer, steps),
+                }
+            }
+            (Answer::Holds, steps)
         };
         // Small values are tried one by one, since failures among them often come and go.
         let mut least = 0;
@@ -82,23 +92,20 @@ impl Shrinker<'_> {
         }
     }
 
-    fn set(&mut self, places: &[usize], value: Choice) -> bool {
+    fn has(&self, places: &[usize]) -> bool {
         places.iter().all(|&at| at < self.best.choices.len())
-            && self.accepts(|choices| places.iter().for_each(|&at| choices[at] = value))
+    }
+
+    fn set(&mut self, places: &[usize], value: Choice) -> bool {
+        self.has(places) && self.accepts(&|choices| fill(choices, places, value))
     }
 
     /// Lowers choices that are equal, and keeps them so.
     fn lower(&mut self, places: &[usize]) {
-        let Some(slot) = self
-            .best
-            .slots
-            .get(places[0])
-            .copied()
-            .filter(|_| places.iter().all(|&at| at < self.best.choices.len()))
-        else {
+        if !self.has(places) {
             return;
-        };
-        let value = self.best.choices[places[0]];
+        }
+        let (slot, value) = (self.best.slots[places[0]], self.best.choices[places[0]]);
         if value == slot.simplest || slot.role == Role::Opaque || self.set(places, slot.simplest) {
             return;
         }
@@ -112,30 +119,34 @@ impl Shrinker<'_> {
                 if line.direction < 0 && self.set(places, mirrored.at(steps)) { mirrored } else { line };
             // Letters are tried before the characters below them, which are mostly marks.
             if slot.role == Role::Char && line.direction < 0 {
-                _ = (1..steps.min(4)).any(|steps| self.set(places, mirrored.at(steps)));
+                for steps in 1..steps.min(4) {
+                    if self.set(places, mirrored.at(steps)) {
+                        break;
+                    }
+                }
             }
-            self.descend(steps, &|choices, steps| places.iter().for_each(|&at| choices[at] = line.at(steps)));
+            self.descend(steps, &|choices, steps| fill(choices, places, line.at(steps)));
         }
     }
 
     /// Gives a float as few decimal places as will do, and brings a huge one within reach of a line.
     fn round(&mut self, places: &[usize], mut value: f64) {
         while value.abs() > 1e20 {
-            let mut smaller = [1e100, 1e20, 1e5, 10.0, 2.0].into_iter().map(|by| tidy(value / by, 1));
-            let Some(accepted) = smaller.find(|&smaller| self.set(places, Choice::Float(smaller))) else {
-                return;
-            };
-            value = accepted;
+            let by = [1e100, 1e20, 1e5, 10.0, 2.0]
+                .iter()
+                .find(|&by| self.set(places, Choice::Float(tidy(value / by, 1))));
+            let Some(by) = by else { return };
+            value = tidy(value / by, 1);
         }
         let leading_zeros = (-value.abs().log10()).max(0.0) as usize;
-        for count in std::iter::once(0)
-            .chain(leading_zeros.max(1)..)
-            .take_while(|&count| count < decimal_places(value))
-        {
+        for count in 0..decimal_places(value) {
+            if 0 < count && count < leading_zeros {
+                continue;
+            }
             let per_unit = 10f64.powi(count as i32);
             let toward_zero = (value * per_unit).trunc();
             let candidates = [toward_zero, toward_zero + value.signum(), toward_zero + 2.0 * value.signum()];
-            if candidates.into_iter().any(|steps| self.set(places, Choice::Float(steps / per_unit + 0.0))) {
+            if candidates.iter().any(|steps| self.set(places, Choice::Float(steps / per_unit + 0.0))) {
                 return;
             }
         }
@@ -154,40 +165,35 @@ impl Shrinker<'_> {
 
     /// The places of the numbers and characters that are not yet their simplest.
     fn unsettled(&self) -> Vec<usize> {
-        let is_unsettled = |&at: &usize| {
+        let is_unsettled = |at: usize| {
             let slot = self.best.slots[at];
             matches!(slot.role, Role::Number | Role::Char) && self.best.choices[at] != slot.simplest
         };
-        (0..self.best.choices.len()).filter(is_unsettled).collect()
+        places(self.best.choices.len(), &is_unsettled)
     }
 
     pub(super) fn lower_equal_numbers(&mut self) {
-        let places = crate::sorting::sorted(self.unsettled(), |&a, &b| {
-            self.best.choices[a].float().total_cmp(&self.best.choices[b].float())
-        });
-        let runs = places
-            .chunk_by(|&a, &b| self.best.choices[a] == self.best.choices[b])
-            .filter(|run| run.len() > 1);
-        for run in runs.map(<[usize]>::to_vec).collect::<Vec<_>>() {
-            self.lower(&run);
+        let values = self.best.choices.clone();
+        let mut rest =
+            &sorted(&self.unsettled(), &|a, b| values[a].float().total_cmp(&values[b].float()))[..];
+        while let [first, others @ ..] = rest {
+            let run = 1 + others.iter().position(|&at| values[at] != values[*first]).unwrap_or(others.len());
+            if run > 1 {
+                self.lower(&rest[..run]);
+            }
+            rest = &rest[run..];
         }
     }
 
     /// Lowers one number while a later one keeps their difference, or their sum.
     pub(super) fn shift_pairs(&mut self) {
         const NEIGHBOURS: usize = 6;
-        for first in self.unsettled() {
-            for (second, sign) in
-                (first + 1..=first + NEIGHBOURS).flat_map(|second| [(second, 1), (second, -1)])
-            {
-                let Some(slot) = self
-                    .best
-                    .slots
-                    .get(second)
-                    .copied()
-                    .filter(|slot| slot.role == Role::Number && !self.is_spent())
-                else {
-                    continue;
+        for &first in &self.unsettled() {
+            for turn in 0..2 * NEIGHBOURS {
+                let (second, sign) = (first + 1 + turn / 2, if turn % 2 == 0 { 1 } else { -1 });
+                let slot = match self.best.slots.get(second) {
+                    Some(&slot) if slot.role == Role::Number && !self.is_spent() => slot,
+                    _ => continue,
                 };
                 let (one, other) = (self.best.choices[first], self.best.choices[second]);
                 let Some((line, steps)) = Line::through(one, self.best.slots[first].simplest) else {
@@ -208,9 +214,9 @@ impl Shrinker<'_> {
                     }
                 };
                 // One step shows whether the two are linked at all.
-                if steps > 0
-                    && (1..=steps.min(2)).any(|back| self.accepts(|choices| shift(choices, steps - back)))
-                {
+                let mut goes_back =
+                    |by: u128| steps >= by && self.accepts(&|choices| shift(choices, steps - by));
+                if goes_back(1) || goes_back(2) {
                     self.descend(steps.saturating_sub(2), &shift);
                 }
             }

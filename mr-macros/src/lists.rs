@@ -1,0 +1,30 @@
+//! Plain loops over lists.
+//!
+//! Every user compiles this crate. A `collect`, or an `extend` from an adapter, makes the compiler generate about twenty
+//! functions of the standard library, and each of these makes one. See docs/architecture.md.
+
+pub fn mapped<I: IntoIterator, T>(items: I, mut map: impl FnMut(I::Item) -> T) -> Vec<T> {
+    let mut list = Vec::new();
+    for item in items {
+        list.push(map(item));
+    }
+    list
+}
+
+pub fn joined(texts: &[String], separator: &str) -> String {
+    let mut all = String::new();
+    for (at, text) in texts.iter().enumerate() {
+        all += if at == 0 { "" } else { separator };
+        all += text;
+    }
+    all
+}
+
+pub fn holds(texts: &[String], wanted: &str) -> bool {
+    texts.iter().any(|text| text == wanted)
+}
+
+/// The pieces between the characters that `is_gap` picks, empty ones too.
+pub fn pieces(text: &str, is_gap: fn(char) -> bool) -> Vec<&str> {
+    mapped(text.split(is_gap), |piece| piece)
+}
