@@ -1,6 +1,6 @@
 //! Calls of the function under test.
 
-use super::scope::{Emitter, Use};
+use super::scope::{Emitter, Use, copy_of};
 use crate::errors::{Errors, listing};
 use crate::lists::{holds, joined, mapped};
 use crate::parse::dmo::{self, Change, Operator, Target};
@@ -52,13 +52,16 @@ impl Emitter<'_> {
     /// Tells the group whether a follow-up differs from the source.
     pub(super) fn note_change(&self, values: &[Ident]) -> TokenStream {
         let group = &self.group;
-        let mut same = quote!(true);
+        let mut same = Vec::new();
         for (at, old) in self.callee().source.iter().enumerate() {
             let new = &values[at];
-            if old != new {
-                same.extend(quote!(&& __mr::sameness(__mr::Type::of(&#old)).mr_same()(&#old, &#new)));
+            match self.callee().storages[at].primitive {
+                _ if old == new => {}
+                Some(_) => same.push(quote!(#old == #new)),
+                None => same.push(quote!(__mr::sameness(__mr::Type::of(&#old)).mr_same()(&#old, &#new))),
             }
         }
+        let same = if same.is_empty() { quote!(true) } else { quote!(#(#same)&&*) };
         quote!(if #group.wants_changes { #group.follow_up(#same); })
     }
 
@@ -76,12 +79,17 @@ impl Emitter<'_> {
         let declared =
             if self.in_closure { declared } else { (self.hoisted.extend(declared), TokenStream::new()).1 };
         let callee = self.callee();
-        let (inputs, values) = (&callee.inputs, &values[..names.len()]);
+        let (mut copies, mut nudges) = (TokenStream::new(), TokenStream::new());
+        for (at, name) in names.iter().enumerate() {
+            let (input, copy) = (&callee.inputs[at], copy_of(&values[at], callee.storages[at].primitive));
+            copies.extend(quote!(#name = #copy;));
+            nudges.extend(quote!(#input.nudge(&mut #group.nudger, &mut #name);));
+        }
         let still_valid = self.frame.valid.as_ref().map(|valid| {
             let skip = self.skip(quote!(FollowUpInvalid));
             quote!(if #group.is_nudged() && !#valid(#(&#names),*) { #skip })
         });
-        let stop = (!self.in_closure).then(|| quote!(return __mr::Verdict::Stopped;));
+        let stop = (!self.in_closure).then(|| quote!(return __mr::Stopped;));
         let invocation = self.invocation(&names);
         let mut states = TokenStream::new();
         for at in callee.mutable() {
@@ -94,9 +102,9 @@ impl Emitter<'_> {
         let output = quote_spanned!(callee.function.signature.output.span()=> &__mr_output);
         quote!({
             #declared
-            #(#names = ::core::clone::Clone::clone(&#values);)*
+            #copies
             if #group.careful {
-                #(#inputs.nudge(&mut #group, &mut #names);)*
+                #nudges
                 #still_valid
                 if !#group.enter(__mr::Call::#role, &[#(&#names),*]) { #stop }
             }
@@ -120,7 +128,7 @@ impl Emitter<'_> {
                 if __mr_group.careful && __mr_group.stops_at_source() {
                     { let __mr_dropped = #output; }
                     __mr_group.add_to_output(&(#(&#states),*));
-                    return __mr::Verdict::Stopped;
+                    return __mr::Stopped;
                 }
             }
         })

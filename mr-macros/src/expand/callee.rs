@@ -4,12 +4,12 @@ use super::scope::Callee;
 use crate::lists::{holds, mapped};
 use crate::parse::settings::Settings;
 use crate::plan::Test;
-use crate::signature::{Function, Storage, generic_name, with_any_lifetime, without_lifetimes};
+use crate::signature::{Function, Primitive, Storage, generic_name, with_any_lifetime, without_lifetimes};
 use crate::spelling;
 use crate::tokens::{mentions, unraw};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{GenericParam, Ident};
+use syn::{GenericParam, Ident, ReturnType};
 
 /// Gives `Self` and each generic parameter its meaning.
 pub fn generics(function: &Function, settings: &Settings) -> TokenStream {
@@ -75,6 +75,12 @@ pub fn callee<'a>(function: &'a Function, test: &Test) -> Callee<'a> {
             }
         }
     }
+    let returns = match (&function.signature.output, &block_on) {
+        (ReturnType::Type(_, returned), None) => {
+            Primitive::of(&function.concrete(returned, &settings.types, None))
+        }
+        _ => None,
+    };
     let numbered = |what: &str| mapped(0..storages.len(), |at| format_ident!("__mr_{what}_of_{at}"));
     Callee {
         function,
@@ -83,6 +89,7 @@ pub fn callee<'a>(function: &'a Function, test: &Test) -> Callee<'a> {
         inputs: numbered("input"),
         source: numbered("value"),
         storages,
+        returns,
         watched,
     }
 }

@@ -52,6 +52,11 @@ fn misused(name: &Ident) -> Option<String> {
     ))
 }
 
+fn exact_literal(end: &Option<Box<Expr>>) -> Option<TokenStream> {
+    let literal = literal(end.as_deref()?, false)?;
+    literal.is_exact().then_some(literal.code())
+}
+
 type Witness<'w> = Option<&'w TokenStream>;
 
 impl Emitter<'_> {
@@ -59,7 +64,12 @@ impl Emitter<'_> {
         let (span, text) = (expr.span(), spelling::expression(bare(expr)));
         match bare(expr) {
             Expr::Range(range) => {
+                self.refuse_if_empty(range);
                 let witness = witness.cloned().unwrap_or_else(|| self.natural_type(range));
+                if let (Some(low), Some(high)) = (exact_literal(&range.start), exact_literal(&range.end)) {
+                    let is_closed = matches!(range.limits, RangeLimits::Closed(_));
+                    return quote_spanned!(span=> __mr::literal_range(#witness, #low, #high, #is_closed, #text));
+                }
                 let [low, high] = self.ends(range, &quote!(__mr_type));
                 quote_spanned!(span=> (match #witness { __mr_type => __mr::range(__mr_type, #low, #high, #text) }))
             }
@@ -216,7 +226,7 @@ impl Emitter<'_> {
         quote_spanned!(span=> __mr::domain_of(#given, #same, #text))
     }
 
-    fn ends(&mut self, range: &ExprRange, witness: &TokenStream) -> [TokenStream; 2] {
+    fn refuse_if_empty(&mut self, range: &ExprRange) {
         let nearest = |end: &Option<Box<Expr>>| Some(literal(end.as_deref()?, true)?.nearest);
         let is_closed = matches!(range.limits, RangeLimits::Closed(_));
         // Integers above 2^53 may differ where their nearest floats do not.
@@ -225,19 +235,23 @@ impl Emitter<'_> {
         {
             self.errors.at(range, &format!("the range `{}` is empty", spelling::expression(range)));
         }
+    }
+
+    fn ends(&mut self, range: &ExprRange, witness: &TokenStream) -> [TokenStream; 2] {
         let mut bound = |end: &Option<Box<Expr>>, included| {
             let Some(end) = end else { return quote!(__mr::Bound::Unbounded) };
             let (value, bound) =
                 (self.operand(end), if included { quote!(Included) } else { quote!(Excluded) });
             quote_spanned!(end.span()=> __mr::Bound::#bound(__mr::end(#witness, &#value)))
         };
-        [bound(&range.start, true), bound(&range.end, is_closed)]
+        [bound(&range.start, true), bound(&range.end, matches!(range.limits, RangeLimits::Closed(_)))]
     }
 
     fn lengths(&mut self, expr: &Expr) -> TokenStream {
         let text = spelling::expression(bare(expr));
         let lengths = match bare(expr) {
             Expr::Range(range) => {
+                self.refuse_if_empty(range);
                 let [low, high] = self.ends(range, &quote!(__mr::Type::<usize>::IT));
                 quote!(__mr::Ends(#low, #high))
             }

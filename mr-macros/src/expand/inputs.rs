@@ -4,10 +4,10 @@ use super::domain::Needs;
 use super::guide::{Guide, guides};
 use super::mutate::Place;
 use super::scope::{Emitter, View};
-use crate::lists::{joined, mapped};
+use crate::lists::mapped;
 use crate::parse::dmo::{Access, Target};
 use crate::parse::settings::{Assignment, Origin, Settings, Var};
-use crate::signature::{Part, Passing, Storage};
+use crate::signature::{Part, Passing, Primitive, Storage};
 use crate::spelling;
 use crate::tokens::mentions;
 use proc_macro2::TokenStream;
@@ -22,6 +22,19 @@ struct Entry<'s> {
     within: TokenStream,
     path: Vec<String>,
     domain: &'s Expr,
+}
+
+pub struct VarInput {
+    pub code: TokenStream,
+    pub view: View,
+    pub primitive: Option<Primitive>,
+    /// The parameter that it is like.
+    pub like: Option<usize>,
+}
+
+/// Whether the type must be `Draw`, or is known to be. An input that is never `drawn` only limits.
+fn needs_draw(primitive: Option<Primitive>, entries: &[Entry], drawn: bool) -> bool {
+    primitive.is_some() || (drawn && !entries.iter().any(|entry| entry.path.is_empty()))
 }
 
 pub fn view_of(storage: &Storage) -> View {
@@ -56,7 +69,7 @@ impl Emitter<'_> {
         let mut entries: Vec<Entry> = Vec::new();
         for &(needs, given) in &[(Needs::Limits, &settings.domain), (Needs::Values, &settings.source)] {
             for Assignment { target, value } in given {
-                if let Some(Place { within, slot }) = self.locate(target, &mut TokenStream::new())
+                if let Some(Place { within, slot, .. }) = self.locate(target, &mut TokenStream::new())
                     && slot == parameter
                 {
                     // A whole is set before its fields, and a `source` after the `domain` that it narrows.
@@ -72,23 +85,21 @@ impl Emitter<'_> {
         entries
     }
 
-    /// Declares an `Input`. One that is never `drawn` only limits, so its type need not be `Draw`.
+    /// Declares an `Input`. Unless it `needs_draw`, the compiler is asked whether its type is `Draw`.
     fn input(
         &mut self,
         name: &Ident,
         label: &str,
         witness: &TokenStream,
         entries: &[Entry],
-        drawn: bool,
+        needs_draw: bool,
     ) -> TokenStream {
         let span = witness.span();
-        let has_own_values = entries.iter().any(|entry| entry.path.is_empty());
-        let abilities = if has_own_values || !drawn {
-            quote!(__mr::abilities(#witness).mr_abilities())
+        let mut code = if needs_draw {
+            quote_spanned!(span=> let mut #name = __mr::drawable_input(#label, #witness);)
         } else {
-            quote_spanned!(span=> __mr::drawable(#witness))
+            quote_spanned!(span=> let mut #name = __mr::Input::new(#label, __mr::abilities(#witness).mr_abilities());)
         };
-        let mut code = quote_spanned!(span=> let mut #name = __mr::Input::new(#label, #abilities););
         let has_whole_source =
             entries.iter().any(|entry| entry.path.is_empty() && entry.needs == Needs::Values);
         for Entry { needs, within, path, domain } in entries {
@@ -132,57 +143,58 @@ impl Emitter<'_> {
             callee.function.parameters[parameter].label.clone(),
             self.witness_of(&callee.storages[parameter]),
         );
+        let primitive = callee.storages[parameter].primitive;
         let entries = self.entries(settings, parameter);
         (
-            self.input(name, &label, &witness, &entries, drawn),
+            self.input(name, &label, &witness, &entries, needs_draw(primitive, &entries, drawn)),
             entries.iter().any(|entry| entry.needs == Needs::Limits),
         )
     }
 
-    /// Declares a variable's `Input`, and gives how it is seen and the parameter that it is like.
-    pub(super) fn var_input(
-        &mut self,
-        name: &Ident,
-        var: &Var,
-        settings: &Settings,
-    ) -> (TokenStream, View, Option<usize>) {
+    /// Declares a variable's `Input`.
+    pub(super) fn var_input(&mut self, name: &Ident, var: &Var, settings: &Settings) -> VarInput {
         let label = var.name.to_string();
+        let mut input = VarInput { code: TokenStream::new(), view: View::Value, primitive: None, like: None };
         match &var.origin {
             Origin::Typed { of_type, domain } => {
                 let storage = Storage::of(&self.callee().function.concrete(of_type, &settings.types, None));
+                (input.view, input.primitive) = (view_of(&storage), storage.primitive);
                 let witness = self.witness_of(&storage);
-                let Some(domain) = domain else {
-                    return (self.input(name, &label, &witness, &[], true), view_of(&storage), None);
-                };
-                let (declared, domain) = (
-                    self.input(name, &label, &witness, &[], false),
-                    self.domain(domain, Some(&witness), Needs::Values),
+                input.code = self.input(
+                    name,
+                    &label,
+                    &witness,
+                    &[],
+                    needs_draw(input.primitive, &[], domain.is_none()),
                 );
-                (quote!(#declared #name.draw_from(#domain);), view_of(&storage), None)
+                if let Some(domain) = domain {
+                    let domain = self.domain(domain, Some(&witness), Needs::Values);
+                    input.code.extend(quote!(#name.draw_from(#domain);));
+                }
             }
             Origin::Like(target) => {
-                let Some(Place { slot, within }) = self.locate(target, &mut TokenStream::new()) else {
-                    return (quote!(), View::Value, None);
+                let Some(Place { slot, within, primitive }) = self.locate(target, &mut TokenStream::new())
+                else {
+                    return input;
                 };
+                (input.like, input.primitive) = (Some(slot), primitive);
                 let (storage, path) = (self.callee().storages[slot].clone(), self.path_of(target));
-                let (mut witness, entries) = (self.witness_of(&storage), self.entries(settings, slot));
+                let (mut witness, mut entries) = (self.witness_of(&storage), self.entries(settings, slot));
                 if path.is_empty() {
-                    return (
-                        self.input(name, &label, &witness, &entries, true),
-                        view_of(&storage),
-                        Some(slot),
-                    );
-                }
-                witness = quote_spanned!(target.span()=> __mr::Type::of_field(#witness, |__mr_whole| &__mr_whole #within));
-                let mut of_part = Vec::new();
-                for entry in entries {
-                    if joined(&entry.path, ".") == joined(&path, ".") {
-                        of_part.push(Entry { path: Vec::new(), ..entry });
+                    input.view = view_of(&storage);
+                } else {
+                    witness = quote_spanned!(target.span()=> __mr::Type::of_field(#witness, |__mr_whole| &__mr_whole #within));
+                    for entry in std::mem::take(&mut entries) {
+                        if entry.path == path {
+                            entries.push(Entry { path: Vec::new(), ..entry });
+                        }
                     }
                 }
-                (self.input(name, &label, &witness, &of_part, true), View::Value, Some(slot))
+                input.code =
+                    self.input(name, &label, &witness, &entries, needs_draw(primitive, &entries, true));
             }
         }
+        input
     }
 
     /// Steers the `Input` of each slot by the simple bounds on it.

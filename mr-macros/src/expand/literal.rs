@@ -24,15 +24,15 @@ impl Literal {
         self.exact.is_some()
     }
 
-    pub fn code(&self) -> TokenStream {
-        let (value, bits, negative) = (self.nearest, self.nearest.to_bits(), self.nearest < 0.0);
+    pub fn float(&self) -> TokenStream {
+        let (value, bits) = (self.nearest, self.nearest.to_bits());
         // Clippy refuses a literal near π even in generated code, where the user cannot allow it.
         let is_plain = (value * 4.0).fract() == 0.0;
-        let nearest = if is_plain {
-            quote!(#value)
-        } else {
-            quote!(const { ::core::primitive::f64::from_bits(#bits) })
-        };
+        if is_plain { quote!(#value) } else { quote!(const { ::core::primitive::f64::from_bits(#bits) }) }
+    }
+
+    pub fn code(&self) -> TokenStream {
+        let (nearest, negative) = (self.float(), self.nearest < 0.0);
         match self.exact {
             Some((numerator, denominator)) => {
                 quote_spanned!(self.span=> __mr::Literal(#nearest, #negative, #numerator, #denominator))

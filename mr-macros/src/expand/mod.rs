@@ -17,6 +17,7 @@ mod inputs;
 mod literal;
 mod mutate;
 mod plain;
+mod primitive;
 mod relation;
 mod scope;
 mod value;
@@ -31,7 +32,7 @@ use crate::signature::Function;
 use crate::spelling;
 use crate::tokens::rehome;
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Ident, Result, ReturnType};
 
 /// The function that holds the tests' code, and the module that runs it.
@@ -59,17 +60,7 @@ pub fn tests(
         wrappers.extend(wrapper(test, at, &holder));
     }
     errors.finish()?;
-    let harvested = constants::code(&Harvest::of_body(function, body), &quote!(__mr_constants));
-    let own_type = function
-        .owner
-        .as_ref()
-        .is_some_and(|owner| owner.generics.params.is_empty())
-        .then(|| callee::own_type(function, &[]));
-    let harvested = rehome(
-        quote!(fn __mr_constants(__mr_constants: &mut __mr::Constants) { #own_type #harvested }),
-        function.owner.is_some(),
-    );
-    let described = described(function, &module);
+    let described = described(function, &module, constants_of(function, body, &mut bodies));
     // An `allow` is an error under `forbid`, so there is one only where the call needs it.
     let allowed = function.is_deprecated.then(|| quote!(#[allow(deprecated)]));
     let holder = quote! {
@@ -78,13 +69,25 @@ pub fn tests(
             use #runtime as __mr;
             let _ = self::#holder;
             #bodies
-            #harvested
             static __MR_FUNCTION: __mr::Function = #described;
             static __MR_TESTS: &[__mr::Test] = &[#descriptions];
             __MR_TESTS
         }
     };
     Ok([holder, quote!(mod #module { #wrappers })])
+}
+
+/// Names a function that gives the constants of the body, and adds it to `items` if there are any.
+fn constants_of(function: &Function, body: &TokenStream, items: &mut TokenStream) -> TokenStream {
+    let harvested = constants::code(&Harvest::of_body(function, body), &quote!(__mr_constants));
+    if harvested.is_empty() {
+        return quote!(__mr::no_constants);
+    }
+    let is_plain = function.owner.as_ref().is_some_and(|owner| owner.generics.params.is_empty());
+    let own_type = if is_plain { callee::own_type(function, &[]) } else { quote!() };
+    let item = quote!(fn __mr_constants(__mr_constants: &mut __mr::Constants) { #own_type #harvested });
+    rehome(item, function.owner.is_some()).to_tokens(items);
+    quote!(__mr_constants)
 }
 
 fn wrapper(test: &Test, at: usize, holder: &Ident) -> TokenStream {
@@ -102,7 +105,7 @@ fn wrapper(test: &Test, at: usize, holder: &Ident) -> TokenStream {
     }
 }
 
-fn described(function: &Function, module: &Ident) -> TokenStream {
+fn described(function: &Function, module: &Ident, constants: TokenStream) -> TokenStream {
     let (name, module) = (function.title(), module.to_string());
     let parameters = mapped(&function.parameters, |parameter| {
         let (label, declared) = (&parameter.label, spelling::of_type(&parameter.declared));
@@ -123,7 +126,7 @@ fn described(function: &Function, module: &Ident) -> TokenStream {
             line: #line,
             parameters: &[#(#parameters),*],
             output: #output,
-            constants: __mr_constants,
+            constants: #constants,
         }
     }
 }

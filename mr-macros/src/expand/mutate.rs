@@ -1,9 +1,12 @@
 //! Makes a follow-up's values from the source's.
 
 use super::literal::{Literal, literal};
+use super::primitive::Number;
 use super::scope::{Emitter, Use};
+use super::value::Operator;
 use crate::errors::unknown;
 use crate::parse::dmo::{Access, Change, Mutation, Step, Target};
+use crate::signature::Primitive;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -14,6 +17,18 @@ pub struct Place {
     pub slot: usize,
     /// Fields and indices, or nothing for the whole.
     pub within: TokenStream,
+    pub primitive: Option<Primitive>,
+}
+
+fn as_arithmetic(step: Step) -> (Operator, Number) {
+    let whole = |value| Number::literal(&Literal::whole(value));
+    match step {
+        Step::Inc => (Operator::Add, whole(1)),
+        Step::Dec => (Operator::Sub, whole(1)),
+        Step::Double => (Operator::Mul, whole(2)),
+        Step::Half => (Operator::Div, whole(2)),
+        Step::Neg => (Operator::Mul, Number::minus()),
+    }
 }
 
 impl Emitter<'_> {
@@ -39,47 +54,56 @@ impl Emitter<'_> {
                 }
             });
         }
-        Some(Place { slot: binding.slot, within })
+        Some(Place {
+            slot: binding.slot,
+            within,
+            primitive: binding.primitive.filter(|_| target.steps.is_empty()),
+        })
     }
 
-    fn source_of(&self, Place { slot, within }: &Place, span: Span) -> TokenStream {
+    fn source_of(&self, Place { slot, within, .. }: &Place, span: Span) -> TokenStream {
         let mut slot = self.frame.slots[*slot].clone();
         slot.set_span(span);
         quote!(#slot #within)
     }
 
-    pub(super) fn chain(&self, steps: &[Step], mut value: TokenStream, span: Span) -> TokenStream {
-        let (one, two) = (Literal::whole(1).code(), Literal::whole(2).code());
-        for step in steps {
-            value = match step {
-                Step::Inc => self.apply(quote!(Add), &value, &one, span),
-                Step::Dec => self.apply(quote!(Sub), &value, &one, span),
-                Step::Double => self.apply(quote!(Mul), &value, &two, span),
-                Step::Half => self.apply(quote!(Div), &value, &two, span),
-                Step::Neg => self.apply(quote!(Mul), &value, &quote!(__mr::Minus), span),
-            };
+    /// An `Option` of what a chain makes of `old`.
+    fn chain(
+        &self,
+        steps: &[Step],
+        old: &TokenStream,
+        primitive: Option<Primitive>,
+        span: Span,
+    ) -> TokenStream {
+        if let Some(primitive) = primitive {
+            let mut value = Number::of(old.clone(), primitive);
+            for &step in steps {
+                let (operator, amount) = as_arithmetic(step);
+                value = value.apply(operator, &amount, span);
+            }
+            let value = value.code;
+            return quote_spanned!(span=> __mr::fitted(#value, #old));
         }
-        value
+        let mut value = old.clone();
+        for &step in steps {
+            let (operator, amount) = as_arithmetic(step);
+            value = self.apply(operator, &value, &amount.code, span);
+        }
+        self.convert(&quote!(computed), &value, &quote_spanned!(span=> __mr::Type::of(&#old)), span)
     }
 
     /// An `Option` of a target's new value.
-    fn changed(
-        &mut self,
-        change: &Change,
-        old: &TokenStream,
-        span: Span,
-        code: &mut TokenStream,
-    ) -> TokenStream {
-        let group = self.group.clone();
+    fn changed(&mut self, change: &Change, place: &Place, span: Span, code: &mut TokenStream) -> TokenStream {
+        let (group, old) = (self.group.clone(), &self.source_of(place, span));
         // Among the arguments of `f(..)`, an operand may use what `rel` may.
         let purpose = if self.purpose == Use::Relation { Use::Relation } else { Use::Mutation };
         let witness = quote_spanned!(span=> __mr::Type::of(&#old));
-        let by_amount = |emitter: &mut Self, operator: TokenStream, amount: &Expr| {
+        let by_amount = |emitter: &mut Self, operator: Operator, amount: &Expr| {
             emitter.scoped(purpose, amount, &mut |emitter| {
                 let amount = emitter.operand(amount);
                 emitter.convert(
                     &quote!(computed),
-                    &emitter.apply(operator.clone(), old, &amount, span),
+                    &emitter.apply(operator, old, &amount, span),
                     &witness,
                     span,
                 )
@@ -97,11 +121,9 @@ impl Emitter<'_> {
                 let other = self.locate(other, code).map(|other| self.source_of(&other, span));
                 self.convert(&quote!(written), &quote!(::core::clone::Clone::clone(&#other)), &witness, span)
             }
-            Change::Chain(steps) => {
-                self.convert(&quote!(computed), &self.chain(steps, old.clone(), span), &witness, span)
-            }
-            Change::Add(amount) | Change::Period(amount) => by_amount(self, quote!(Add), amount),
-            Change::Scale(amount) => by_amount(self, quote!(Mul), amount),
+            Change::Chain(steps) => self.chain(steps, old, place.primitive, span),
+            Change::Add(amount) | Change::Period(amount) => by_amount(self, Operator::Add, amount),
+            Change::Scale(amount) => by_amount(self, Operator::Mul, amount),
             Change::Reverse => quote_spanned!(span=> __mr::reverse(&#old)),
             Change::Shuffle => quote_spanned!(span=> __mr::shuffle(&#old, &mut #group.source)),
             Change::Rotate => quote_spanned!(span=> __mr::rotate(&#old, &mut #group.source)),
@@ -125,7 +147,7 @@ impl Emitter<'_> {
         for Mutation { target, change } in mutations {
             let Some(place) = self.locate(target, code) else { continue };
             let (span, source, within) = (target.span(), self.frame.slots[place.slot].clone(), &place.within);
-            let value = self.changed(change, &self.source_of(&place, span), span, code);
+            let value = self.changed(change, &place, span, code);
             let value = self.or_skip(value);
             if slots[place.slot] == source {
                 let new = self.fresh("new");

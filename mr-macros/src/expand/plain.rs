@@ -45,7 +45,9 @@ impl Emitter<'_> {
     /// `code` is an expression or a block.
     pub(super) fn plain(&mut self, code: &dyn ToTokens) -> TokenStream {
         let mut expr = copy(code);
+        let outer = std::mem::replace(&mut self.may_shadow, true);
         Plain { emitter: self, locals: Vec::new() }.visit_expr(&mut expr);
+        self.may_shadow = outer;
         expr.into_token_stream()
     }
 }

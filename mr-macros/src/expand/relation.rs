@@ -119,7 +119,11 @@ impl Emitter<'_> {
             let (left, right, wanted) = (self.place(left), self.place(right), op == Op::Eq);
             return quote_spanned!(span=> ((#left == #right) == #wanted));
         }
+        let are_primitive = self.primitive(left).is_some() && self.primitive(right).is_some();
         let (left, right, question, op) = (self.operand(left), self.operand(right), op.question(), op.code());
+        if are_primitive {
+            return quote_spanned!(span=> __mr::test_numbers(#left, #right, #op));
+        }
         quote_spanned! {span=>
             (match (&#left, &#right) {
                 (__mr_left, __mr_right) => __mr::sides(__mr_left, __mr_right).mr_open::<#question>().mr_plainly(__mr_left, __mr_right, #op),
@@ -145,10 +149,14 @@ impl Emitter<'_> {
             if sides.shows_left { spelling::expression(left) } else { String::new() },
             spelling::expression(right),
         );
+        let are_primitive = self.primitive(left).is_some() && self.primitive(right).is_some();
         let (left, right, question, op) = (self.operand(left), self.operand(right), op.question(), op.code());
         let (id, (left_text, right_text), group) = (self.number(), texts, &self.group);
         let site =
             quote!(&__mr::Site { op: #op, left: #left_text, right: #right_text, negated: #negated, id: #id });
+        if are_primitive {
+            return quote_spanned!(span=> ({ let __mr_held = __mr::judge_numbers(#left, #right, &mut #group.comparison, #site); __mr_held }));
+        }
         quote_spanned! {span=>
             (match (&#left, &#right) {
                 (__mr_left, __mr_right) => {
@@ -252,15 +260,32 @@ impl Emitter<'_> {
                 )
             }
             // Blocks are plain Rust, where `eq(..)` would mean nothing, so one that holds it is a branch of the relation.
-            Expr::If(syn::ExprIf { cond, then_branch, else_branch: Some((_, otherwise)), .. })
+            choice @ (Expr::If(syn::ExprIf { else_branch: Some(_), .. })
+            | Expr::Block(_)
+            | Expr::Match(_))
                 if has_shorthand(expr) =>
             {
+                let outer = std::mem::replace(&mut self.may_shadow, true);
+                let code = self.branches(choice, negated);
+                self.may_shadow = outer;
+                code
+            }
+            _ => {
+                self.begin_part(expr);
+                let plain = self.condition(expr);
+                if negated { quote!((!#plain)) } else { plain }
+            }
+        }
+    }
+
+    fn branches(&mut self, choice: &Expr, negated: bool) -> TokenStream {
+        match choice {
+            Expr::If(syn::ExprIf { cond, then_branch, else_branch: Some((_, otherwise)), .. }) => {
                 let condition = if has_word(cond, "let") { self.plain(cond) } else { self.condition(cond) };
                 let (then, otherwise) = (self.branch(then_branch, negated), self.truth(otherwise, negated));
                 quote!((if #condition { #then } else { #otherwise }))
             }
-            Expr::Block(block) if has_shorthand(expr) => self.branch(&block.block, negated),
-            Expr::Match(choice) if has_shorthand(expr) => {
+            Expr::Match(choice) => {
                 let value = self.rust(&choice.expr);
                 let arms = mapped(&choice.arms, |syn::Arm { pat, body, .. }| {
                     let truth = self.truth(body, negated);
@@ -268,11 +293,8 @@ impl Emitter<'_> {
                 });
                 quote!((match #value { #(#arms,)* }))
             }
-            _ => {
-                self.begin_part(expr);
-                let plain = self.condition(expr);
-                if negated { quote!((!#plain)) } else { plain }
-            }
+            Expr::Block(block) => self.branch(&block.block, negated),
+            _ => self.truth(choice, negated),
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::errors::Errors;
 use crate::lists::mapped;
 use crate::plan::usage::Usage;
-use crate::signature::{Function, Part, Passing, Storage};
+use crate::signature::{Function, Part, Passing, Primitive, Storage};
 use crate::tokens::{mentions, unraw};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
@@ -17,6 +17,7 @@ pub struct Binding {
     pub slot: usize,
     pub path: Vec<Part>,
     pub view: View,
+    pub primitive: Option<Primitive>,
 }
 
 impl Binding {
@@ -52,6 +53,8 @@ pub struct Callee<'a> {
     pub path: TokenStream,
     pub block_on: Option<TokenStream>,
     pub storages: Vec<Storage>,
+    /// The type of `f`, if the signature spells it as a primitive number.
+    pub returns: Option<Primitive>,
     /// The `Input` of each parameter, which nudges it.
     pub inputs: Vec<Ident>,
     /// The variables of the source, to tell whether a follow-up differs.
@@ -83,16 +86,22 @@ pub enum Use {
     Relation,
 }
 
+pub fn copy_of(place: &dyn ToTokens, primitive: Option<Primitive>) -> TokenStream {
+    if primitive.is_some() { place.to_token_stream() } else { quote!(::core::clone::Clone::clone(&#place)) }
+}
+
 pub struct Emitter<'a> {
     pub errors: &'a mut Errors,
     pub(super) callee: Option<Callee<'a>>,
     pub(super) frame: Frame,
     pub(super) output: String,
     pub(super) purpose: Use,
-    /// The place expression of the `Group`.
+    /// An expression that derefs to the `Group`.
     pub(super) group: TokenStream,
     pub(super) in_closure: bool,
     pub(super) in_index: bool,
+    /// Whether a pattern around the expression may have given an input's or an output's name to something else.
+    pub(super) may_shadow: bool,
     /// The names that the closures around an `f(..)` have bound.
     pub(super) locals: Vec<String>,
     /// How many of the first slots are references to their values, as in the closure for `valid`.
@@ -115,9 +124,10 @@ impl<'a> Emitter<'a> {
             frame: Frame::default(),
             output: String::new(),
             purpose: Use::Setting,
-            group: quote!((*__mr_group)),
+            group: quote!(__mr_group),
             in_closure: false,
             in_index: false,
+            may_shadow: false,
             locals: Vec::new(),
             lent_slots: 0,
             may_move: Vec::new(),
@@ -182,7 +192,10 @@ impl<'a> Emitter<'a> {
             if mentioned.iter().any(|mention| mention.name == unraw) {
                 let (name, place) = (&binding.ident, self.place_of(binding));
                 declarations.extend(match &binding.view {
-                    View::Value => quote!(let #name = ::core::clone::Clone::clone(&#place);),
+                    View::Value => {
+                        let copy = copy_of(&place, binding.primitive);
+                        quote!(let #name = #copy;)
+                    }
                     View::Reference(Some(pointee)) => quote!(let #name: &#pointee = &#place;),
                     View::Reference(None) => quote!(let #name = &#place;),
                 });
@@ -203,14 +216,14 @@ impl<'a> Emitter<'a> {
         if self.in_closure {
             quote!(__mr::Skip::#cause.raise())
         } else {
-            quote!(return __mr::Verdict::Skipped(__mr::Skip::#cause))
+            quote!(return __mr::Skipped(__mr::Skip::#cause))
         }
     }
 
     /// The value of an `Option` that is `None` if it does not fit.
     pub(super) fn or_skip(&self, option: TokenStream) -> TokenStream {
         let skip = self.skip(quote!(Misfit));
-        quote!(match #option { ::core::option::Option::Some(__mr_value) => __mr_value, ::core::option::Option::None => #skip })
+        quote!(match #option { __mr::Some(__mr_value) => __mr_value, _ => #skip })
     }
 
     pub(super) fn phase(&self, phase: TokenStream) -> TokenStream {

@@ -15,13 +15,29 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, Ident, Token, UnOp};
 
-pub fn arithmetic_operator(op: &BinOp) -> Option<TokenStream> {
+#[derive(Clone, Copy)]
+pub enum Operator {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+}
+
+impl ToTokens for Operator {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let name = Ident::new(["Add", "Sub", "Mul", "Div", "Rem"][*self as usize], Span::call_site());
+        tokens.extend(quote!(__mr::#name));
+    }
+}
+
+pub fn arithmetic_operator(op: &BinOp) -> Option<Operator> {
     match op {
-        BinOp::Add(_) => Some(quote!(Add)),
-        BinOp::Sub(_) => Some(quote!(Sub)),
-        BinOp::Mul(_) => Some(quote!(Mul)),
-        BinOp::Div(_) => Some(quote!(Div)),
-        BinOp::Rem(_) => Some(quote!(Rem)),
+        BinOp::Add(_) => Some(Operator::Add),
+        BinOp::Sub(_) => Some(Operator::Sub),
+        BinOp::Mul(_) => Some(Operator::Mul),
+        BinOp::Div(_) => Some(Operator::Div),
+        BinOp::Rem(_) => Some(Operator::Rem),
         _ => None,
     }
 }
@@ -53,7 +69,7 @@ pub fn holds_computed(expr: &Expr) -> bool {
 impl Emitter<'_> {
     pub(super) fn apply(
         &self,
-        operator: TokenStream,
+        operator: Operator,
         left: &TokenStream,
         right: &TokenStream,
         span: Span,
@@ -63,7 +79,7 @@ impl Emitter<'_> {
 
     fn apply_checked(
         &self,
-        operator: TokenStream,
+        operator: Operator,
         left: &TokenStream,
         right: &TokenStream,
         span: Span,
@@ -74,20 +90,23 @@ impl Emitter<'_> {
             (match (&#left, &#right) {
                 (__mr_left, __mr_right) => {
                     #check
-                    __mr::operands(__mr_left, __mr_right).mr_shape::<__mr::#operator>().mr_apply(__mr_left, __mr_right)
+                    __mr::operands(__mr_left, __mr_right).mr_shape::<#operator>().mr_apply(__mr_left, __mr_right)
                 }
             })
         }
     }
 
+    /// Whether a reader would expect Rust's truncation here, should both operands be integers.
+    pub(super) fn is_doubtful_division(&self, division: &syn::ExprBinary) -> bool {
+        (self.purpose == Use::Precondition || self.in_index)
+            && matches!(division.op, BinOp::Div(_))
+            && !has_float_literal(&division.left)
+            && !has_float_literal(&division.right)
+    }
+
     /// Fails to compile if both operands turn out to be integers.
     fn division_check(&self, division: &syn::ExprBinary) -> Option<TokenStream> {
-        let surprises = self.purpose == Use::Precondition || self.in_index;
-        if !surprises
-            || !matches!(division.op, BinOp::Div(_))
-            || has_float_literal(&division.left)
-            || has_float_literal(&division.right)
-        {
+        if !self.is_doubtful_division(division) {
             return None;
         }
         let (left, right) = (spelling::expression(&division.left), spelling::expression(&division.right));
@@ -111,14 +130,14 @@ impl Emitter<'_> {
 
     /// A place or a value that is only borrowed, by an operator or a comparison.
     pub(super) fn operand(&mut self, expr: &Expr) -> TokenStream {
-        if let Some(literal) = literal(expr, false) {
-            return literal.code();
+        if let Some(number) = self.primitive(expr) {
+            return number.code;
         }
         match bare(expr) {
             Expr::Binary(binary) if is_computed(expr) => {
                 let (left, right) = (self.operand(&binary.left), self.operand(&binary.right));
                 self.apply_checked(
-                    arithmetic_operator(&binary.op).unwrap_or_default(),
+                    arithmetic_operator(&binary.op).unwrap_or(Operator::Add),
                     &left,
                     &right,
                     binary.op.span(),
@@ -134,7 +153,7 @@ impl Emitter<'_> {
             }
             Expr::Unary(unary) if is_computed(expr) => {
                 let inner = self.operand(&unary.expr);
-                self.apply(quote!(Mul), &inner, &quote!(__mr::Minus), unary.op.span())
+                self.apply(Operator::Mul, &inner, &quote!(__mr::Minus), unary.op.span())
             }
             Expr::MethodCall(call) if is_computed(expr) => {
                 let (receiver, method, turbofish) =

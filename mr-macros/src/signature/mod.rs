@@ -46,6 +46,26 @@ pub enum Passing {
     Mutable,
 }
 
+#[derive(Clone, Copy)]
+pub enum Primitive {
+    Integer,
+    Single,
+    Double,
+}
+
+impl Primitive {
+    pub fn of(of_type: &Type) -> Option<Primitive> {
+        let Type::Path(syn::TypePath { qself: None, path, .. }) = bare_type(of_type) else { return None };
+        match path.get_ident()?.to_string().as_str() {
+            "f64" => Some(Primitive::Double),
+            "f32" => Some(Primitive::Single),
+            "i8" | "i16" | "i32" | "i64" | "i128" | "isize" | "u8" | "u16" | "u32" | "u64" | "u128"
+            | "usize" => Some(Primitive::Integer),
+            _ => None,
+        }
+    }
+}
+
 /// How a test holds a value of some declared type.
 #[derive(Clone)]
 pub struct Storage {
@@ -53,6 +73,7 @@ pub struct Storage {
     pub passing: Passing,
     /// What a reference points to: `str`, where a `String` is stored.
     pub pointee: TokenStream,
+    pub primitive: Option<Primitive>,
 }
 
 /// What `f` is.
@@ -104,7 +125,7 @@ impl Storage {
             _ if is_named("Path") => quote_spanned!(pointee.span()=> <#pointee as __mr::ToOwned>::Owned),
             _ => pointee.to_token_stream(),
         };
-        Storage { owned, passing, pointee: pointee.to_token_stream() }
+        Storage { owned, passing, pointee: pointee.to_token_stream(), primitive: Primitive::of(pointee) }
     }
 }
 

@@ -110,6 +110,11 @@ pub fn computed<S, T>(_: &S, _: Type<T>) -> Rung<ways![Numbers, ..Written], Pair
     Rung(PhantomData)
 }
 
+/// What `computed` chooses for a number that replaces a primitive one.
+pub fn fitted<T: Primitive>(value: impl Scalar, _old: T) -> Option<T> {
+    T::fit(&value)
+}
+
 impl<W: Convert<S, T>, Rest, S, T> Rung<(W, Rest), Pair<S, T>> {
     pub fn mr_convert(&self, value: S) -> Option<T> {
         W::convert(value)

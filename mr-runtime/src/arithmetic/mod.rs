@@ -80,6 +80,19 @@ where
     }
 }
 
+/// What the ladders choose for two numbers, where the macro knows that they are.
+pub fn on_numbers<O: Operator, L: Scalar, R: Scalar>(_: O, left: L, right: R) -> Promoted<L, R> {
+    Kind::combine(O::OPERATION, &left, &right)
+}
+
+/// The same for a sum, difference or product of `f64`s.
+pub fn on_doubles<O, L, R>(_: O, left: L, right: R) -> Real
+where
+    quick::Quick: Way<O, L, R, Out = Real>,
+{
+    <quick::Quick as Way<O, L, R>>::apply(&left, &right)
+}
+
 #[diagnostic::on_unimplemented(
     message = "this arithmetic does not work on `{Self}` and `{R}`",
     label = "no such operator",

@@ -50,6 +50,10 @@ impl Tree {
         if matches!(self, Tree::Tuple(_)) { Tree::Tuple(items) } else { Tree::List(items) }
     }
 
+    fn exactly(&self, count: usize) -> Option<&[Tree]> {
+        self.items().filter(|items| items.len() == count)
+    }
+
     fn items(&self) -> Option<&[Tree]> {
         match self {
             Tree::List(items) | Tree::Tuple(items) => Some(items),
@@ -222,8 +226,9 @@ macro_rules! tuple {
         impl<$($part: FromTree),+> FromTree for ($($part,)+) {
             #[inline]
             fn from_tree(tree: &Tree) -> Option<Self> {
-                let items = tree.items().filter(|items| items.len() == [$($index),+].len())?;
-                Some(($($part::from_tree(&items[$index])?,)+))
+                let items = tree.exactly([$($index),+].len())?;
+                // A `?` for each part of each tuple would be slow to compile.
+                Some(($(match $part::from_tree(&items[$index]) { Some(part) => part, _ => return None },)+))
             }
         }
     };

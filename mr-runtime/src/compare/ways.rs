@@ -157,6 +157,22 @@ impl<W: Judge<O::Left, O::Right>, Rest, O: Opening<L, R>, L: ?Sized, R: ?Sized>
     }
 }
 
+/// What the ladders choose for two numbers, where the macro knows that they are.
+pub fn judge_numbers<L: Scalar + Debug, R: Scalar + Debug>(
+    left: L,
+    right: R,
+    comparison: &mut Comparison,
+    site: &'static Site,
+) -> bool {
+    (!comparison.careful && Scalars::clearly(&left, &right, comparison, site.op))
+        || closely(comparison, site, (&left, &right), &|comparison| comparison.scalars(&left, &right))
+}
+
+/// The same in a precondition.
+pub fn test_numbers(left: impl Scalar, right: impl Scalar, op: Op) -> bool {
+    Scalars::plainly(&left, &right, op)
+}
+
 fn closely(
     comparison: &mut Comparison,
     site: &'static Site,

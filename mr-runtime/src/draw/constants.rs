@@ -1,7 +1,8 @@
 //! The constants of a function and its attributes, which draws seek out.
 
+use crate::arithmetic::Operator;
 use crate::ladder::{Rung, Type, ways};
-use crate::number::{Literal, Number, Operation, Scalar};
+use crate::number::{Literal, Number, Scalar};
 use std::cmp::Ordering;
 use std::fmt::{self, Debug, Write};
 use std::marker::PhantomData;
@@ -11,11 +12,11 @@ const MOST_FROM_ONE_VALUE: usize = 64;
 
 /// Which parameters the body compares with a constant, one bit each. Only those leave the default window for it.
 #[derive(Clone, Copy)]
-pub struct Compared {
+pub(crate) struct Compared {
     /// As in `minutes < 5000`.
-    pub directly: u64,
+    pub(crate) directly: u64,
     /// As in `net + tax < 5000`. Two distant values at once could overflow, so a group gets one.
-    pub indirectly: u64,
+    pub(crate) indirectly: u64,
 }
 
 impl Compared {
@@ -31,18 +32,19 @@ pub struct Constants {
 }
 
 impl Constants {
-    pub fn literals(&mut self, numbers: &[(Literal, Compared)], texts: &[&str]) {
-        for (literal, compared) in numbers {
-            self.add_number(literal.number(), *compared);
+    /// Each number comes with the two parts of its `Compared`.
+    pub fn literals(&mut self, numbers: &[(Literal, u64, u64)], texts: &[&str]) {
+        for &(literal, directly, indirectly) in numbers {
+            self.add_number(literal.number(), Compared { directly, indirectly });
         }
         for text in texts {
             self.add_text(text);
         }
     }
 
-    pub fn add(&mut self, found: Found, compared: Compared) {
+    pub fn add(&mut self, found: Found, directly: u64, indirectly: u64) {
         for &number in &found.numbers {
-            self.add_number(number, compared);
+            self.add_number(number, Compared { directly, indirectly });
         }
         for text in &found.texts {
             self.add_text(text);
@@ -72,6 +74,8 @@ impl Constants {
         self.numbers.push((number, compared));
     }
 }
+
+pub fn no_constants(_: &mut Constants) {}
 
 /// How far a draw may go for a constant.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -137,9 +141,9 @@ impl Found {
     }
 
     /// The value of an expression such as `LIMIT * 60`.
-    pub fn fold(self, operation: Operation, other: Found) -> Found {
+    pub fn fold<O: Operator>(self, _: O, other: Found) -> Found {
         let (Some(left), Some(right)) = (self.number(), other.number()) else { return Found::default() };
-        Found { numbers: vec![left.loosely(operation, right)], ..Found::default() }
+        Found { numbers: vec![left.loosely(O::OPERATION, right)], ..Found::default() }
     }
 
     /// Reads `Debug` text, which reaches into tables, ranges and structs with no trait of ours.

@@ -29,21 +29,21 @@ pub fn abilities<T>(_: Type<T>) -> Rung<ways![Drawable, Undrawable], AbilitiesOf
 
 impl<Rest, T: Draw> Rung<(Drawable, Rest), AbilitiesOf<T>> {
     pub fn mr_abilities(&self) -> Abilities<T> {
-        drawable(Type::IT)
+        drawable()
     }
 }
 
 impl<T> Rung<ways![Undrawable], AbilitiesOf<T>> {
     pub fn mr_abilities(&self) -> Abilities<T> {
-        undrawable(Type::IT)
+        undrawable()
     }
 }
 
-pub fn drawable<T: Draw>(_: Type<T>) -> Abilities<T> {
+fn drawable<T: Draw>() -> Abilities<T> {
     Abilities { domain: Some(T::__domain), nudge: T::__nudge, write: T::__write }
 }
 
-pub fn undrawable<T>(_: Type<T>) -> Abilities<T> {
+fn undrawable<T>() -> Abilities<T> {
     Abilities { domain: None, nudge: |_, _| (), write: |_, _| Err(fmt::Error) }
 }
 
@@ -78,6 +78,10 @@ pub struct Input<T> {
     abilities: Abilities<T>,
     source: Option<Domain<T>>,
     limits: Vec<Limit<T>>,
+}
+
+pub fn drawable_input<T: Draw>(name: &'static str, _: Type<T>) -> Input<T> {
+    Input::new(name, drawable())
 }
 
 fn part_at<'a>(whole: &'a mut dyn Part, path: &[&str]) -> Option<&'a mut dyn Part> {
@@ -156,9 +160,8 @@ impl<T: Clone + Debug + 'static> Input<T> {
         }
     }
 
-    /// `parameter` is the place of the parameter whose comparisons in the body apply to this input.
-    pub fn prepare(&mut self, run: &Run, parameter: Option<u32>) {
-        let parameters = parameter.map_or(0, |place| 1 << place.min(63));
+    /// `parameters` has a bit for the parameter whose comparisons in the body apply to this input, if any.
+    pub fn prepare(&mut self, run: &Run, parameters: u64) {
         if let Some(source) = &mut self.source {
             // A derived type builds its own fields when asked for them, and they then learn whose they are.
             source.parts();
@@ -190,17 +193,17 @@ impl<T: Clone + Debug + 'static> Input<T> {
     }
 
     /// Moves the numbers of an argument as the probe asks, but never out of a domain that the argument is in.
-    pub fn nudge(&self, group: &mut Group, argument: &mut T) {
-        if group.nudger.nudge == Nudge::Nothing {
+    pub fn nudge(&self, nudger: &mut Nudger, argument: &mut T) {
+        if nudger.nudge == Nudge::Nothing {
             return;
         }
-        let (mut moved, had_moved) = (argument.clone(), group.nudger.moved);
-        (self.abilities.nudge)(&mut moved, &mut group.nudger);
+        let (mut moved, had_moved) = (argument.clone(), nudger.moved);
+        (self.abilities.nudge)(&mut moved, nudger);
         let stays = |source: &Domain<T>| source.contains(&moved) || !source.contains(argument);
         if self.allows(&moved) && self.source.as_ref().is_none_or(stays) {
             *argument = moved;
         } else {
-            (group.nudger.moved, group.nudger.held_back) = (had_moved, true);
+            (nudger.moved, nudger.held_back) = (had_moved, true);
         }
     }
 }

@@ -10,7 +10,7 @@ use super::{Domain, Generate, Part, Source};
 use crate::arithmetic::native::duration_of;
 use crate::compare::Op;
 use crate::ladder::Type;
-use crate::number::{Number, Operation, Primitive, Scalar};
+use crate::number::{Literal, Number, Operation, Primitive, Scalar};
 use crate::skip::refuse;
 use std::ops::{Bound, RangeBounds};
 use std::time::Duration;
@@ -38,7 +38,11 @@ pub trait End<T> {
 }
 
 /// The types whose ranges are written with numbers.
-pub trait Numeric {}
+#[diagnostic::on_unimplemented(
+    message = "a range of numbers is no domain for a `{Self}`",
+    note = "write `vec(1..9, 0..5)`, `text('a'..='z', 0..5)`, `option(1..9)`, `each(1..9)` or `(1..9).map(make)`"
+)]
+pub trait Numeric: Ranged {}
 
 #[diagnostic::do_not_recommend]
 impl<S: Scalar, T: Numeric> End<T> for S {
@@ -65,6 +69,18 @@ pub fn end<T>(_: Type<T>, end: &impl End<T>) -> Number {
 
 pub fn range<T: Ranged>(_: Type<T>, low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<T> {
     T::range(low, high, text)
+}
+
+/// The commonest range, which takes the compiler far less than its general form.
+pub fn literal_range<T: Numeric>(
+    _: Type<T>,
+    low: Literal,
+    high: Literal,
+    is_closed: bool,
+    text: &str,
+) -> Domain<T> {
+    let end = if is_closed { Bound::Included(high.number()) } else { Bound::Excluded(high.number()) };
+    T::range(Bound::Included(low.number()), end, text)
 }
 
 pub(crate) fn bounds_of<T, E: End<T>>(range: &impl RangeBounds<E>) -> (Bound<Number>, Bound<Number>) {

@@ -61,24 +61,36 @@ macro_rules! written_as {
     };
 }
 
+fn nudge_integer<T: Copy + TryInto<i128> + TryFrom<i128>>(value: &mut T, nudger: &mut Nudger) {
+    if let Ok(wide) = (*value).try_into()
+        && let Ok(moved) = T::try_from(nudger.int(wide))
+    {
+        *value = moved;
+    }
+}
+
 macro_rules! integers {
     ($($int:ty)*) => {$(
         draw!([] $int: unbounded(), between(<$int>::MIN, <$int>::MAX), written_as!("{}");
             #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
-                let moved = i128::try_from(*self).ok().map(|value| nudger.int(value));
-                *self = moved.and_then(|moved| moved.try_into().ok()).unwrap_or(*self);
+                nudge_integer(self, nudger);
             }
         );
-        draw!([] NonZero<$int>: non_zero!($int, __domain), non_zero!($int, __any));
+        draw!([] NonZero<$int>: non_zero::<$int, _>(Draw::__domain()), non_zero::<$int, _>(Draw::__any()));
     )*};
 }
 
-macro_rules! non_zero {
-    ($int:ty, $domain:ident) => {
-        adapted(<$int>::$domain(), |value| NonZero::new(value).or(NonZero::new(1)), |value| value.get())
-    };
+fn non_zero<I: 'static + TryFrom<u8>, T: 'static + Copy + TryFrom<I> + Into<I>>(
+    integers: Domain<I>,
+) -> Domain<T> {
+    adapted(
+        integers,
+        |value| T::try_from(value).ok().or_else(|| T::try_from(I::try_from(1).ok()?).ok()),
+        |&value| value.into(),
+    )
 }
+
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 macro_rules! floats {
@@ -283,6 +295,26 @@ draw!([T: Draw + PartialOrd] RangeInclusive<T>:
     Self::__domain()
 );
 
+/// `Draw::__write` for values of different types.
+trait Written {
+    fn write(&self, out: &mut String) -> fmt::Result;
+}
+
+impl<T: Draw> Written for T {
+    fn write(&self, out: &mut String) -> fmt::Result {
+        self.__write(out)
+    }
+}
+
+fn write_tuple(out: &mut String, parts: &[&dyn Written]) -> fmt::Result {
+    let mut lead = "(";
+    for part in parts {
+        out.push_str(std::mem::replace(&mut lead, ", "));
+        part.write(out)?;
+    }
+    out.write_str(if parts.len() == 1 { ",)" } else { ")" })
+}
+
 macro_rules! tuples {
     ($($part:ident $index:tt)+) => {
         draw!([$($part: Draw),+] ($($part,)+): tuple(($($part::__domain(),)+)), tuple(($($part::__any(),)+)),
@@ -293,8 +325,7 @@ macro_rules! tuples {
 
             #[inline]
             fn __write(&self, out: &mut String) -> fmt::Result {
-                $(write_all(out, [if $index == 0 { "(" } else { ", " }, ""], [&self.$index])?;)+
-                out.write_str(if [$($index),+].len() == 1 { ",)" } else { ")" })
+                write_tuple(out, &[$(&self.$index),+])
             }
         );
     };

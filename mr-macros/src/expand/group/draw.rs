@@ -1,7 +1,7 @@
 //! The start of a group: drawing its inputs, or taking them from an example.
 
 use super::Builder;
-use crate::expand::inputs::view_of;
+use crate::expand::inputs::{VarInput, view_of};
 use crate::expand::scope::{Binding, Frame, View};
 use crate::lists::mapped;
 use crate::parse::settings::Settings;
@@ -21,6 +21,7 @@ impl Builder<'_> {
             ident: name.ident.clone(),
             slot: name.parameter,
             path: name.path.clone(),
+            primitive: if name.path.is_empty() { callee.storages[name.parameter].primitive } else { None },
             view: match (name.path.is_empty(), name.by_reference, callee.storages[name.parameter].passing) {
                 (true, _, Passing::Shared | Passing::Mutable)
                     if name.by_reference
@@ -49,13 +50,14 @@ impl Builder<'_> {
         }
         for var in &settings.vars {
             let (input, value) = (emitter.fresh("input"), emitter.fresh("var"));
-            let (code, view, like) = emitter.var_input(&input, var, settings);
+            let VarInput { code, view, primitive, like } = emitter.var_input(&input, var, settings);
             self.setup.extend(code);
             emitter.frame.bindings.push(Binding {
                 ident: var.name.clone(),
                 slot: inputs.len(),
                 path: Vec::new(),
                 view,
+                primitive,
             });
             emitter.frame.slots.push(value);
             inputs.push(input);
@@ -65,9 +67,8 @@ impl Builder<'_> {
             self.setup.extend(emitter.guide(settings, &inputs));
         }
         for slot in if is_first { 0 } else { count }..inputs.len() {
-            let (input, owner) = (&inputs[slot], owners[slot].map(|at| at as u32));
-            let owner = owner.map_or(quote!(None), |at| quote!(Some(#at)));
-            self.setup.extend(quote!(#input.prepare(__mr_run, ::core::option::Option::#owner);));
+            let (input, owner) = (&inputs[slot], owners[slot].map_or(0u64, |at| 1 << at.min(63)));
+            self.setup.extend(quote!(#input.prepare(__mr_run, #owner);));
             self.draw_slot(slot, input, settings);
         }
         self.show(if is_first { 0 } else { count }, &inputs);

@@ -228,10 +228,7 @@ impl Builder<'_> {
             (_, Some(rel)) => self.relation(&rel.expr),
             _ => quote!(true),
         };
-        quote! {
-            let __mr_held = #held;
-            if __mr_held { __mr::Verdict::Held } else { __mr::Verdict::Violated }
-        }
+        quote!(let __mr_held = #held; if __mr_held { __mr::Held } else { __mr::Violated })
     }
 
     /// In a composition, each `eq(..)` but the last gives the output that the next stage takes for `f`.
@@ -261,7 +258,7 @@ impl Builder<'_> {
         // Two closures that call the function cannot both borrow the group.
         if self.emitter.usage(rel).calls > 0 && any_token(rel, &|token| token.to_string() == "|") {
             self.steps.extend(quote!(let __mr_shared = __mr::RefCell::new(__mr_group);));
-            self.emitter.group = quote!((**__mr_shared.borrow_mut()));
+            self.emitter.group = quote!((*__mr_shared.borrow_mut()));
         }
         self.emitter.relation(rel)
     }
