@@ -218,26 +218,22 @@ pub fn as_call(expr: &Expr) -> Option<(&Ident, Vec<&Expr>)> {
 /// mention in a string, and lints take the code for generated, which it is. With `outside_impl`, `self` and `Self` get
 /// the names that they have in a test.
 pub fn rehome(tokens: TokenStream, outside_impl: bool) -> TokenStream {
-    let (tokens, home) = (trees(tokens), Span::call_site());
-    let mut rehomed = TokenStream::new();
-    for (at, token) in tokens.iter().enumerate() {
-        let span = token.span().resolved_at(home);
-        let starts_path = || matches!(tokens.get(at + 1), Some(TokenTree::Punct(next)) if next.as_char() == ':' && next.spacing() == Spacing::Joint);
-        let mut token = match token {
+    let (mut rest, mut rehomed, home) = (tokens.into_iter(), TokenStream::new(), Span::call_site());
+    while let Some(mut token) = rest.next() {
+        let mut span = token.span().resolved_at(home);
+        let starts_path = || matches!(rest.clone().next(), Some(TokenTree::Punct(next)) if next.as_char() == ':' && next.spacing() == Spacing::Joint);
+        match &mut token {
             TokenTree::Group(group) => {
-                Group::new(group.delimiter(), rehome(group.stream(), outside_impl)).into()
+                *group = Group::new(group.delimiter(), rehome(group.stream(), outside_impl))
             }
             TokenTree::Ident(ident) => match ident.to_string().as_str() {
-                "$crate" => {
-                    rehomed.append(token.clone());
-                    continue;
-                }
-                "Self" if outside_impl => Ident::new("__MrSelf", span).into(),
-                "self" if outside_impl && !starts_path() => Ident::new("__mr_self", span).into(),
-                _ => token.clone(),
+                "$crate" => span = ident.span(),
+                "Self" if outside_impl => *ident = Ident::new("__MrSelf", span),
+                "self" if outside_impl && !starts_path() => *ident = Ident::new("__mr_self", span),
+                _ => {}
             },
-            _ => token.clone(),
-        };
+            _ => {}
+        }
         token.set_span(span);
         rehomed.append(token);
     }

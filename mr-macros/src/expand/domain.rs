@@ -68,7 +68,7 @@ impl Emitter<'_> {
                 let witness = witness.cloned().unwrap_or_else(|| self.natural_type(range));
                 if let (Some(low), Some(high)) = (exact_literal(&range.start), exact_literal(&range.end)) {
                     let is_closed = matches!(range.limits, RangeLimits::Closed(_));
-                    return quote_spanned!(span=> __mr::literal_range(#witness, #low, #high, #is_closed, #text));
+                    return quote_spanned!(span=> __mr::literal_range(#witness, &[#low, #high], #is_closed, #text));
                 }
                 let [low, high] = self.ends(range, &quote!(__mr_type));
                 quote_spanned!(span=> (match #witness { __mr_type => __mr::range(__mr_type, #low, #high, #text) }))

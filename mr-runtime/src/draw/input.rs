@@ -169,7 +169,6 @@ impl<T: Clone + Debug + 'static> Input<T> {
         }
     }
 
-    #[inline(always)]
     pub fn draw(&self, group: &mut Group) -> T {
         match self.source {
             Some(ref source) if !group.careful => source.draw(&mut group.source),

@@ -74,8 +74,7 @@ pub fn range<T: Ranged>(_: Type<T>, low: Bound<Number>, high: Bound<Number>, tex
 /// The commonest range, which takes the compiler far less than its general form.
 pub fn literal_range<T: Numeric>(
     _: Type<T>,
-    low: Literal,
-    high: Literal,
+    [low, high]: &[Literal; 2],
     is_closed: bool,
     text: &str,
 ) -> Domain<T> {
