@@ -3,12 +3,21 @@
 //! Every user compiles this crate. A `collect`, or an `extend` from an adapter, makes the compiler generate about twenty
 //! functions of the standard library, and each of these makes one. See docs/architecture.md.
 
+use syn::punctuated::Punctuated;
+
 pub fn mapped<I: IntoIterator, T>(items: I, mut map: impl FnMut(I::Item) -> T) -> Vec<T> {
     let mut list = Vec::new();
     for item in items {
         list.push(map(item));
     }
     list
+}
+
+/// syn's own iterator is a boxed trait object, with all of its methods.
+pub fn each<T, P>(list: &mut Punctuated<T, P>, mut visit: impl FnMut(&mut T)) {
+    for at in 0..list.len() {
+        visit(&mut list[at]);
+    }
 }
 
 pub fn joined(texts: &[String], separator: &str) -> String {

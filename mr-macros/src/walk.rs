@@ -1,6 +1,7 @@
 //! Visits the parts of an expression or a pattern, in the order in which they are written. Types, paths and the
 //! insides of macros and blocks are left to the visitor.
 
+use crate::lists::each;
 use syn::{Block, Expr, Pat};
 
 pub trait Visitor {
@@ -36,27 +37,21 @@ pub fn parts_of_expr(expr: &mut Expr, visitor: &mut dyn Visitor) {
         | Expr::TryBlock(syn::ExprTryBlock { block, .. })
         | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => visitor.visit_block(block),
         Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) => {
-            for element in elems {
-                visitor.visit_expr(element);
-            }
+            each(elems, |element| visitor.visit_expr(element))
         }
         Expr::Call(syn::ExprCall { func: first, args, .. })
         | Expr::MethodCall(syn::ExprMethodCall { receiver: first, args, .. }) => {
             visitor.visit_expr(first);
-            for argument in args {
-                visitor.visit_expr(argument);
-            }
+            each(args, |argument| visitor.visit_expr(argument));
         }
         Expr::Closure(closure) => {
-            for input in &mut closure.inputs {
-                visitor.visit_pattern(input);
-            }
+            each(&mut closure.inputs, |input| visitor.visit_pattern(input));
             visitor.visit_expr(&mut closure.body);
         }
-        Expr::ForLoop(each) => {
-            visitor.visit_pattern(&mut each.pat);
-            visitor.visit_expr(&mut each.expr);
-            visitor.visit_block(&mut each.body);
+        Expr::ForLoop(repeat) => {
+            visitor.visit_pattern(&mut repeat.pat);
+            visitor.visit_expr(&mut repeat.expr);
+            visitor.visit_block(&mut repeat.body);
         }
         Expr::If(branch) => {
             visitor.visit_expr(&mut branch.cond);
@@ -81,9 +76,7 @@ pub fn parts_of_expr(expr: &mut Expr, visitor: &mut dyn Visitor) {
             if_present(&mut range.end, visitor);
         }
         Expr::Struct(record) => {
-            for field in &mut record.fields {
-                visitor.visit_expr(&mut field.expr);
-            }
+            each(&mut record.fields, |field| visitor.visit_expr(&mut field.expr));
             if_present(&mut record.rest, visitor);
         }
         Expr::While(repeat) => {
@@ -110,20 +103,10 @@ pub fn parts_of_pattern(pattern: &mut Pat, visitor: &mut dyn Visitor) {
         Pat::Slice(syn::PatSlice { elems, .. })
         | Pat::Tuple(syn::PatTuple { elems, .. })
         | Pat::TupleStruct(syn::PatTupleStruct { elems, .. }) => {
-            for element in elems {
-                visitor.visit_pattern(element);
-            }
+            each(elems, |element| visitor.visit_pattern(element))
         }
-        Pat::Or(alternatives) => {
-            for case in &mut alternatives.cases {
-                visitor.visit_pattern(case);
-            }
-        }
-        Pat::Struct(record) => {
-            for field in &mut record.fields {
-                visitor.visit_pattern(&mut field.pat);
-            }
-        }
+        Pat::Or(alternatives) => each(&mut alternatives.cases, |case| visitor.visit_pattern(case)),
+        Pat::Struct(record) => each(&mut record.fields, |field| visitor.visit_pattern(&mut field.pat)),
         Pat::Guard(guarded) => {
             visitor.visit_pattern(&mut guarded.pat);
             visitor.visit_expr(&mut guarded.guard);

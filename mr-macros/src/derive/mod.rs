@@ -4,7 +4,7 @@ pub mod compare;
 pub mod draw;
 
 use crate::errors::fail;
-use crate::lists::mapped;
+use crate::lists::{each, mapped};
 use crate::stack::given_runtime;
 use crate::tokens::rehome;
 use proc_macro2::TokenStream;
@@ -84,11 +84,11 @@ fn implementation(
     name_of_trait: TokenStream,
     body: TokenStream,
 ) -> TokenStream {
-    for parameter in &mut item.generics.params {
+    each(&mut item.generics.params, |parameter| {
         if let GenericParam::Type(parameter) = parameter {
             parameter.bounds.push(syn::parse_quote!(#runtime::#name_of_trait));
         }
-    }
+    });
     let ((parameters, arguments, bounds), name, body) =
         (item.generics.split_for_impl(), &item.ident, rehome(body, false));
     quote! {

@@ -2,13 +2,13 @@
 //! and an input is cloned where it would be moved.
 
 use super::scope::Emitter;
-use crate::lists::holds;
+use crate::lists::{each, holds};
 use crate::tokens::{as_ident, copy, unraw};
 use crate::walk::{self, Visitor};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::punctuated::Punctuated;
-use syn::{BinOp, Block, Expr, Ident, Pat, Stmt, Token};
+
+use syn::{BinOp, Block, Expr, Ident, Pat, Stmt};
 
 /// Whether a method of this name usually takes `self` by value.
 pub fn consumes(method: &Ident) -> bool {
@@ -77,12 +77,6 @@ impl Plain<'_, '_> {
         }
     }
 
-    fn arguments(&mut self, arguments: &mut Punctuated<Expr, Token![,]>) {
-        for argument in arguments {
-            self.visit_expr(argument);
-        }
-    }
-
     fn in_macro(&mut self, call: &mut syn::Macro) {
         let (usage, is_vec) = (self.emitter.usage(&call.tokens), call.path.is_ident("vec"));
         if let Ok(mut arguments) = crate::parse::expressions(call.tokens.clone())
@@ -126,7 +120,7 @@ impl Visitor for Plain<'_, '_> {
         match expr {
             Expr::Call(call) => match self.own_call(call) {
                 Some(code) => *expr = Expr::Verbatim(quote!((#code))),
-                None => self.arguments(&mut call.args),
+                None => each(&mut call.args, |argument| self.visit_expr(argument)),
             },
             Expr::MethodCall(call) => {
                 if consumes(&call.method) {
@@ -134,7 +128,7 @@ impl Visitor for Plain<'_, '_> {
                 } else {
                     self.place(&mut call.receiver)
                 }
-                self.arguments(&mut call.args);
+                each(&mut call.args, |argument| self.visit_expr(argument));
             }
             Expr::Binary(binary)
                 if super::relation::comparison_of(&binary.op).is_some() || is_assignment(&binary.op) =>
@@ -158,9 +152,7 @@ impl Visitor for Plain<'_, '_> {
                 self.locals.truncate(known);
             }
             Expr::Struct(record) => {
-                for field in &mut record.fields {
-                    field.colon_token = Some(Default::default());
-                }
+                each(&mut record.fields, |field| field.colon_token = Some(Default::default()));
                 walk::parts_of_expr(expr, self);
             }
             Expr::Macro(call) => self.in_macro(&mut call.mac),

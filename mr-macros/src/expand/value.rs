@@ -6,7 +6,7 @@
 use super::literal::{has_float_literal, literal};
 use super::scope::{Emitter, Use, View};
 use crate::errors::nearest;
-use crate::lists::{holds, mapped};
+use crate::lists::{each, holds, mapped};
 use crate::spelling;
 use crate::tokens::{as_call, as_ident, bare, copy, has_word, last_name, unraw};
 use proc_macro2::{Span, TokenStream};
@@ -297,10 +297,10 @@ impl Emitter<'_> {
             Expr::Struct(record) => {
                 let mut whole = copy(record);
                 if let Expr::Struct(record) = &mut whole {
-                    for field in &mut record.fields {
+                    each(&mut record.fields, |field| {
                         (field.expr, field.colon_token) =
                             (Expr::Verbatim(self.rust(&field.expr)), Some(Default::default()));
-                    }
+                    });
                     if let Some(rest) = &mut record.rest {
                         **rest = Expr::Verbatim(self.rust(rest));
                     }

@@ -1,6 +1,7 @@
 //! Follows parameters and constants through expressions, to where they are compared.
 
 use super::{Flow, Harvest};
+use crate::lists::each;
 use crate::tokens::{as_ident, last_name};
 use crate::walk::{self, Visitor};
 use syn::punctuated::Punctuated;
@@ -9,9 +10,7 @@ use syn::{BinOp, Block, Expr, Pat, Token};
 impl Harvest {
     fn all(&mut self, exprs: &mut Punctuated<Expr, Token![,]>) -> Flow {
         let mut all = Flow::default();
-        for expr in exprs {
-            all = all.or(self.flow(expr));
-        }
+        each(exprs, |expr| all.add(self.flow(expr)));
         all
     }
 
@@ -66,10 +65,10 @@ impl Harvest {
                 self.pattern(pat, &value, true);
                 Flow::default()
             }
-            Expr::ForLoop(each) => {
-                let items = self.flow(&mut each.expr);
-                self.pattern(&mut each.pat, &items, false);
-                self.block(&mut each.body)
+            Expr::ForLoop(repeat) => {
+                let items = self.flow(&mut repeat.expr);
+                self.pattern(&mut repeat.pat, &items, false);
+                self.block(&mut repeat.body)
             }
             Expr::Match(choice) => self.arms(choice),
             Expr::Closure(closure) => self.closure(closure, &Flow::default()),
@@ -97,7 +96,7 @@ impl Harvest {
 
     fn assign(&mut self, place: &Expr, value: Flow) -> Flow {
         if let Some(at) = self.local_named_by(place) {
-            self.locals[at].1 = self.locals[at].1.clone().or(value);
+            self.locals[at].1.add(value);
         }
         Flow::default()
     }
@@ -116,9 +115,7 @@ impl Harvest {
     }
 
     pub(super) fn closure(&mut self, closure: &mut syn::ExprClosure, items: &Flow) -> Flow {
-        for input in &mut closure.inputs {
-            self.pattern(input, items, false);
-        }
+        each(&mut closure.inputs, |input| self.pattern(input, items, false));
         self.flow(&mut closure.body)
     }
 
@@ -128,13 +125,10 @@ impl Harvest {
             return receiver;
         }
         let mut arguments = Flow::default();
-        for argument in &mut call.args {
-            arguments = arguments.or(if let Expr::Closure(closure) = argument {
-                self.closure(closure, &receiver)
-            } else {
-                self.flow(argument)
-            });
-        }
+        each(&mut call.args, |argument| match argument {
+            Expr::Closure(closure) => arguments.add(self.closure(closure, &receiver)),
+            _ => arguments.add(self.flow(argument)),
+        });
         match name.as_str() {
             "len" | "count" | "is_empty" => Flow::default(),
             "contains" | "cmp" | "partial_cmp" | "total_cmp" | "eq" | "ne" | "lt" | "le" | "gt" | "ge"

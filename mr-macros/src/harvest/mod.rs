@@ -37,13 +37,19 @@ struct Flow {
 }
 
 impl Flow {
-    fn or(mut self, other: Flow) -> Flow {
+    fn add(&mut self, other: Flow) {
         for &constant in &other.constants {
             if !self.constants.contains(&constant) {
                 self.constants.push(constant);
             }
         }
-        Flow { is: self.is | other.is, from: self.from | other.from, ..self }
+        self.is |= other.is;
+        self.from |= other.from;
+    }
+
+    fn or(mut self, other: Flow) -> Flow {
+        self.add(other);
+        self
     }
 
     fn summed(self) -> Flow {

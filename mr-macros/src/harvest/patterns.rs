@@ -1,7 +1,7 @@
 //! Patterns, which both compare and bind, and the macros that hold them.
 
 use super::{Flow, Harvest};
-use crate::lists::mapped;
+use crate::lists::each;
 use crate::tokens::{copy, last_name, unraw};
 use crate::walk::{self, Visitor};
 use quote::ToTokens;
@@ -10,11 +10,10 @@ use syn::{Block, Expr, Lit, Macro, Pat, Token};
 
 impl Harvest {
     pub(super) fn arms(&mut self, choice: &mut syn::ExprMatch) -> Flow {
-        let parts: Vec<Flow> = if let Expr::Tuple(tuple) = &mut *choice.expr {
-            mapped(&mut tuple.elems, |part| self.flow(part))
-        } else {
-            Vec::new()
-        };
+        let mut parts = Vec::new();
+        if let Expr::Tuple(tuple) = &mut *choice.expr {
+            each(&mut tuple.elems, |part| parts.push(self.flow(part)));
+        }
         let (whole, mut result) = (self.flow(&mut choice.expr), Flow::default());
         for arm in &mut choice.arms {
             match &mut arm.pat {
@@ -25,7 +24,7 @@ impl Harvest {
                 }
                 pattern => self.pattern(pattern, &whole, true),
             }
-            result = result.or(self.flow(&mut arm.body));
+            result.add(self.flow(&mut arm.body));
         }
         result
     }
@@ -77,7 +76,7 @@ impl Harvest {
         for argument in &mut arguments {
             // A string here is a message or a format.
             if name == "vec" || !matches!(argument, Expr::Lit(syn::ExprLit { lit: Lit::Str(_), .. })) {
-                all = all.or(self.flow(argument));
+                all.add(self.flow(argument));
             }
         }
         self.doubts -= usize::from(!is_known);

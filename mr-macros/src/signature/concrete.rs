@@ -1,7 +1,7 @@
 //! Types as a test can name them: with no `Self`, generic parameter or lifetime of the function.
 
 use super::{Function, Owner, bare_type, type_from};
-use crate::lists::mapped;
+use crate::lists::{each, mapped};
 use crate::tokens::has_word;
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt};
@@ -95,11 +95,7 @@ impl Concrete<'_> {
                 reference.lifetime = Some(forever());
                 self.of_type(&mut reference.elem);
             }
-            Type::Tuple(tuple) => {
-                for element in &mut tuple.elems {
-                    self.of_type(element);
-                }
-            }
+            Type::Tuple(tuple) => each(&mut tuple.elems, |element| self.of_type(element)),
             Type::Path(path) => {
                 if let Some(qualifier) = &mut path.qself {
                     self.of_type(&mut qualifier.ty);
@@ -108,41 +104,32 @@ impl Concrete<'_> {
             }
             Type::ImplTrait(syn::TypeImplTrait { bounds, .. })
             | Type::TraitObject(syn::TypeTraitObject { bounds, .. }) => {
-                for bound in bounds {
-                    match bound {
-                        TypeParamBound::Trait(bound) => self.path(&mut bound.path),
-                        TypeParamBound::Lifetime(lifetime) => *lifetime = forever(),
-                        _ => {}
-                    }
-                }
+                each(bounds, |bound| match bound {
+                    TypeParamBound::Trait(bound) => self.path(&mut bound.path),
+                    TypeParamBound::Lifetime(lifetime) => *lifetime = forever(),
+                    _ => {}
+                });
             }
             _ => {}
         }
     }
 
     fn path(&mut self, path: &mut Path) {
-        for segment in &mut path.segments {
-            match &mut segment.arguments {
-                PathArguments::AngleBracketed(angled) => {
-                    for argument in &mut angled.args {
-                        match argument {
-                            GenericArgument::Lifetime(lifetime) => *lifetime = forever(),
-                            GenericArgument::Type(ty)
-                            | GenericArgument::AssocType(syn::AssocType { ty, .. }) => self.of_type(ty),
-                            _ => {}
-                        }
-                    }
+        each(&mut path.segments, |segment| match &mut segment.arguments {
+            PathArguments::AngleBracketed(angled) => each(&mut angled.args, |argument| match argument {
+                GenericArgument::Lifetime(lifetime) => *lifetime = forever(),
+                GenericArgument::Type(ty) | GenericArgument::AssocType(syn::AssocType { ty, .. }) => {
+                    self.of_type(ty)
                 }
-                PathArguments::Parenthesized(call) => {
-                    for input in &mut call.inputs {
-                        self.of_type(&mut input.ty);
-                    }
-                    if let ReturnType::Type(_, output) = &mut call.output {
-                        self.of_type(output);
-                    }
+                _ => {}
+            }),
+            PathArguments::Parenthesized(call) => {
+                each(&mut call.inputs, |input| self.of_type(&mut input.ty));
+                if let ReturnType::Type(_, output) = &mut call.output {
+                    self.of_type(output);
                 }
-                PathArguments::None => {}
             }
-        }
+            PathArguments::None => {}
+        });
     }
 }

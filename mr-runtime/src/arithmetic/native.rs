@@ -235,6 +235,7 @@ impl<O: Native<R, R>, M: Makes<R>, L: Scalar, R: Clone> Way<O, L, R> for FromLef
 /// either would be a false alarm, so the group is skipped as it is for an integer.
 pub struct Timed;
 
+#[inline]
 fn timed(operation: Operation, left: &Duration, right: Number) -> Duration {
     let nanos = match left.as_nanos().number().apply(operation, right) {
         Number::Real(real) => u128::fit(&real.value.round()),
@@ -243,6 +244,7 @@ fn timed(operation: Operation, left: &Duration, right: Number) -> Duration {
     nanos.and_then(duration_of).unwrap_or_else(|| Skip::Misfit.raise())
 }
 
+#[inline]
 pub(crate) fn duration_of(nanos: u128) -> Option<Duration> {
     Some(Duration::new(u64::try_from(nanos / 1_000_000_000).ok()?, (nanos % 1_000_000_000) as u32))
 }

@@ -18,6 +18,7 @@ pub enum Tree {
 }
 
 impl Tree {
+    #[inline]
     pub(crate) fn apply(operation: Operation, left: &Tree, right: &Tree) -> Tree {
         let both = |left: &Tree, right: &Tree| Tree::apply(operation, left, right);
         match (left, right) {
@@ -46,14 +47,17 @@ impl Tree {
         }
     }
 
+    #[inline]
     fn holding(&self, items: Vec<Tree>) -> Tree {
         if matches!(self, Tree::Tuple(_)) { Tree::Tuple(items) } else { Tree::List(items) }
     }
 
+    #[inline]
     fn exactly(&self, count: usize) -> Option<&[Tree]> {
         self.items().filter(|items| items.len() == count)
     }
 
+    #[inline]
     fn items(&self) -> Option<&[Tree]> {
         match self {
             Tree::List(items) | Tree::Tuple(items) => Some(items),
@@ -64,6 +68,7 @@ impl Tree {
 }
 
 impl fmt::Debug for Tree {
+    #[inline]
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Tree::Number(number) => number.fmt(out),
@@ -82,6 +87,7 @@ impl fmt::Debug for Tree {
 }
 
 /// An array that holds the results of arithmetic, whose types may differ.
+#[inline]
 pub fn array(items: &[&dyn ToTree]) -> Tree {
     Tree::List(mapped(items, |item| item.tree()))
 }

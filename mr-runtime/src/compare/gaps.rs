@@ -1,8 +1,8 @@
 //! The gaps between floats that a group left, as the rounding probe sees them.
 
 use super::Step;
+use super::places::Places;
 use crate::engine::describe::stable_hash;
-use std::collections::HashMap;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Gap {
@@ -21,11 +21,11 @@ pub(crate) struct Gaps {
     site: u32,
     pub(super) place: u64,
     /// What rounding has been shown to explain at each place.
-    pub(crate) excused: HashMap<u64, f64>,
+    pub(crate) excused: Places,
     /// The gaps that were too wide.
     pub(crate) failed: Vec<Gap>,
     /// During a nudged run, the places that failed without the nudge, and their gaps now, or NaN.
-    pub(crate) followed: Option<HashMap<u64, f64>>,
+    pub(crate) followed: Option<Places>,
 }
 
 impl Gaps {
@@ -49,9 +49,13 @@ impl Gaps {
         let place = self.place;
         // A nudged run answers as the first did, so that `&&` and `||` reach the same comparisons.
         if let Some(followed) = &mut self.followed {
-            return followed.get_mut(&place).map(|gap| *gap = signed).is_none();
+            let is_followed = followed.get(place).is_some();
+            if is_followed {
+                followed.set(place, signed);
+            }
+            return !is_followed;
         }
-        let held = excess <= 0.0 || self.excused.get(&place).is_some_and(|&excused| excess <= excused);
+        let held = excess <= 0.0 || self.excused.get(place).is_some_and(|excused| excess <= excused);
         if !held {
             self.failed.push(Gap { site: self.site, place, signed, excess, size, single });
         }

@@ -70,6 +70,7 @@ impl<T: approx05::RelativeEq<Epsilon: Primitive> + ?Sized> Judge<T, T> for Appro
     }
 }
 
+#[inline]
 fn not_equal(type_name: &str, comparison: &mut Comparison) -> bool {
     let is_foreign = |word: &&str| matches!(pieces(word, |c| c == ':')[..], [first, "", _, ..] if !matches!(first, "core" | "alloc" | "std"));
     if comparison.trace.is_some()
@@ -83,6 +84,7 @@ fn not_equal(type_name: &str, comparison: &mut Comparison) -> bool {
     comparison.unequal()
 }
 
+#[inline]
 fn trees(left: &Tree, right: &Tree, comparison: &mut Comparison) -> bool {
     match (left, right) {
         (Tree::Number(left), Tree::Number(right)) => comparison.numbers(*left, *right),
@@ -111,6 +113,7 @@ fn trees(left: &Tree, right: &Tree, comparison: &mut Comparison) -> bool {
 }
 
 /// The order that `PartialOrd` gives the containers that the trees stand for.
+#[inline]
 fn tree_order(left: &Tree, right: &Tree) -> Option<Ordering> {
     match (left, right) {
         (Tree::Number(left), Tree::Number(right)) => left.order(right),

@@ -4,6 +4,7 @@ mod containers;
 pub(crate) mod gaps;
 mod leaves;
 mod numbers;
+pub(crate) mod places;
 pub(crate) mod sameness;
 mod std_types;
 pub(crate) mod trace;

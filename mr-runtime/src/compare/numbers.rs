@@ -150,6 +150,7 @@ impl Comparison {
     }
 
     /// For a type that only says whether it is within a relative and an absolute tolerance, as approx's traits do.
+    #[inline]
     pub(crate) fn approximately(&mut self, single: bool, equal: &dyn Fn(f64, f64) -> bool) -> bool {
         let (abs, rel) = match self.tolerance {
             Tolerance::Default if !self.exact => (0.0, if single { self.shares.1 } else { self.shares.0 }),

@@ -1,4 +1,6 @@
 //! Characters from a range or a list.
+//!
+//! Each function is `#[inline]` so that it is compiled only for a user who draws text.
 
 use super::constants::Hints;
 use super::source::Fed;
@@ -16,6 +18,7 @@ const SURROGATES: u32 = 0xd800;
 const SURROGATE_COUNT: u32 = 0x800;
 
 /// The place of a character among all characters, which is its code point with the surrogates closed up.
+#[inline]
 pub(crate) fn rank(character: char) -> u32 {
     let code = character as u32;
     if code < SURROGATES { code } else { code - SURROGATE_COUNT }
@@ -46,6 +49,7 @@ pub struct Chars {
 }
 
 impl Chars {
+    #[inline]
     pub(crate) fn between(least: u32, most: u32, everyday: bool) -> Chars {
         let simplest = if (least..=most).contains(&rank('a')) { 'a' } else { ranked(least) };
         Chars {
@@ -59,10 +63,12 @@ impl Chars {
         }
     }
 
+    #[inline]
     pub(crate) fn all(everyday: bool) -> Chars {
         Chars::between(0, rank(char::MAX), everyday)
     }
 
+    #[inline]
     pub(crate) fn among(characters: &[char]) -> Option<Chars> {
         let (simplest, mut listed) = (*characters.first()?, Vec::new());
         for &character in characters {
@@ -74,6 +80,7 @@ impl Chars {
         Some(Chars { listed: listed.into(), simplest, ..range })
     }
 
+    #[inline]
     pub(crate) fn allows(&self, character: char) -> bool {
         let rank = rank(character);
         self.least <= rank
@@ -81,6 +88,7 @@ impl Chars {
             && (self.listed.is_empty() || self.listed.binary_search(&character).is_ok())
     }
 
+    #[inline]
     pub(crate) fn allowed_among(&self, characters: &[char]) -> Vec<char> {
         let mut allowed = Vec::new();
         for &character in characters {
@@ -91,6 +99,7 @@ impl Chars {
         allowed
     }
 
+    #[inline]
     pub(crate) fn fed(&self, source: &mut Source) -> Option<char> {
         let allowed = |choice| match choice {
             Choice::Int(rank)
@@ -110,6 +119,7 @@ impl Chars {
         }
     }
 
+    #[inline]
     pub(crate) fn record(&self, source: &mut Source, character: char) {
         let window = if self.everyday { (32.0, 126.0) } else { (self.least.into(), self.most.into()) };
         let slot = Slot {
@@ -136,6 +146,7 @@ impl Chars {
         }
     }
 
+    #[inline]
     pub(crate) fn fresh(&self, odds: &Odds, source: &mut Source) -> char {
         let bits = random!(source.state);
         let wanted = match odds[(bits & 15) as usize] {
@@ -175,6 +186,7 @@ impl Chars {
 }
 
 impl Part for Chars {
+    #[inline]
     fn prepare(&mut self, hints: Hints) {
         let mut specials = characters(AWKWARD);
         specials.insert(0, ranked(self.most));
@@ -205,6 +217,7 @@ impl Part for Chars {
 }
 
 impl Generate<char> for Chars {
+    #[inline]
     fn draw(&self, source: &mut Source) -> char {
         let fed = if source.careful { self.fed(source) } else { None };
         let character = fed.unwrap_or_else(|| self.fresh(source.odds, source));
@@ -212,6 +225,7 @@ impl Generate<char> for Chars {
         character
     }
 
+    #[inline]
     fn contains(&self, character: &char) -> bool {
         self.allows(*character)
     }

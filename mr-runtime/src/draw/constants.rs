@@ -147,6 +147,7 @@ impl Found {
     }
 
     /// Reads `Debug` text, which reaches into tables, ranges and structs with no trait of ours.
+    #[inline]
     fn in_debug_text(text: &str) -> Found {
         let (mut found, mut rest) = (Found::default(), text);
         while let Some(first) = rest.chars().next() {
@@ -176,6 +177,7 @@ impl Found {
     }
 }
 
+#[inline]
 fn number_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let goes_on = |at: usize| match bytes[at] {
@@ -192,6 +194,7 @@ fn number_length(text: &str) -> usize {
 }
 
 /// The text inside the quotes that `text` starts with, and the length of the whole.
+#[inline]
 fn unquote(text: &str, quote: char) -> (String, usize) {
     let (mut inner, mut characters) = (String::new(), text[1..].chars());
     while let Some(character) = characters.next()
@@ -203,6 +206,7 @@ fn unquote(text: &str, quote: char) -> (String, usize) {
 }
 
 /// The character that is meant by what follows a backslash.
+#[inline]
 fn escaped(characters: &mut std::str::Chars) -> char {
     match characters.next() {
         Some('n') => '\n',
@@ -226,6 +230,7 @@ fn escaped(characters: &mut std::str::Chars) -> char {
 struct Enough(String);
 
 impl Write for Enough {
+    #[inline]
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.0.push_str(text);
         if self.0.len() < 4096 { Ok(()) } else { Err(fmt::Error) }

@@ -60,6 +60,7 @@ pub trait Alphabet {
     fn alphabet(&self, text: &str) -> Chars;
 }
 
+#[inline]
 fn among(characters: &[char], text: &str) -> Chars {
     Chars::among(characters).unwrap_or_else(|| refuse(format!("`{text}` has no characters to draw")))
 }

@@ -234,6 +234,7 @@ macro_rules! floats {
 }
 floats!(f32: true, f64: false);
 
+#[inline]
 pub fn chars(low: Bound<Number>, high: Bound<Number>, text: &str) -> Chars {
     let ranks = whole("char", low, high, (0, rank(char::MAX).into()), Role::Char, text);
     Chars::between(

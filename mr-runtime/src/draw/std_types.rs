@@ -27,9 +27,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// Implements `Draw` from a default domain, the domain `any()`, and the trait's other items.
+/// Implements `Draw` from a default domain, the domain `any()` if that is another, and the trait's other items.
 macro_rules! draw {
-    ([$($generics:tt)*] $type:ty: $domain:expr, $any:expr $(, $($items:tt)*)?) => {
+    ([$($generics:tt)*] $type:ty: $domain:expr $(, $any:expr)? $(; $($items:tt)*)?) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Draw for $type {
             #[inline]
@@ -42,10 +42,12 @@ macro_rules! draw {
                 $domain
             }
 
-            #[inline]
-            fn __any() -> Domain<Self> {
-                $any
-            }
+            $(
+                #[inline]
+                fn __any() -> Domain<Self> {
+                    $any
+                }
+            )?
 
             $($($items)*)?
         }
@@ -71,7 +73,7 @@ fn nudge_integer<T: Copy + TryInto<i128> + TryFrom<i128>>(value: &mut T, nudger:
 
 macro_rules! integers {
     ($($int:ty)*) => {$(
-        draw!([] $int: unbounded(), between(<$int>::MIN, <$int>::MAX), written_as!("{}");
+        draw!([] $int: unbounded(), between(<$int>::MIN, <$int>::MAX); written_as!("{}");
             #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 nudge_integer(self, nudger);
@@ -95,7 +97,7 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 macro_rules! floats {
     ($($float:ty: $single:literal),*) => {$(
-        draw!([] $float: unbounded(), between(<$float>::MIN, <$float>::MAX),
+        draw!([] $float: unbounded(), between(<$float>::MIN, <$float>::MAX);
             #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 *self = nudger.float(*self as f64, $single) as $float;
@@ -114,14 +116,14 @@ fn listed<T: Clone + Debug + PartialEq + 'static>(values: &[T]) -> Domain<T> {
     one_of(values.to_vec(), T::eq, "")
 }
 
-draw!([] (): listed(&[()]), Self::__domain(), written_as!("{:?}"););
-draw!([] bool: listed(&[false, true]), Self::__domain(), written_as!("{}"););
-draw!([] char: Box::new(Chars::all(true)), Box::new(Chars::all(false)), written_as!("{:?}"););
-draw!([] Ordering: listed(&[Ordering::Equal, Ordering::Less, Ordering::Greater]), Self::__domain(), written_as!("std::cmp::Ordering::{:?}"););
-draw!([T: ?Sized + 'static] PhantomData<T>: listed(&[PhantomData]), Self::__domain());
-draw!([] Ipv4Addr: adapted(<[u8; 4]>::__any(), |octets| Some(octets.into()), Ipv4Addr::octets), Self::__domain());
-draw!([] Ipv6Addr: adapted(<[u16; 8]>::__any(), |parts| Some(parts.into()), Ipv6Addr::segments), Self::__domain());
-draw!([] Duration: unbounded(), Duration::range(Bound::Included(0.number()), Bound::Included(Duration::MAX.as_nanos().number()), "any()"),
+draw!([] (): listed(&[()]); written_as!("{:?}"););
+draw!([] bool: listed(&[false, true]); written_as!("{}"););
+draw!([] char: Box::new(Chars::all(true)), Box::new(Chars::all(false)); written_as!("{:?}"););
+draw!([] Ordering: listed(&[Ordering::Equal, Ordering::Less, Ordering::Greater]); written_as!("std::cmp::Ordering::{:?}"););
+draw!([T: ?Sized + 'static] PhantomData<T>: listed(&[PhantomData]));
+draw!([] Ipv4Addr: adapted(<[u8; 4]>::__any(), |octets| Some(octets.into()), Ipv4Addr::octets));
+draw!([] Ipv6Addr: adapted(<[u16; 8]>::__any(), |parts| Some(parts.into()), Ipv6Addr::segments));
+draw!([] Duration: unbounded(), Duration::range(Bound::Included(0.number()), Bound::Included(Duration::MAX.as_nanos().number()), "any()");
     #[inline]
     fn __write(&self, out: &mut String) -> fmt::Result {
         write!(out, "std::time::Duration::new({}, {})", self.as_secs(), self.subsec_nanos())
@@ -136,13 +138,13 @@ fn string<C: Collection<Item = char>>(everyday: bool) -> Domain<C> {
     C::domain(Box::new(Text::new(Chars::all(everyday), default_lengths().0)))
 }
 
-draw!([] String: string(true), string(false), written_as!("String::from({:?})"););
-draw!([] Box<str>: string(true), string(false), written_as!("Box::<str>::from({:?})"););
-draw!([] Rc<str>: string(true), string(false), written_as!("std::rc::Rc::<str>::from({:?})"););
-draw!([] Arc<str>: string(true), string(false), written_as!("std::sync::Arc::<str>::from({:?})"););
-draw!([] Cow<'static, str>: string(true), string(false), written_as!("std::borrow::Cow::from({:?})"););
-draw!([] PathBuf: string(true), string(false), written_as!("std::path::PathBuf::from({:?})"););
-draw!([] &'static str: string(true), string(false), written_as!("{:?}"););
+draw!([] String: string(true), string(false); written_as!("String::from({:?})"););
+draw!([] Box<str>: string(true), string(false); written_as!("Box::<str>::from({:?})"););
+draw!([] Rc<str>: string(true), string(false); written_as!("std::rc::Rc::<str>::from({:?})"););
+draw!([] Arc<str>: string(true), string(false); written_as!("std::sync::Arc::<str>::from({:?})"););
+draw!([] Cow<'static, str>: string(true), string(false); written_as!("std::borrow::Cow::from({:?})"););
+draw!([] PathBuf: string(true), string(false); written_as!("std::path::PathBuf::from({:?})"););
+draw!([] &'static str: string(true), string(false); written_as!("{:?}"););
 
 fn write_all<'a, T: Draw>(
     out: &mut String,
@@ -161,7 +163,7 @@ fn write_all<'a, T: Draw>(
 macro_rules! collections {
     ($([$($generics:tt)*] $collection:ty, $brackets:expr, |$whole:ident| $numbers:expr;)*) => {$(
         draw!([$($generics)*] $collection:
-            sequence(Draw::__domain(), default_lengths()), sequence(Draw::__any(), default_lengths()),
+            sequence(Draw::__domain(), default_lengths()), sequence(Draw::__any(), default_lengths());
             #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 let $whole = self;
@@ -198,7 +200,7 @@ fn in_steady_order<'a, K: Debug + 'a, V: 'a>(
     entries.into_iter().map(|(_, value)| value)
 }
 
-draw!([T: Draw, const N: usize] [T; N]: each(T::__domain()), each(T::__any()),
+draw!([T: Draw, const N: usize] [T; N]: each(T::__domain()), each(T::__any());
     #[inline]
     fn __nudge(&mut self, nudger: &mut Nudger) {
         self.iter_mut().for_each(|item| item.__nudge(nudger));
@@ -210,7 +212,7 @@ draw!([T: Draw, const N: usize] [T; N]: each(T::__domain()), each(T::__any()),
     }
 );
 
-draw!([T: Draw] &'static [T]: lent(Vec::__domain()), lent(Vec::__any()),
+draw!([T: Draw] &'static [T]: lent(Vec::__domain()), lent(Vec::__any());
     #[inline]
     fn __write(&self, out: &mut String) -> fmt::Result {
         write_all(out, ["(&[", "]).as_slice()"], *self)
@@ -218,7 +220,7 @@ draw!([T: Draw] &'static [T]: lent(Vec::__domain()), lent(Vec::__any()),
 );
 draw!([T: Draw] &'static T: lent(T::__domain()), lent(T::__any()));
 
-draw!([T: Draw] Option<T>: option(T::__domain()), option(T::__any()),
+draw!([T: Draw] Option<T>: option(T::__domain()), option(T::__any());
     #[inline]
     fn __nudge(&mut self, nudger: &mut Nudger) {
         self.iter_mut().for_each(|inner| inner.__nudge(nudger));
@@ -245,7 +247,7 @@ fn result<T: 'static, E: 'static>(ok: Domain<T>, err: Domain<E>) -> Domain<Resul
     ])
 }
 
-draw!([T: Draw, E: Draw] Result<T, E>: result(T::__domain(), E::__domain()), result(T::__any(), E::__any()),
+draw!([T: Draw, E: Draw] Result<T, E>: result(T::__domain(), E::__domain()), result(T::__any(), E::__any());
     #[inline]
     fn __nudge(&mut self, nudger: &mut Nudger) {
         self.iter_mut().for_each(|inner| inner.__nudge(nudger));
@@ -256,7 +258,7 @@ macro_rules! wrappers {
     ($($wrapper:ident[$($bound:tt)*] $new:expr, $open:literal, |$whole:ident| $inner:expr, $place:expr;)*) => {$(
         draw!([T: Draw $($bound)*] $wrapper<T>:
             adapted(T::__domain(), |inner| Some($new(inner)), |$whole| $inner),
-            adapted(T::__any(), |inner| Some($new(inner)), |$whole| $inner),
+            adapted(T::__any(), |inner| Some($new(inner)), |$whole| $inner);
             #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 let $whole = self;
@@ -287,12 +289,10 @@ fn in_order<T: PartialOrd>((a, b): (T, T)) -> (T, T) {
 }
 
 draw!([T: Draw + PartialOrd] Range<T>:
-    adapted(<(T, T)>::__domain(), |ends| Some(in_order(ends)).map(|(a, b)| a..b), |range| (range.start.clone(), range.end.clone())),
-    Self::__domain()
+    adapted(<(T, T)>::__domain(), |ends| Some(in_order(ends)).map(|(a, b)| a..b), |range| (range.start.clone(), range.end.clone()))
 );
 draw!([T: Draw + PartialOrd] RangeInclusive<T>:
-    adapted(<(T, T)>::__domain(), |ends| Some(in_order(ends)).map(|(a, b)| a..=b), |range| range.clone().into_inner()),
-    Self::__domain()
+    adapted(<(T, T)>::__domain(), |ends| Some(in_order(ends)).map(|(a, b)| a..=b), |range| range.clone().into_inner())
 );
 
 /// `Draw::__write` for values of different types.
@@ -317,7 +317,7 @@ fn write_tuple(out: &mut String, parts: &[&dyn Written]) -> fmt::Result {
 
 macro_rules! tuples {
     ($($part:ident $index:tt)+) => {
-        draw!([$($part: Draw),+] ($($part,)+): tuple(($($part::__domain(),)+)), tuple(($($part::__any(),)+)),
+        draw!([$($part: Draw),+] ($($part,)+): tuple(($($part::__domain(),)+)), tuple(($($part::__any(),)+));
             #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 $(self.$index.__nudge(nudger);)+

@@ -1,4 +1,6 @@
 //! Strings: words, digits, small alphabets, the function's own texts, and near copies of each other.
+//!
+//! Each function is `#[inline]` so that it is compiled only for a user who draws text.
 
 use super::chars::Chars;
 use super::constants::Hints;
@@ -18,10 +20,12 @@ pub(crate) struct Text {
 }
 
 impl Text {
+    #[inline]
     pub(crate) fn new(chars: Chars, lengths: Ints) -> Text {
         Text { chars, lengths, phrases: Vec::new(), exact_phrases: 0, numerals: Vec::new() }
     }
 
+    #[inline]
     fn run(&self, length: usize, odds: &Odds, source: &mut Source) -> Vec<char> {
         let mut text = vec!['\0'; length];
         let (slots, mut at) = (text.as_mut_slice(), 0);
@@ -32,6 +36,7 @@ impl Text {
         text
     }
 
+    #[inline]
     fn fresh(&self, source: &mut Source) -> Vec<char> {
         let (bits, has_phrases) = (source.bits(), self.exact_phrases > 0);
         let odds = match source.style {
@@ -59,6 +64,7 @@ impl Text {
     }
 
     /// Constants with a little other text between them.
+    #[inline]
     fn spliced(&self, source: &mut Source) -> Vec<char> {
         let (pieces, mut text) = ([1, 1, 2, 2, 3, 3, 4, 6][source.roll(8)], Vec::new());
         for _ in 0..pieces {
@@ -83,6 +89,7 @@ impl Text {
         self.fitted(text, if pieces == 1 { self.lengths.most } else { self.lengths.high }, source)
     }
 
+    #[inline]
     fn echoed(&self, source: &mut Source) -> Vec<char> {
         source.forget_other_groups();
         let odds = [Style::Uniform.odds(), Style::Small.odds(), Style::Round.odds()][source.roll(3)];
@@ -109,6 +116,7 @@ impl Text {
         self.fitted(self.chars.allowed_among(&text), self.lengths.high, source)
     }
 
+    #[inline]
     fn fitted(&self, mut text: Vec<char>, longest: i128, source: &mut Source) -> Vec<char> {
         text.truncate(usize::try_from(longest).unwrap_or(usize::MAX));
         let missing = (self.lengths.low as usize).saturating_sub(text.len());
@@ -116,6 +124,7 @@ impl Text {
         text
     }
 
+    #[inline]
     fn fed(&self, source: &mut Source) -> Vec<char> {
         let length = self.lengths.fed(source).unwrap_or_else(|| self.lengths.fresh(source));
         super::sequence::check_replayed_length(length, &self.lengths);
@@ -124,6 +133,7 @@ impl Text {
         })
     }
 
+    #[inline]
     fn record(&self, text: &[char], source: &mut Source) {
         let length_at = source.tape.choices.len();
         source.within(|| format!(".{LENGTH}"), |source| self.lengths.record(source, text.len() as i128));
@@ -135,10 +145,12 @@ impl Text {
 }
 
 impl Part for Text {
+    #[inline]
     fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
         vec![(LENGTH, &mut self.lengths)]
     }
 
+    #[inline]
     fn prepare(&mut self, hints: Hints) {
         self.chars.prepare(hints);
         self.lengths.prepare(hints);
@@ -171,6 +183,7 @@ impl Part for Text {
 }
 
 impl Generate<Vec<char>> for Text {
+    #[inline]
     fn draw(&self, source: &mut Source) -> Vec<char> {
         let text = if source.careful && source.is_fed() { self.fed(source) } else { self.fresh(source) };
         if source.recording {
@@ -179,6 +192,7 @@ impl Generate<Vec<char>> for Text {
         text
     }
 
+    #[inline]
     fn contains(&self, text: &Vec<char>) -> bool {
         self.lengths.allows(text.len() as i128) && text.iter().all(|&character| self.chars.allows(character))
     }

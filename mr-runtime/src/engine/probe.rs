@@ -10,6 +10,7 @@
 
 use super::judge::{Care, Case, Outcome, Runner, Start};
 use crate::compare::gaps::Gap;
+use crate::compare::places::Places;
 use crate::draw::nudge::{BUCKETS, FLOAT_BUCKETS, Nudge, direction, ulp};
 use crate::draw::tape::Choice;
 use crate::lists::mapped;
@@ -40,7 +41,7 @@ type Sample = Vec<Option<f64>>;
 
 pub(super) fn excuse(runner: &mut Runner, case: &Case) -> Option<Excuse> {
     let excuse = excuse_each_comparison(runner, case);
-    runner.group.comparison.gaps.excused.clear();
+    runner.group.comparison.gaps.excused = Places::default();
     excuse
 }
 
@@ -82,7 +83,7 @@ impl Probe<'_, '_> {
             if left_open.contains(&gap.site) {
                 continue;
             }
-            self.runner.group.comparison.gaps.excused.insert(gap.place, allowed[at]);
+            self.runner.group.comparison.gaps.excused.set(gap.place, allowed[at]);
             worst = worst.max(Some(match gap.excess > GROSS * gap.size {
                 false => Excuse::Slight,
                 true if gap.excess <= by_slope[at] => Excuse::IllConditioned,
@@ -108,15 +109,15 @@ impl Probe<'_, '_> {
     }
 
     fn sample(&mut self, case: &Case, nudge: Nudge) -> Sample {
-        let followed = self.runner.group.comparison.gaps.followed.insert(Default::default());
+        let followed = self.runner.group.comparison.gaps.followed.insert(Places::default());
         for gap in &self.gaps {
-            followed.insert(gap.place, f64::NAN);
+            followed.set(gap.place, f64::NAN);
         }
         self.runner.once(Start::Replay(case), Care { nudge, ..Care::default() });
         let group = &mut self.runner.group;
         let followed = group.comparison.gaps.followed.take().unwrap_or_default();
         let moved = if nudge == Nudge::Nothing { !group.source.misfit } else { group.nudger.moved };
-        mapped(&self.gaps, |gap| followed.get(&gap.place).copied().filter(|gap| moved && !gap.is_nan()))
+        mapped(&self.gaps, |gap| followed.get(gap.place).filter(|gap| moved && !gap.is_nan()))
     }
 
     /// Most failures are real, and shrinking meets thousands. Four runs show that nothing moves the gap nearly enough.
