@@ -12,3 +12,4 @@ mod operators;
 mod outputs;
 mod papers;
 mod rounding;
+mod shadowing;

@@ -6,8 +6,8 @@ use crate::program::{Specimens, seeded};
 fn every_planted_fault_is_found_on_every_seed() {
     for seed in 1..=4 {
         let printed = seeded("faults::", seed);
-        printed.has(0, 20);
-        assert_eq!(printed.text.matches("metamorphic relation violated").count(), 20, "{}", printed.text);
+        printed.has(0, 21);
+        assert_eq!(printed.text.matches("metamorphic relation violated").count(), 21, "{}", printed.text);
     }
 }
 
@@ -16,6 +16,22 @@ fn every_false_relation_in_the_papers_is_refuted() {
     let printed = seeded("papers::", 1);
     printed.has(0, 29);
     assert_eq!(printed.text.matches("metamorphic relation violated").count(), 29, "{}", printed.text);
+}
+
+#[test]
+fn a_number_behind_an_alias_is_judged_as_the_primitive_is() {
+    for seed in 1..=3 {
+        let [spelt, named] = ["spelt", "named"].map(|module| {
+            let printed = seeded(&format!("aliases::{module} --nocapture --test-threads 1"), seed);
+            printed.has(4, 5);
+            // A token holds a hash of its test's name.
+            let lines = printed.text.lines().filter(|line| {
+                !line.contains("MR_REPLAY") && !line.starts_with("test result") && !line.contains("-->")
+            });
+            lines.collect::<Vec<_>>().join("\n").replace(module, "")
+        });
+        assert_eq!(spelt, named);
+    }
 }
 
 #[test]

@@ -44,6 +44,15 @@ fn in_a_match_pattern(code: i64) -> i64 {
     }
 }
 
+#[metamorphic(dmo = "Double(code)", rel = "eq(2*f)")]
+fn in_a_negative_pattern(code: i64) -> i64 {
+    #![deny(unreachable_patterns)]
+    match code {
+        -70_701 => 0,
+        _ => code,
+    }
+}
+
 fn is_next(a: u64, b: u64) -> bool {
     a + 1 == b
 }

@@ -1,6 +1,7 @@
 //! Tests that are meant to fail, or that need a watcher. `cargo test` does not run this program; tests/runs does, and
 //! reads what it prints.
 
+mod aliases;
 mod faults;
 mod papers;
 mod reports;
