@@ -79,11 +79,11 @@ impl Emitter<'_> {
         let declared =
             if self.in_closure { declared } else { (self.hoisted.extend(declared), TokenStream::new()).1 };
         let callee = self.callee();
-        let (mut copies, mut nudges) = (TokenStream::new(), TokenStream::new());
+        let (mut copies, mut passes) = (TokenStream::new(), TokenStream::new());
         for (at, name) in names.iter().enumerate() {
             let (input, copy) = (&callee.inputs[at], copy_of(&values[at], callee.storages[at].primitive));
             copies.extend(quote!(#name = #copy;));
-            nudges.extend(quote!(#input.nudge(&mut #group.nudger, &mut #name);));
+            passes.extend(quote!(#input.pass(&mut *#group, &mut #name);));
         }
         let still_valid = self.frame.valid.as_ref().map(|valid| {
             let skip = self.skip(quote!(FollowUpInvalid));
@@ -104,9 +104,9 @@ impl Emitter<'_> {
             #declared
             #copies
             if #group.careful {
-                #nudges
+                #passes
                 #still_valid
-                if !#group.enter(__mr::Call::#role, &[#(&#names),*]) { #stop }
+                if !#group.enter(&__mr::Call::#role) { #stop }
             }
             #calling
             let __mr_output = #invocation;

@@ -52,9 +52,16 @@ fn misused(name: &Ident) -> Option<String> {
     ))
 }
 
-fn exact_literal(end: &Option<Box<Expr>>) -> Option<TokenStream> {
-    let literal = literal(end.as_deref()?, false)?;
-    literal.is_exact().then_some(literal.code())
+/// The runtime's description of a range that has literals at both ends and is not empty.
+pub(super) fn literal_range(expr: &Expr) -> Option<TokenStream> {
+    let Expr::Range(range) = bare(expr) else { return None };
+    let (low, high) = (literal(range.start.as_deref()?, false)?, literal(range.end.as_deref()?, false)?);
+    if !low.is_exact() || !high.is_exact() || low.nearest >= high.nearest {
+        return None;
+    }
+    let (low, high, is_closed) = (low.code(), high.code(), matches!(range.limits, RangeLimits::Closed(_)));
+    let text = spelling::expression(range);
+    Some(quote!(&__mr::LiteralRange(#low, #high, #is_closed, #text)))
 }
 
 type Witness<'w> = Option<&'w TokenStream>;
@@ -66,9 +73,8 @@ impl Emitter<'_> {
             Expr::Range(range) => {
                 self.refuse_if_empty(range);
                 let witness = witness.cloned().unwrap_or_else(|| self.natural_type(range));
-                if let (Some(low), Some(high)) = (exact_literal(&range.start), exact_literal(&range.end)) {
-                    let is_closed = matches!(range.limits, RangeLimits::Closed(_));
-                    return quote_spanned!(span=> __mr::literal_range(#witness, &[#low, #high], #is_closed, #text));
+                if let Some(range) = literal_range(expr) {
+                    return quote_spanned!(span=> __mr::literal_range(#witness, #range));
                 }
                 let [low, high] = self.ends(range, &quote!(__mr_type));
                 quote_spanned!(span=> (match #witness { __mr_type => __mr::range(__mr_type, #low, #high, #text) }))
@@ -248,6 +254,9 @@ impl Emitter<'_> {
     }
 
     fn lengths(&mut self, expr: &Expr) -> TokenStream {
+        if let Some(range) = literal_range(expr) {
+            return quote!(__mr::literal_lengths(#range));
+        }
         let text = spelling::expression(bare(expr));
         let lengths = match bare(expr) {
             Expr::Range(range) => {

@@ -1,6 +1,6 @@
 //! The code that runs once, before any group: it builds an `Input` for each parameter and variable.
 
-use super::domain::Needs;
+use super::domain::{Needs, literal_range};
 use super::guide::{Guide, guides};
 use super::mutate::Place;
 use super::scope::{Emitter, View};
@@ -95,6 +95,14 @@ impl Emitter<'_> {
         needs_draw: bool,
     ) -> TokenStream {
         let span = witness.span();
+        // The commonest setting is one call, which compiles in half the time of its general form.
+        if let ([only], true) = (entries, needs_draw)
+            && only.path.is_empty()
+            && let Some(range) = literal_range(only.domain)
+        {
+            let limits = only.needs == Needs::Limits;
+            return quote_spanned!(span=> let mut #name = __mr::ranged_input(__mr_run, #label, #witness, #range, #limits););
+        }
         let mut code = if needs_draw {
             quote_spanned!(span=> let mut #name = __mr::drawable_input(#label, #witness);)
         } else {

@@ -69,9 +69,8 @@ pub fn tests(
             use #runtime as __mr;
             let _ = self::#holder;
             #bodies
-            static __MR_FUNCTION: __mr::Function = #described;
-            static __MR_TESTS: &[__mr::Test] = &[#descriptions];
-            __MR_TESTS
+            const __MR_FUNCTION: __mr::Function = #described;
+            &[#descriptions]
         }
     };
     Ok([holder, quote!(mod #module { #wrappers })])

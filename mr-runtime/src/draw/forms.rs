@@ -3,7 +3,7 @@
 use super::Domain;
 use super::chars::Chars;
 use super::combine::one_of;
-use super::ranges::{End, Ranged, bounds_of, chars, whole};
+use super::ranges::{End, LiteralRange, Ranged, bounds_of, chars, whole};
 use super::sequence::{LENGTHS_OF_TYPE, Lengths};
 use super::tape::Role;
 use super::text::Text;
@@ -50,6 +50,12 @@ pub fn lengths(range: &impl LengthRange, text: &str) -> Lengths {
         ));
     }
     Lengths(lengths)
+}
+
+#[inline]
+pub fn literal_lengths(range: &LiteralRange) -> Lengths {
+    let (low, high) = range.bounds();
+    lengths(&Ends(low, high), range.3)
 }
 
 /// The characters of `text`: a range of them, or a string of them.

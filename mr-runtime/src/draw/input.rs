@@ -3,6 +3,7 @@
 use super::combine::Overwritten;
 use super::constants::{Found, Hints};
 use super::nudge::{Nudge, Nudger};
+use super::ranges::{LiteralRange, Numeric, literal_range};
 use super::{Domain, Draw, Part};
 use crate::compare::Op;
 use crate::engine::{Group, Run};
@@ -82,6 +83,23 @@ pub struct Input<T> {
 
 pub fn drawable_input<T: Draw>(name: &'static str, _: Type<T>) -> Input<T> {
     Input::new(name, drawable())
+}
+
+/// An input with a range as its `domain` if that `limits` it, and otherwise as its `source`.
+pub fn ranged_input<T: Draw + Numeric>(
+    run: &Run,
+    name: &'static str,
+    of_type: Type<T>,
+    range: &LiteralRange,
+    limits: bool,
+) -> Input<T> {
+    let mut input = drawable_input(name, of_type);
+    if limits {
+        input.domain(&|| literal_range(of_type, range));
+    } else {
+        input.source(run, literal_range(of_type, range));
+    }
+    input
 }
 
 fn part_at<'a>(whole: &'a mut dyn Part, path: &[&str]) -> Option<&'a mut dyn Part> {
@@ -169,14 +187,20 @@ impl<T: Clone + Debug + 'static> Input<T> {
         }
     }
 
+    /// Draws a value, and logs it if the group is logged.
     pub fn draw(&self, group: &mut Group) -> T {
         match self.source {
             Some(ref source) if !group.careful => source.draw(&mut group.source),
-            _ => self.draw_carefully(group),
+            _ => {
+                let value = self.draw_unseen(group);
+                self.show(group, &value);
+                value
+            }
         }
     }
 
-    fn draw_carefully(&self, group: &mut Group) -> T {
+    /// For a value that an `example` may still change, or that has no name as a whole.
+    pub fn draw_unseen(&self, group: &mut Group) -> T {
         let Some(domain) = &self.source else {
             refuse(format!("`{}` has nowhere to be drawn from", self.name))
         };
@@ -191,8 +215,14 @@ impl<T: Clone + Debug + 'static> Input<T> {
         group.show(self.name, value, &self.abilities);
     }
 
+    /// Readies an argument of a careful group's next call.
+    pub fn pass(&self, group: &mut Group, argument: &mut T) {
+        self.nudge(&mut group.nudger, argument);
+        group.note_argument(argument);
+    }
+
     /// Moves the numbers of an argument as the probe asks, but never out of a domain that the argument is in.
-    pub fn nudge(&self, nudger: &mut Nudger, argument: &mut T) {
+    fn nudge(&self, nudger: &mut Nudger, argument: &mut T) {
         if nudger.nudge == Nudge::Nothing {
             return;
         }

@@ -71,15 +71,23 @@ pub fn range<T: Ranged>(_: Type<T>, low: Bound<Number>, high: Bound<Number>, tex
     T::range(low, high, text)
 }
 
-/// The commonest range, which takes the compiler far less than its general form.
-pub fn literal_range<T: Numeric>(
-    _: Type<T>,
-    [low, high]: &[Literal; 2],
-    is_closed: bool,
-    text: &str,
-) -> Domain<T> {
-    let end = if is_closed { Bound::Included(high.number()) } else { Bound::Excluded(high.number()) };
-    T::range(Bound::Included(low.number()), end, text)
+/// A range between two literals: its ends, whether it is closed, and its text. This is the commonest domain, and as one
+/// constant it takes the compiler far less than its general form.
+pub struct LiteralRange(pub Literal, pub Literal, pub bool, pub &'static str);
+
+impl LiteralRange {
+    pub(super) fn bounds(&self) -> (Bound<Number>, Bound<Number>) {
+        let LiteralRange(low, high, is_closed, _) = self;
+        (
+            Bound::Included(low.number()),
+            if *is_closed { Bound::Included(high.number()) } else { Bound::Excluded(high.number()) },
+        )
+    }
+}
+
+pub fn literal_range<T: Numeric>(_: Type<T>, range: &LiteralRange) -> Domain<T> {
+    let (low, high) = range.bounds();
+    T::range(low, high, range.3)
 }
 
 pub(crate) fn bounds_of<T, E: End<T>>(range: &impl RangeBounds<E>) -> (Bound<Number>, Bound<Number>) {

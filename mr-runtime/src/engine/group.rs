@@ -7,7 +7,7 @@ use crate::draw::Source;
 use crate::draw::constants::Constants;
 use crate::draw::input::Abilities;
 use crate::draw::nudge::{Nudge, Nudger};
-use crate::lists::mapped;
+
 use crate::skip::Skip;
 use std::fmt::Debug;
 
@@ -87,6 +87,8 @@ pub struct Group {
     pub(crate) unchanged: bool,
     pub(crate) calls: Calls,
     pub(crate) log: Option<Log>,
+    /// Those of the next call, if the group is logged.
+    pub(super) arguments: Vec<String>,
     /// How many numbers the nudger had read when each call began.
     pub(crate) read_by_call: Vec<usize>,
     pub(super) watch: Option<Limited>,
@@ -107,6 +109,7 @@ impl Group {
             unchanged: false,
             calls: Calls::All,
             log: None,
+            arguments: Vec::new(),
             read_by_call: Vec::new(),
             watch: None,
         }
@@ -146,8 +149,15 @@ impl Group {
         }
     }
 
+    pub(crate) fn note_argument(&mut self, argument: &dyn Debug) {
+        if self.log.is_some() {
+            self.arguments.push(format!("{argument:?}"));
+        }
+    }
+
     /// Notes a call that is about to be made. False means that the group is to stop here.
-    pub fn enter(&mut self, role: Call, arguments: &[&dyn Debug]) -> bool {
+    pub fn enter(&mut self, &role: &Call) -> bool {
+        let arguments = std::mem::take(&mut self.arguments);
         if self.calls == Calls::None || (self.calls == Calls::Source && role != Call::Source) {
             return false;
         }
@@ -155,7 +165,6 @@ impl Group {
             self.read_by_call.push(self.nudger.read.len());
         }
         if let Some(log) = &mut self.log {
-            let arguments = mapped(arguments, |argument| format!("{argument:?}"));
             log.calls.push(CallLog { role, arguments, output: None, states: Vec::new() });
             if let Some(watch) = &self.watch {
                 watch.note(log, self.example, &self.source.tape.choices);

@@ -138,10 +138,15 @@ impl<'a> Runner<'a> {
         group.comparison.gaps.failed.clear();
         group.nudger.start(care.nudge);
         group.read_by_call.clear();
+        group.arguments.clear();
         (group.phase, group.wants_changes, group.comparison.last_gap) = (Phase::Drawing, true, None);
         group.forget_what_it_saw();
         let clock = group.watch.as_ref().map(|watch| watch.start());
         let result = catch(|| (self.body)(&mut self.group));
+        // The inputs drawn so far are no example of anything.
+        if let (Err(_), Phase::Drawing, Some(log)) = (&result, self.group.phase, &mut self.group.log) {
+            log.inputs.clear();
+        }
         let outcome = self.outcome_of(result.map(|verdict| self.group.settle(self.test, verdict)));
         match clock.and_then(|clock| clock.overrun()) {
             Some(limit) if !outcome.is_failure() => Outcome::TimedOut(limit),

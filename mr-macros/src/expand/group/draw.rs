@@ -71,7 +71,7 @@ impl Builder<'_> {
             self.setup.extend(quote!(#input.prepare(__mr_run, #owner);));
             self.draw_slot(slot, input, settings);
         }
-        self.show(if is_first { 0 } else { count }, &inputs);
+
         self.emitter.frame.clone()
     }
 
@@ -106,27 +106,29 @@ impl Builder<'_> {
                 }
             }
         }
-        let drawn = quote!(#input.draw(__mr_group));
+        let is_whole =
+            emitter.frame.bindings.iter().any(|binding| binding.slot == slot && binding.path.is_empty());
+        if is_whole && wholes.is_empty() && parts.is_empty() {
+            return self.steps.extend(quote!(let #value = #input.draw(__mr_group);));
+        }
+        let drawn = quote!(#input.draw_unseen(__mr_group));
         let drawn =
             if wholes.is_empty() { drawn } else { quote!(match __mr_group.example { #wholes _ => #drawn }) };
-        self.steps.extend(quote!(let mut #value = #drawn; #parts));
+        let shown = if is_whole { quote!(#input.show(__mr_group, &#value);) } else { self.show_parts(slot) };
+        self.steps.extend(quote!(let mut #value = #drawn; #parts if __mr_group.careful { #shown }));
     }
 
-    /// Logs each drawn name, so that a report can print it and `keep` can give it.
-    fn show(&mut self, first_slot: usize, inputs: &[Ident]) {
-        let frame = &self.emitter.frame;
-        let is_whole =
-            |slot| frame.bindings.iter().any(|binding| binding.slot == slot && binding.path.is_empty());
+    /// Logs each name that a pattern binds, so that a report can print it and `keep` can give it.
+    fn show_parts(&self, slot: usize) -> TokenStream {
         let mut shown = TokenStream::new();
-        for binding in &frame.bindings {
-            let (input, place, name) =
-                (&inputs[binding.slot], self.emitter.place_of(binding), binding.ident.to_string());
-            if binding.slot >= first_slot && binding.path.is_empty() {
-                shown.extend(quote!(#input.show(__mr_group, &#place);));
-            } else if binding.slot >= first_slot && !is_whole(binding.slot) {
-                shown.extend(quote!(__mr_group.show(#name, &#place, &__mr::abilities(__mr::Type::of(&#place)).mr_abilities());));
+        for binding in &self.emitter.frame.bindings {
+            if binding.slot == slot {
+                let (place, name) = (self.emitter.place_of(binding), binding.ident.to_string());
+                shown.extend(quote! {
+                    __mr_group.show(#name, &#place, &__mr::abilities(__mr::Type::of(&#place)).mr_abilities());
+                });
             }
         }
-        self.steps.extend(quote!(if __mr_group.careful { #shown }));
+        shown
     }
 }
