@@ -131,7 +131,7 @@ pub struct Mention {
 
 pub fn unraw(ident: &Ident) -> String {
     let name = ident.to_string();
-    if name.starts_with("r#") { name[2..].into() } else { name }
+    name.strip_prefix("r#").unwrap_or(&name).into()
 }
 
 /// Every free-standing name in these tokens, those inside macros and format strings too.

@@ -10,7 +10,7 @@ pub use crate::arithmetic::{
     operands,
 };
 pub use crate::collection::{append, lower, prepend, repeat, reverse, rotate, shuffle, upper};
-pub use crate::compare::sameness::sameness;
+pub use crate::compare::sameness::{is_same, sameness};
 pub use crate::compare::ways::{Equality, Order, judge_numbers, sides, test_numbers};
 pub use crate::compare::{Op, Site, Tolerance, field_by, variants_differ};
 pub use crate::draw::Domain;

@@ -26,8 +26,12 @@ fn argument_name(call: &str, parameter: usize) -> Ident {
 
 impl Emitter<'_> {
     /// Skips the group unless these values may be passed. Those equal to `checked` have been found inside their domains.
-    pub(super) fn admit(&self, values: &[Ident], checked: &[Ident], causes: [TokenStream; 2]) -> TokenStream {
-        let [outside, invalid] = causes;
+    pub(super) fn admit(
+        &self,
+        values: &[Ident],
+        checked: &[Ident],
+        [outside, invalid]: [TokenStream; 2],
+    ) -> TokenStream {
         let (outside, invalid) = (self.skip(outside), self.skip(invalid));
         let mut code = TokenStream::new();
         for (at, limits) in self.frame.limits.iter().enumerate() {
@@ -57,7 +61,7 @@ impl Emitter<'_> {
             let new = &values[at];
             match self.callee().storages[at].primitive {
                 _ if old == new => {}
-                Some(_) => same.push(quote!(#old == #new)),
+                Some(_) => same.push(quote!(__mr::is_same(#old, #new))),
                 None => same.push(quote!(__mr::sameness(__mr::Type::of(&#old)).mr_same()(&#old, &#new))),
             }
         }

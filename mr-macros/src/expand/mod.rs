@@ -1,5 +1,7 @@
 //! Emits a function's tests.
 //!
+//! Generated code knows the runtime as `__mr`.
+//!
 //! The code of each test goes in a function beside the user's, so that its expressions see exactly what that module
 //! sees. The module `mr_<fn>` holds only the `#[test]` functions, which reach it through `super`. That path does not
 //! resolve from inside a function body, where tests would never run, so the mistake is a compile error, which

@@ -155,7 +155,12 @@ impl Emitter<'_> {
         let site =
             quote!(&__mr::Site { op: #op, left: #left_text, right: #right_text, negated: #negated, id: #id });
         if are_primitive {
-            return quote_spanned!(span=> ({ let __mr_held = __mr::judge_numbers(#left, #right, &mut #group.comparison, #site); __mr_held }));
+            return quote_spanned! {span=>
+                ({
+                    let __mr_held = __mr::judge_numbers(#left, #right, &mut #group.comparison, #site);
+                    __mr_held
+                })
+            };
         }
         quote_spanned! {span=>
             (match (&#left, &#right) {

@@ -189,7 +189,10 @@ impl Check<'_> {
 }
 
 pub fn mutated_once(mutations: &[Mutation], errors: &mut Errors) {
-    let lies_in = |inner: &Target, outer: &Target| matches!(inner.text.strip_prefix(outer.text.as_str()), Some(rest) if matches!(rest.as_bytes(), [] | [b'.' | b'[', ..]));
+    let lies_in = |inner: &Target, outer: &Target| {
+        let rest = inner.text.strip_prefix(outer.text.as_str()).map(str::as_bytes);
+        matches!(rest, Some([] | [b'.' | b'[', ..]))
+    };
     for (at, Mutation { target, .. }) in mutations.iter().enumerate() {
         if let Some(earlier) = mutations[..at]
             .iter()

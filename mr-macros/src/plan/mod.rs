@@ -268,8 +268,12 @@ fn check_part(name: &Ident, stage: &Stage, is_last: bool) -> Result<()> {
         usage::Usage::of(&rel.expr, &stage.output(), &[]),
         usage::Usage::of(&dmo.tokens, &stage.output(), &[]),
     );
-    let gives_output = matches!(as_call(&rel.expr), Some((function, operands))
-        if function == "eq" && operands.len() == 1 && !usage::Usage::of(operands[0], &stage.output(), &[]).follow_up);
+    let gives_output = match as_call(&rel.expr) {
+        Some((function, operands)) if function == "eq" && operands.len() == 1 => {
+            !usage::Usage::of(operands[0], &stage.output(), &[]).follow_up
+        }
+        _ => false,
+    };
     if !is_last && !gives_output {
         return fail(
             name,

@@ -13,6 +13,11 @@ pub fn sameness<T>(_: Type<T>) -> Rung<ways![Exactly, ByDebug], Sameness<T>> {
     Rung(PhantomData)
 }
 
+/// The same for a primitive number. A bare `==` on floats would trip a lint in the user's crate.
+pub fn is_same<T: PartialEq>(old: T, new: T) -> bool {
+    old == new
+}
+
 impl<Rest, T: PartialEq> Rung<(Exactly, Rest), Sameness<T>> {
     pub fn mr_same(&self) -> fn(&T, &T) -> bool {
         T::eq

@@ -372,7 +372,8 @@ impl Floats {
             for &(number, reach) in &exact {
                 let value = number.float();
 
-                // Steps are of the constant's own scale where that is small, and stay well above an ulp where it is large.
+                // Steps are of the constant's own scale where that is small, and stay well above an ulp where it
+                // is large.
                 let scale = if value == 0.0 {
                     1.0
                 } else {

@@ -83,6 +83,7 @@ macro_rules! integers {
     )*};
 }
 
+/// A zero becomes a one.
 fn non_zero<I: 'static + TryFrom<u8>, T: 'static + Copy + TryFrom<I> + Into<I>>(
     integers: Domain<I>,
 ) -> Domain<T> {
