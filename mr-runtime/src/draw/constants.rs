@@ -25,7 +25,7 @@ impl Compared {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Constants {
     pub(crate) numbers: Vec<(Number, Compared)>,
     pub(crate) texts: Vec<String>,

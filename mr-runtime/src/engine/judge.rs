@@ -11,7 +11,8 @@ use crate::draw::tape::{Choice, Tape};
 use crate::skip::{Skip, refuse};
 
 /// All that it takes to run a group again.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default)]
+#[cfg_attr(test, derive(Debug))]
 pub(crate) struct Case {
     /// Which `example` gives the source, from 1, or 0 for none.
     pub(crate) example: usize,
@@ -20,7 +21,6 @@ pub(crate) struct Case {
     pub(crate) unstable: bool,
 }
 
-#[derive(Clone)]
 pub(crate) enum Outcome {
     Held,
     Excused(Excuse),

@@ -11,7 +11,6 @@ thread_local! {
     static LOCATION: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
-#[derive(Clone)]
 pub(crate) struct Panic {
     pub(crate) message: String,
     pub(crate) location: Option<String>,

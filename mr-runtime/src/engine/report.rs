@@ -36,7 +36,8 @@ impl Report {
     }
 
     fn row(&mut self, label: &str, text: &str) {
-        _ = write!(self.0, "\n  {label:<11} {}", text.replace('\n', "\n              "));
+        let lines = mapped(pieces(text, |c| c == '\n'), String::from);
+        _ = write!(self.0, "\n  {label:<11} {}", joined(&lines, "\n              "));
     }
 }
 

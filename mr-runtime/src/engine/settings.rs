@@ -15,7 +15,6 @@ const TIME_LIMIT: Duration = Duration::from_millis(250);
 /// Long enough that a busy machine checks the same groups as an idle one.
 pub(super) const TIME_LIMIT_OF_FIXED_SEED: Duration = Duration::from_secs(10);
 
-#[derive(Clone)]
 pub(super) struct Environment {
     seed: Option<u64>,
     cases: Option<u64>,

@@ -35,7 +35,7 @@ enum Kind {
     Raw,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(test, derive(Debug))]
 pub(crate) struct Token {
     test: u16,
     types: u8,
