@@ -34,10 +34,15 @@ fn sift(meta: &mut Meta, conditions: &TokenStream, found: &mut Vec<OnMethod>) ->
     match meta {
         Meta::List(list) if list.path.is_ident("cfg_attr") => {
             let [condition, inner @ ..] = &split_at_commas(list.tokens.clone())[..] else { return true };
-            let (condition, mut rest) = (stream(condition), TokenStream::new());
+            // Nothing is moved unless all of it parses, or an attribute would be both kept and gathered.
+            let mut metas = Vec::new();
             for piece in inner {
-                let Ok(mut meta) = syn::parse2(stream(piece)) else { return true };
-                if sift(&mut meta, &quote!(#conditions #condition,), found) {
+                let Ok(meta) = syn::parse2(stream(piece)) else { return true };
+                metas.push(meta);
+            }
+            let (condition, mut rest) = (stream(condition), TokenStream::new());
+            for meta in &mut metas {
+                if sift(meta, &quote!(#conditions #condition,), found) {
                     rest.extend(quote!(, #meta));
                 }
             }
@@ -68,6 +73,9 @@ fn attributes_of_copy(method: &mut ImplItemFn, shared: &Group) -> Option<TokenSt
             method.attrs.push(attribute);
         }
     }
+    if found.is_empty() {
+        return None;
+    }
     let (mut all_arguments, mut any_condition, mut own) = (quote!(), quote!(), quote!());
     for OnMethod { conditions, arguments } in &found {
         arguments.to_tokens(&mut all_arguments);
@@ -77,8 +85,7 @@ fn attributes_of_copy(method: &mut ImplItemFn, shared: &Group) -> Option<TokenSt
     for OnMethod { conditions, arguments } in &found {
         own.extend(quote!(#[cfg_attr(all(#conditions), #runtime::metamorphic(#arguments))]));
     }
-    (!found.is_empty())
-        .then_some(quote!(#cfgs #[cfg(any(#any_condition))] #[#runtime::metamorphic(#shared)] #own))
+    Some(quote!(#cfgs #[cfg(any(#any_condition))] #[#runtime::metamorphic(#shared)] #own))
 }
 
 /// All of the block from its keyword up to its braces.
