@@ -33,6 +33,10 @@ pub fn holds(texts: &[String], wanted: &str) -> bool {
     texts.iter().any(|text| text == wanted)
 }
 
+pub fn lacks(text: &str, is_unwanted: fn(char) -> bool) -> bool {
+    !text.contains(is_unwanted)
+}
+
 /// The pieces between the characters that `is_gap` picks, empty ones too.
 pub fn pieces(text: &str, is_gap: fn(char) -> bool) -> Vec<&str> {
     mapped(text.split(is_gap), |piece| piece)

@@ -1,6 +1,6 @@
 //! Turns tokens into text as a person would write them, and text into names.
 
-use crate::lists::pieces;
+use crate::lists::lacks;
 use crate::tokens::trees;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -167,7 +167,7 @@ pub fn is_not_in_name(character: char) -> bool {
 }
 
 pub fn is_identifier(text: &str) -> bool {
-    pieces(text, is_not_in_name).len() == 1 && syn::parse_str::<syn::Ident>(text).is_ok()
+    lacks(text, is_not_in_name) && syn::parse_str::<syn::Ident>(text).is_ok()
 }
 
 /// A formula as a name: `f(Inc(a)) == f + 1` gives `f_inc_a_eq_f_plus_1`.

@@ -47,6 +47,10 @@ pub(crate) fn pieces(text: &str, is_gap: fn(char) -> bool) -> Vec<&str> {
     mapped(text.split(is_gap), |piece| piece)
 }
 
+pub(crate) fn replaced(text: &str, is_old: fn(char) -> bool, new: &str) -> String {
+    joined(&mapped(pieces(text, is_old), String::from), new)
+}
+
 // These two are on the passing path, where in a debug build they cost a third of what `collect` does.
 pub(crate) fn characters(text: &str) -> Vec<char> {
     let mut characters = vec!['\0'; text.len()];

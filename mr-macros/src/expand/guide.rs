@@ -1,7 +1,7 @@
 //! Finds the simple bounds in a precondition, by which draws are steered so that few are wasted.
 
 use super::relation::{Op, comparison_of};
-use crate::lists::pieces;
+use crate::lists::lacks;
 use crate::parse::dmo::{Access, Target};
 use crate::tokens::{as_ident, bare, copy, last_name};
 use syn::{BinOp, Expr, Ident, Pat, RangeLimits, UnOp, parse_quote};
@@ -18,7 +18,7 @@ pub struct Guide {
 fn is_constant(expr: &Expr) -> bool {
     match bare(expr) {
         Expr::Lit(_) => true,
-        Expr::Path(path) => pieces(&last_name(&path.path), char::is_lowercase).len() == 1,
+        Expr::Path(path) => lacks(&last_name(&path.path), char::is_lowercase),
         Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)) && is_constant(&unary.expr),
         Expr::Binary(binary) => {
             matches!(binary.op, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_))

@@ -109,6 +109,16 @@ impl Emitter<'_> {
         }
     }
 
+    /// The code of a comparison's sides, and whether both are primitive numbers.
+    fn operands(&mut self, left: &Expr, right: &Expr) -> (TokenStream, TokenStream, bool) {
+        if let Some(left) = self.primitive(left)
+            && let Some(right) = self.primitive(right)
+        {
+            return (left.code, right.code, true);
+        }
+        (self.operand(left), self.operand(right), false)
+    }
+
     fn exactly(&mut self, &Sides { op, left, right, span, .. }: &Sides) -> TokenStream {
         if matches!(op, Op::Eq | Op::Ne) && is_empty_array(right) {
             let (left, wanted) = (self.place(left), op == Op::Eq);
@@ -119,8 +129,8 @@ impl Emitter<'_> {
             let (left, right, wanted) = (self.place(left), self.place(right), op == Op::Eq);
             return quote_spanned!(span=> ((#left == #right) == #wanted));
         }
-        let are_primitive = self.primitive(left).is_some() && self.primitive(right).is_some();
-        let (left, right, question, op) = (self.operand(left), self.operand(right), op.question(), op.code());
+        let ((left, right, are_primitive), question, op) =
+            (self.operands(left, right), op.question(), op.code());
         if are_primitive {
             return quote_spanned!(span=> __mr::test_numbers(#left, #right, #op));
         }
@@ -149,8 +159,8 @@ impl Emitter<'_> {
             if sides.shows_left { spelling::expression(left) } else { String::new() },
             spelling::expression(right),
         );
-        let are_primitive = self.primitive(left).is_some() && self.primitive(right).is_some();
-        let (left, right, question, op) = (self.operand(left), self.operand(right), op.question(), op.code());
+        let ((left, right, are_primitive), question, op) =
+            (self.operands(left, right), op.question(), op.code());
         let (id, (left_text, right_text), group) = (self.number(), texts, &self.group);
         let site =
             quote!(&__mr::Site { op: #op, left: #left_text, right: #right_text, negated: #negated, id: #id });

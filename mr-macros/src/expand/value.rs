@@ -6,7 +6,7 @@
 use super::literal::{has_float_literal, literal};
 use super::scope::{Emitter, Use, View};
 use crate::errors::nearest;
-use crate::lists::{each, holds, mapped};
+use crate::lists::{each, holds, lacks, mapped};
 use crate::spelling;
 use crate::tokens::{as_call, as_ident, bare, copy, has_word, last_name, unraw};
 use proc_macro2::{Span, TokenStream};
@@ -399,7 +399,7 @@ impl Emitter<'_> {
         } else if let Some(callee) = self
             .callee
             .as_ref()
-            .filter(|_| name.len() > 2 && name == name.to_lowercase() && !holds(&self.locals, &name))
+            .filter(|_| name.len() > 2 && lacks(&name, char::is_uppercase) && !holds(&self.locals, &name))
         {
             // The module may have an item of this name, so only a near miss is taken for one.
             if let Some(near) = nearest(&name, &self.names_in_scope())

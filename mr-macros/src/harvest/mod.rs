@@ -6,7 +6,7 @@ mod blocks;
 mod expressions;
 mod patterns;
 
-use crate::lists::{holds, mapped, pieces};
+use crate::lists::{holds, lacks, mapped};
 use crate::signature::{Function, generic_name};
 use crate::tokens::{bare, copy, expression, has_word, unraw};
 use proc_macro2::TokenStream;
@@ -72,7 +72,7 @@ pub struct Harvest {
 }
 
 fn is_in_capitals(name: &str) -> bool {
-    name.chars().next().is_some_and(char::is_uppercase) && pieces(name, char::is_lowercase).len() == 1
+    name.chars().next().is_some_and(char::is_uppercase) && lacks(name, char::is_lowercase)
 }
 
 fn block_with_attributes(input: ParseStream) -> syn::Result<Block> {

@@ -68,19 +68,23 @@ impl Harvest {
         if name == "matches" {
             return (|input: ParseStream| self.tested(input)).parse2(call.tokens.clone()).unwrap_or_default();
         }
-        let (mut arguments, mut all) =
-            (crate::parse::expressions(call.tokens.clone()).unwrap_or_default(), Flow::default());
-        // Any other macro may give the names in it a meaning of its own.
-        let is_known = name == "vec" || name.contains("assert") || name == "ensure";
-        self.doubts += usize::from(!is_known);
-        for argument in &mut arguments {
-            // A string here is a message or a format.
-            if name == "vec" || !matches!(argument, Expr::Lit(syn::ExprLit { lit: Lit::Str(_), .. })) {
-                all.add(self.flow(argument));
+        let mut arguments = crate::parse::expressions(call.tokens.clone()).unwrap_or_default();
+        let mut all = |harvest: &mut Self| {
+            let mut all = Flow::default();
+            for argument in &mut arguments {
+                // A string here is a message or a format.
+                if name == "vec" || !matches!(argument, Expr::Lit(syn::ExprLit { lit: Lit::Str(_), .. })) {
+                    all.add(harvest.flow(argument));
+                }
             }
+            all
+        };
+        // Any other macro may give the names in it a meaning of its own.
+        if name == "vec" || name.contains("assert") || name == "ensure" {
+            all(self)
+        } else {
+            self.in_doubt(&mut |harvest| _ = all(harvest))
         }
-        self.doubts -= usize::from(!is_known);
-        if is_known { all } else { Flow::default() }
     }
 }
 

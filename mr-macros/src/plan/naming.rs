@@ -19,8 +19,10 @@ pub fn of_formula(text: &str) -> String {
     }
     if is_identifier(&name) && name != "gen" {
         name
+    } else if name.is_empty() {
+        "rel".into()
     } else {
-        if name.is_empty() { "rel".into() } else { format!("rel_{name}") }
+        format!("rel_{name}")
     }
 }
 

@@ -86,7 +86,8 @@ pub enum Output {
 }
 
 fn type_from(tokens: &dyn ToTokens) -> Type {
-    syn::parse2(tokens.to_token_stream()).unwrap_or(Type::Verbatim(tokens.to_token_stream()))
+    let tokens = tokens.to_token_stream();
+    syn::parse2(tokens.clone()).unwrap_or(Type::Verbatim(tokens))
 }
 
 pub fn bare_type(of_type: &Type) -> &Type {

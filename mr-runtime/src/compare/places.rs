@@ -1,4 +1,4 @@
-//! A table from places in an output to numbers. Places are hashes already, and `HashMap` is slow to compile.
+//! A table from places in an output to numbers. `HashMap` would do, but is slow to compile.
 
 #[derive(Default)]
 pub(crate) struct Places {

@@ -36,16 +36,12 @@ impl<Rest, T: Draw> Rung<(Drawable, Rest), AbilitiesOf<T>> {
 
 impl<T> Rung<ways![Undrawable], AbilitiesOf<T>> {
     pub fn mr_abilities(&self) -> Abilities<T> {
-        undrawable()
+        Abilities { domain: None, nudge: |_, _| (), write: |_, _| Err(fmt::Error) }
     }
 }
 
 fn drawable<T: Draw>() -> Abilities<T> {
     Abilities { domain: Some(T::__domain), nudge: T::__nudge, write: T::__write }
-}
-
-fn undrawable<T>() -> Abilities<T> {
-    Abilities { domain: None, nudge: |_, _| (), write: |_, _| Err(fmt::Error) }
 }
 
 pub fn default_domain<T: Draw>() -> Domain<T> {

@@ -9,7 +9,7 @@ use super::settings::{DEFAULT_GROUPS, TIME_LIMIT_OF_FIXED_SEED};
 use super::token::Token;
 use crate::compare::Op;
 use crate::compare::trace::FailedComparison;
-use crate::lists::{characters, joined, mapped, pieces, spelt};
+use crate::lists::{characters, joined, mapped, pieces, replaced, spelt};
 use std::fmt::Write as _;
 use std::io::Write as _;
 
@@ -36,8 +36,7 @@ impl Report {
     }
 
     fn row(&mut self, label: &str, text: &str) {
-        let lines = mapped(pieces(text, |c| c == '\n'), String::from);
-        _ = write!(self.0, "\n  {label:<11} {}", joined(&lines, "\n              "));
+        _ = write!(self.0, "\n  {label:<11} {}", replaced(text, |c| c == '\n', "\n              "));
     }
 }
 

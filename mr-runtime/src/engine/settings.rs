@@ -5,7 +5,7 @@ use super::describe::Test;
 use super::search::Plan;
 use super::shrink::Budget;
 use super::token::Token;
-use crate::lists::{joined, mapped, pieces};
+use crate::lists::replaced;
 use std::env;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
@@ -37,8 +37,7 @@ pub(super) fn has_argument(wanted: &str) -> bool {
 
 fn whole_number(name: &str, least: u64) -> Result<Option<u64>, String> {
     let Some(text) = variable(name) else { return Ok(None) };
-    let digits = joined(&mapped(pieces(&text, |c| c == '_'), String::from), "");
-    match digits.parse() {
+    match replaced(&text, |c| c == '_', "").parse() {
         Ok(number) if number >= least => Ok(Some(number)),
         _ => Err(format!("{name} is `{text}`, and must be a whole number from {least} to {}", u64::MAX)),
     }

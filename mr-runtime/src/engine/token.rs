@@ -108,8 +108,8 @@ impl fmt::Display for Token {
         let mut rest = &self.case.choices[..];
         while let [first, ..] = *rest {
             // The text tells 0.0 from -0.0, as `==` does not.
-            let run =
-                rest.iter().position(|choice| choice.to_string() != first.to_string()).unwrap_or(rest.len());
+            let text = first.to_string();
+            let run = rest.iter().position(|choice| choice.to_string() != text).unwrap_or(rest.len());
             put_choice(&mut bytes, first);
             if run > 1 {
                 put_number(&mut bytes, (run as u64 - 1) << 2 | Kind::Repeat as u64);

@@ -104,7 +104,10 @@ impl Shrinker<'_> {
     /// Moves simpler items forward, so that one fault ends at one input whatever the seed.
     pub(super) fn swap_items(&mut self) {
         for list in &self.best.lists.clone() {
-            for item in 1..if list.len() <= 32 { list.len() } else { 0 } {
+            if list.len() > 32 {
+                continue;
+            }
+            for item in 1..list.len() {
                 let (start, middle, end) = (list.edges[item - 1], list.edges[item], list.edges[item + 1]);
                 if self.accepts(&|choices| {
                     *choices = pieced(choices, &[0..start, middle..end, start..middle, end..choices.len()])
