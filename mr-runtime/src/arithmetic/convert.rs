@@ -4,10 +4,10 @@ use super::Unworkable;
 use super::layer::{Layer, Maybe};
 use super::native::{Makes, Ratio};
 use super::tree::{FromTree, ToTree, Tree};
-use crate::collection::Collection;
-use crate::ladder::{NoWay, Pair, Rung, Type, ways};
+use crate::base::ladder::{NoWay, Pair, Rung, Type, ways};
+use crate::base::skip::Skip;
+use crate::generate::collection::Collection;
 use crate::number::{Exact, Literal, Primitive, Real, Scalar};
-use crate::skip::Skip;
 use std::marker::PhantomData;
 
 /// `None` means that this value does not fit.
@@ -210,6 +210,6 @@ pub fn or_skip<T>(value: Option<T>) -> T {
 
 pub fn or_refuse<T>(value: Option<T>, text: &str) -> T {
     value.unwrap_or_else(|| {
-        crate::skip::refuse(format!("`{text}` does not fit the type `{}`", std::any::type_name::<T>()))
+        crate::base::skip::refuse(format!("`{text}` does not fit the type `{}`", std::any::type_name::<T>()))
     })
 }

@@ -9,7 +9,7 @@ pub(crate) mod native;
 mod quick;
 pub(crate) mod tree;
 
-use crate::ladder::{Keep, NoWay, Opened, Pair, Peel, Rung, Strip, ways};
+use crate::base::ladder::{Keep, NoWay, Opened, Pair, Peel, Rung, Strip, ways};
 use crate::number::{Exact, Kind, Operation, Primitive, Promoted, Real, Scalar};
 use layer::Layer;
 use std::marker::PhantomData;

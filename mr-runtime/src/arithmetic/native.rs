@@ -1,9 +1,9 @@
 //! Arithmetic on types other than numbers, through their own operators.
 
 use super::{Add, Div, Minus, Mul, Operator, Rem, Sub, Way};
-use crate::ladder::ways;
+use crate::base::ladder::ways;
+use crate::base::skip::Skip;
 use crate::number::{Exact, Number, Operation, Primitive, Scalar};
-use crate::skip::Skip;
 use std::marker::PhantomData;
 use std::ops;
 use std::time::Duration;

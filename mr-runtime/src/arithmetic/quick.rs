@@ -2,7 +2,7 @@
 //! each pair of types, since in a debug build the general code costs three times as much.
 
 use super::{Add, Mul, Operator, Shape, Sub, Way};
-use crate::ladder::ways;
+use crate::base::ladder::ways;
 use crate::number::{Literal, Real, Scalar, magnitude};
 
 pub struct Quick;

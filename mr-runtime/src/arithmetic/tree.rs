@@ -1,7 +1,7 @@
 //! Containers of numbers, in one dynamic form so that any two shapes can meet without an `impl` for each pair.
 
 use super::layer::{Layer, Sequence, note_mixed};
-use crate::lists::mapped;
+use crate::base::lists::mapped;
 use crate::number::{Exact, Literal, Number, Operation, Primitive, Real, Scalar};
 use std::collections::VecDeque;
 use std::fmt;
@@ -239,4 +239,4 @@ macro_rules! tuple {
         }
     };
 }
-crate::for_tuples!(tuple);
+crate::base::tuples::for_tuples!(tuple);

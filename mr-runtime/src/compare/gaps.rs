@@ -2,7 +2,7 @@
 
 use super::Step;
 use super::places::Places;
-use crate::engine::describe::stable_hash;
+use crate::base::hash::stable_hash;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Gap {

@@ -4,7 +4,7 @@ use super::ways::{Judge, Scalars};
 use super::{Compare, Comparison, Op, Step};
 use crate::arithmetic::Unworkable;
 use crate::arithmetic::tree::{ToTree, Tree};
-use crate::lists::pieces;
+use crate::base::lists::pieces;
 use crate::number::{Primitive, Scalar};
 use std::any::type_name;
 use std::cmp::Ordering;

@@ -13,6 +13,7 @@ pub(crate) mod ways;
 pub use numbers::Tolerance;
 
 use crate::arithmetic::layer::take_mixed;
+use crate::base::comparator::Op;
 use gaps::Gaps;
 use std::cmp::Ordering;
 use std::fmt::Debug;
@@ -42,31 +43,6 @@ use trace::Trace;
 pub trait Compare: Debug {
     /// Whether the two are equal. Hand each part to [`Comparison::field`].
     fn compare(&self, other: &Self, comparison: &mut Comparison) -> bool;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Op {
-    Eq,
-    Ne,
-    Lt,
-    Le,
-    Gt,
-    Ge,
-}
-
-impl Op {
-    pub(crate) fn holds(self, order: Option<Ordering>) -> bool {
-        match order {
-            None => false,
-            Some(Ordering::Less) => matches!(self, Op::Ne | Op::Lt | Op::Le),
-            Some(Ordering::Equal) => matches!(self, Op::Eq | Op::Le | Op::Ge),
-            Some(Ordering::Greater) => matches!(self, Op::Ne | Op::Gt | Op::Ge),
-        }
-    }
-
-    pub(crate) fn symbol(self) -> &'static str {
-        ["==", "!=", "<", "<=", ">", ">="][self as usize]
-    }
 }
 
 /// One comparison in a relation.

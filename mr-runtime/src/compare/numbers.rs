@@ -1,9 +1,9 @@
 //! When two numbers count as equal.
 
 use super::{Comparison, Op};
-use crate::draw::nudge::ulp;
+use crate::base::float::ulp;
+use crate::base::skip::refuse;
 use crate::number::{Number, Operation, Real, Scalar};
-use crate::skip::refuse;
 
 #[derive(Clone, Copy)]
 pub enum Tolerance {

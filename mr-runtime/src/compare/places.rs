@@ -10,7 +10,7 @@ pub(crate) struct Places {
 impl Places {
     /// The slot that holds this place, or that it would take.
     fn slot(&self, place: u64) -> usize {
-        let mut at = crate::draw::style::scrambled(place) as usize % self.slots.len();
+        let mut at = crate::base::random::scrambled(place) as usize % self.slots.len();
         while matches!(self.slots[at], Some((other, _)) if other != place) {
             at = (at + 1) % self.slots.len();
         }
@@ -23,7 +23,7 @@ impl Places {
 
     pub(crate) fn set(&mut self, place: u64, value: f64) {
         if 2 * self.count >= self.slots.len() {
-            let slots = crate::lists::mapped(0..4 * self.count + 4, |_| None);
+            let slots = crate::base::lists::mapped(0..4 * self.count + 4, |_| None);
             for entry in &std::mem::replace(self, Places { slots, count: 0 }).slots {
                 if let &Some((place, value)) = entry {
                     self.set(place, value);

@@ -1,7 +1,7 @@
 //! Whether two inputs are the same.
 
 use super::leaves::Exactly;
-use crate::ladder::{Rung, Type, ways};
+use crate::base::ladder::{Rung, Type, ways};
 use std::fmt::Debug;
 use std::marker::PhantomData;
 

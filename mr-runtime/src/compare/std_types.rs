@@ -91,4 +91,4 @@ macro_rules! tuple {
         }
     };
 }
-crate::for_tuples!(tuple);
+crate::base::tuples::for_tuples!(tuple);

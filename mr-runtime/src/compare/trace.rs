@@ -1,7 +1,7 @@
 //! What a failed comparison leaves for the report.
 
 use super::{Site, Step};
-use crate::lists::joined;
+use crate::base::lists::joined;
 use std::fmt::Debug;
 
 /// The first place where two values differ.

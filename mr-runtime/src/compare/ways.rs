@@ -6,7 +6,7 @@ use super::leaves::{Approx, Approx05, Exactly, Own, OwnOrder, Trees};
 use super::{Comparison, Op, Site};
 use crate::arithmetic::Unworkable;
 use crate::arithmetic::native::Ratio;
-use crate::ladder::{Keep, NoWay, Opened, Pair, Peel, Rung, Strip, StripTwice, ways};
+use crate::base::ladder::{Keep, NoWay, Opened, Pair, Peel, Rung, Strip, StripTwice, ways};
 use crate::number::Scalar;
 use std::fmt::Debug;
 use std::marker::PhantomData;

@@ -1,8 +1,8 @@
 //! Rationals with a sign and 128-bit parts, so that the product of any two 64-bit integers is exact.
 
 use super::{Operation, Real, Scalar};
-use crate::compare::Op;
-use crate::skip::Skip;
+use crate::base::comparator::Op;
+use crate::base::skip::Skip;
 use std::cmp::Ordering;
 use std::fmt;
 

@@ -103,7 +103,7 @@ impl Exact {
             (Some(numerator), Some(denominator)) => {
                 Exact::reduced(self.negative && exponent % 2 == 1, numerator, denominator)
             }
-            _ => crate::skip::Skip::TooLarge.raise(),
+            _ => crate::base::skip::Skip::TooLarge.raise(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Floats that carry the size of the terms they were computed from, which is what rounding scales with.
 
 use super::{Exact, Operation, Scalar};
-use crate::skip::Skip;
+use crate::base::skip::Skip;
 use std::fmt;
 
 #[derive(Clone, Copy)]

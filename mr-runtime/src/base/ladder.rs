@@ -1,0 +1,105 @@
+//! Picks, at compile time, the first of a list of ways that suits the types at hand.
+//!
+//! Stable Rust has no specialization, but method lookup follows `Deref` and passes over an inherent `impl` whose
+//! bounds do not hold. So a rung offers a method if its first way applies, and derefs to the rung of the remaining
+//! ways. The choice is made where the method is called, which is why generated code makes the call itself, with
+//! concrete types. The methods start with `mr_` so that no blanket trait of the user's can capture them.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+/// The ways still to try, and what they are tried on.
+pub struct Rung<Ways, Subject>(pub(crate) PhantomData<fn() -> (Ways, Subject)>);
+
+/// Ends a list of ways. Its method has a bound that never holds, and that bound words the error.
+pub struct NoWay;
+
+impl<Way, Rest, Subject> Deref for Rung<(Way, Rest), Subject> {
+    type Target = Rung<Rest, Subject>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &Rung(PhantomData)
+    }
+}
+
+/// Builds the type of a list of ways.
+macro_rules! ways {
+    () => { $crate::base::ladder::NoWay };
+    (..$rest:ty) => { $rest };
+    ($first:ty $(, $($rest:tt)*)?) => { ($first, ways![$($($rest)*)?]) };
+}
+pub(crate) use ways;
+
+/// A subject of two types.
+pub struct Pair<L: ?Sized, R: ?Sized>(PhantomData<L>, PhantomData<R>);
+
+/// A subject of two types, after a first ladder has chosen how to look into them.
+pub struct Opened<How, L: ?Sized, R: ?Sized>(PhantomData<How>, PhantomData<L>, PhantomData<R>);
+
+/// Carries a type that the macro cannot name, such as that of a field.
+pub struct Type<T>(PhantomData<fn() -> T>);
+
+impl<T> Clone for Type<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Type<T> {}
+
+impl<T> Type<T> {
+    pub const IT: Self = Type(PhantomData);
+
+    #[inline(always)]
+    pub fn of(_: &T) -> Self {
+        Self::IT
+    }
+
+    pub fn of_field<Whole>(_: Type<Whole>, _: fn(&Whole) -> &T) -> Self {
+        Self::IT
+    }
+}
+
+/// Takes a reference off an operand, or leaves it as it is.
+pub trait Peel<T: ?Sized> {
+    type Core: ?Sized;
+    fn peel(value: &T) -> &Self::Core;
+}
+
+pub struct Keep;
+pub struct Strip;
+pub struct StripTwice;
+
+impl<T: ?Sized> Peel<T> for Keep {
+    type Core = T;
+
+    #[inline(always)]
+    fn peel(value: &T) -> &T {
+        value
+    }
+}
+
+impl<T: ?Sized> Peel<&T> for Strip {
+    type Core = T;
+
+    fn peel<'a>(value: &'a &T) -> &'a T {
+        value
+    }
+}
+
+impl<T: ?Sized> Peel<&mut T> for Strip {
+    type Core = T;
+
+    fn peel<'a>(value: &'a &mut T) -> &'a T {
+        value
+    }
+}
+
+impl<T: ?Sized> Peel<&&T> for StripTwice {
+    type Core = T;
+
+    fn peel<'a>(value: &'a &&T) -> &'a T {
+        value
+    }
+}

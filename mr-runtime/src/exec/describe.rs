@@ -1,0 +1,72 @@
+//! What the macro knows of a function and of each of its tests.
+
+use super::Run;
+use crate::base::hash::stable_hash;
+use crate::base::lists::{joined, mapped, pieces};
+use crate::tape::constants::Constants;
+
+pub struct Function {
+    /// `area`, `Panel::price` or `<Panel as Outline>::outline`.
+    pub name: &'static str,
+    pub module: &'static str,
+    /// The module of its tests, such as `mr_area`.
+    pub tests: &'static str,
+    pub package: Option<&'static str>,
+    pub file: &'static str,
+    pub line: u32,
+    /// Each name and type.
+    pub parameters: &'static [(&'static str, &'static str)],
+    pub output: &'static str,
+    pub constants: fn(&mut Constants),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Relation,
+    /// An `example` with a known output.
+    Special,
+    /// Only makes the source call, for `cargo mr discover`.
+    Discover,
+}
+
+pub struct Test {
+    pub function: &'static Function,
+    pub name: &'static str,
+    pub purpose: Purpose,
+    pub line: u32,
+    pub column: u32,
+    /// The relation in one line, as a report names it.
+    pub title: &'static str,
+    /// The types of all that is drawn. A replay token only fits the same ones.
+    pub drawn: &'static str,
+    /// The text of each `example` that applies.
+    pub examples: &'static [&'static str],
+    /// Whether a follow-up that changed nothing makes the relation false, as it does `gt(f)`.
+    pub strict: bool,
+    /// The test's settings as the members of a JSON object, for the protocol.
+    pub settings: &'static str,
+    pub body: fn(&mut Run),
+}
+
+impl Test {
+    /// The name that the test harness knows it by.
+    pub(crate) fn path(&self) -> String {
+        let Function { module, tests, .. } = self.function;
+        let crate_name = pieces(module, |c| c == ':')[0];
+        format!("{module}::{tests}::{}", self.name)[crate_name.len() + 2..].into()
+    }
+
+    /// Tells it from every other test of a workspace, and is the same in every build.
+    pub(crate) fn identity(&self) -> u64 {
+        let Function { package, module, tests, .. } = self.function;
+        stable_hash(format!("{} {module}::{tests}::{}", package.unwrap_or_default(), self.name).as_bytes())
+    }
+
+    /// `area(a = 1.0, b = 2.0)`.
+    pub(crate) fn call(&self, arguments: &[String]) -> String {
+        let named = mapped(0..arguments.len(), |at| {
+            format!("{} = {}", self.function.parameters[at].0, arguments[at])
+        });
+        format!("{}({})", self.function.name, joined(&named, ", "))
+    }
+}

@@ -1,0 +1,234 @@
+//! One parameter or variable of a relation: where it is drawn from, and what it is limited to.
+
+use crate::base::comparator::Op;
+use crate::base::ladder::{Rung, Type, ways};
+use crate::base::skip::refuse;
+use crate::exec::{Group, Run};
+use crate::generate::combine::Overwritten;
+use crate::generate::nudge::{Nudge, Nudger};
+use crate::generate::ranges::{LiteralRange, Numeric, literal_range};
+use crate::generate::{Domain, Draw, Part};
+use crate::tape::constants::{Found, Hints};
+use std::any::Any;
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+
+/// What `Draw` gives a type, or stand-ins for a type that lacks it.
+pub struct Abilities<T> {
+    domain: Option<fn() -> Domain<T>>,
+    pub nudge: fn(&mut T, &mut Nudger),
+    pub write: fn(&T, &mut String) -> fmt::Result,
+}
+
+pub struct Drawable;
+pub struct Undrawable;
+pub struct AbilitiesOf<T>(PhantomData<Type<T>>);
+
+pub fn abilities<T>(_: Type<T>) -> Rung<ways![Drawable, Undrawable], AbilitiesOf<T>> {
+    Rung(PhantomData)
+}
+
+impl<Rest, T: Draw> Rung<(Drawable, Rest), AbilitiesOf<T>> {
+    pub fn mr_abilities(&self) -> Abilities<T> {
+        drawable()
+    }
+}
+
+impl<T> Rung<ways![Undrawable], AbilitiesOf<T>> {
+    pub fn mr_abilities(&self) -> Abilities<T> {
+        Abilities { domain: None, nudge: |_, _| (), write: |_, _| Err(fmt::Error) }
+    }
+}
+
+fn drawable<T: Draw>() -> Abilities<T> {
+    Abilities { domain: Some(T::__domain), nudge: T::__nudge, write: T::__write }
+}
+
+pub fn default_domain<T: Draw>() -> Domain<T> {
+    T::__domain()
+}
+
+pub fn any<T: Draw>(_: Type<T>) -> Domain<T> {
+    T::__any()
+}
+
+/// A field of an input, such as `self.width`.
+pub struct Field<W, F> {
+    path: &'static [&'static str],
+    get: fn(&W) -> &F,
+    place: fn(&mut W) -> &mut F,
+}
+
+pub fn field<W, F>(
+    _: Type<W>,
+    path: &'static [&'static str],
+    get: fn(&W) -> &F,
+    place: fn(&mut W) -> &mut F,
+) -> Field<W, F> {
+    Field { path, get, place }
+}
+
+type Limit<T> = Box<dyn Fn(&T) -> bool>;
+
+pub struct Input<T> {
+    name: &'static str,
+    abilities: Abilities<T>,
+    source: Option<Domain<T>>,
+    limits: Vec<Limit<T>>,
+}
+
+pub fn drawable_input<T: Draw>(name: &'static str, _: Type<T>) -> Input<T> {
+    Input::new(name, drawable())
+}
+
+/// An input with a range as its `domain` if that `limits` it, and otherwise as its `source`.
+pub fn ranged_input<T: Draw + Numeric>(
+    run: &Run,
+    name: &'static str,
+    of_type: Type<T>,
+    range: &LiteralRange,
+    limits: bool,
+) -> Input<T> {
+    let mut input = drawable_input(name, of_type);
+    if limits {
+        input.domain(&|| literal_range(of_type, range));
+    } else {
+        input.source(run, literal_range(of_type, range));
+    }
+    input
+}
+
+fn part_at<'a>(whole: &'a mut dyn Part, path: &[&str]) -> Option<&'a mut dyn Part> {
+    let [step, rest @ ..] = path else { return Some(whole) };
+    for (name, part) in whole.parts() {
+        if name == *step {
+            return part_at(part, rest);
+        }
+    }
+    None
+}
+
+impl<T: Clone + Debug + 'static> Input<T> {
+    pub fn new(name: &'static str, abilities: Abilities<T>) -> Self {
+        Input { name, source: abilities.domain.map(|domain| domain()), abilities, limits: Vec::new() }
+    }
+
+    pub fn domain(&mut self, domain: &dyn Fn() -> Domain<T>) {
+        let limit = domain();
+        self.limits.push(Box::new(move |value| limit.contains(value)));
+        self.source = Some(domain());
+    }
+
+    pub fn source(&mut self, run: &Run, domain: Domain<T>) {
+        if !run.whole_domain() || self.source.is_none() {
+            self.source = Some(domain);
+        }
+    }
+
+    pub fn draw_from(&mut self, domain: Domain<T>) {
+        self.source = Some(domain);
+    }
+
+    pub fn of_type(&self) -> Type<T> {
+        Type::IT
+    }
+
+    /// Limits a field. Call `field_source` too, unless the whole input has a `source`.
+    pub fn field_limit<F: 'static>(&mut self, field: Field<T, F>, domain: impl FnOnce(Type<F>) -> Domain<F>) {
+        let limit = domain(Type::IT);
+        self.limits.push(Box::new(move |whole| limit.contains((field.get)(whole))));
+    }
+
+    /// Draws a field from a domain of its own. `in_domain` tells `domain(..)` from `source(..)`.
+    pub fn field_source<F: 'static>(
+        &mut self,
+        run: &Run,
+        in_domain: bool,
+        field: Field<T, F>,
+        domain: impl FnOnce(Type<F>) -> Domain<F>,
+    ) {
+        let Some(mut whole) = self.source.take_if(|_| in_domain || !run.whole_domain()) else { return };
+        let domain = domain(Type::IT);
+        let part = part_at(&mut whole, field.path)
+            .and_then(|part| (part as &mut dyn Any).downcast_mut::<Domain<F>>());
+        self.source = Some(match part {
+            Some(part) => {
+                *part = domain;
+                whole
+            }
+            None => {
+                let path = field.path.iter().map(|step| format!(".{step}")).collect();
+                Box::new(Overwritten { inner: whole, field: domain, path, place: field.place })
+            }
+        });
+    }
+
+    /// Steers draws by a simple bound in `when` or `valid`.
+    pub fn guide(&mut self, run: &Run, from_when: bool, path: &[&str], op: Op, bound: Found) {
+        if run.is_guided()
+            && !(from_when && run.whole_domain())
+            && let Some(bound) = bound.number().filter(|_| bound.is_scalar)
+            && let Some(part) = self.source.as_mut().and_then(|whole| part_at(whole, path))
+        {
+            part.guide(op, bound);
+        }
+    }
+
+    /// `parameters` has a bit for the parameter whose comparisons in the body apply to this input, if any.
+    pub fn prepare(&mut self, run: &Run, parameters: u64) {
+        if let Some(source) = &mut self.source {
+            // A derived type builds its own fields when asked for them, and they then learn whose they are.
+            source.parts();
+            source.prepare(Hints { constants: &run.constants, parameters });
+        }
+    }
+
+    /// Draws a value, and logs it if the group is logged.
+    pub fn draw(&self, group: &mut Group) -> T {
+        match self.source {
+            Some(ref source) if !group.careful => source.draw(&mut group.source),
+            _ => {
+                let value = self.draw_unseen(group);
+                self.show(group, &value);
+                value
+            }
+        }
+    }
+
+    /// For a value that an `example` may still change, or that has no name as a whole.
+    pub fn draw_unseen(&self, group: &mut Group) -> T {
+        let Some(domain) = &self.source else {
+            refuse(format!("`{}` has nowhere to be drawn from", self.name))
+        };
+        group.source.within(|| self.name.into(), |source| domain.draw(source))
+    }
+
+    pub fn allows(&self, value: &T) -> bool {
+        self.limits.iter().all(|limit| limit(value))
+    }
+
+    pub fn show(&self, group: &mut Group, value: &T) {
+        group.show(self.name, value, &self.abilities);
+    }
+
+    /// Readies an argument of a careful group's next call.
+    pub fn pass(&self, group: &mut Group, argument: &mut T) {
+        self.nudge(&mut group.nudger, argument);
+        group.note_argument(argument);
+    }
+
+    /// Moves the numbers of an argument as the probe asks, but never out of a domain that the argument is in.
+    fn nudge(&self, nudger: &mut Nudger, argument: &mut T) {
+        if nudger.nudge == Nudge::Nothing {
+            return;
+        }
+        let (mut moved, had_moved) = (argument.clone(), nudger.moved);
+        (self.abilities.nudge)(&mut moved, nudger);
+        let stays = |source: &Domain<T>| source.contains(&moved) || !source.contains(argument);
+        if self.allows(&moved) && self.source.as_ref().is_none_or(stays) {
+            *argument = moved;
+        } else {
+            (nudger.moved, nudger.held_back) = (had_moved, true);
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The operands of domain forms: lengths, alphabets, and a value or a range that has a name.
+
+use super::Domain;
+use super::chars::Chars;
+use super::combine::one_of;
+use super::ranges::{End, LiteralRange, Ranged, bounds_of, chars, whole};
+use super::sequence::{LENGTHS_OF_TYPE, Lengths};
+use super::text::Text;
+use crate::arithmetic::convert::{Cloned, Collected, Convert, Numbers, Same, Standard, Trees};
+use crate::base::ladder::{Pair, Rung, Type, ways};
+use crate::base::lists::characters;
+use crate::base::skip::refuse;
+use crate::generate::collection::Collection;
+use crate::number::{Number, Scalar};
+use crate::tape::Role;
+use std::fmt::Debug;
+use std::marker::PhantomData;
+use std::ops::{self, Bound};
+
+/// The lengths of `vec` and `text`: a range, or one number.
+#[diagnostic::on_unimplemented(
+    message = "lengths are a range such as `0..20`, or one number, and not a `{Self}`"
+)]
+pub trait LengthRange {
+    fn ends(&self) -> (Bound<Number>, Bound<Number>);
+}
+
+impl<S: Scalar> LengthRange for S {
+    fn ends(&self) -> (Bound<Number>, Bound<Number>) {
+        (Bound::Included(self.number()), Bound::Included(self.number()))
+    }
+}
+
+/// A range that the macro has taken apart.
+pub struct Ends(pub Bound<Number>, pub Bound<Number>);
+
+impl LengthRange for Ends {
+    fn ends(&self) -> (Bound<Number>, Bound<Number>) {
+        (self.0, self.1)
+    }
+}
+
+pub fn lengths(range: &impl LengthRange, text: &str) -> Lengths {
+    const MOST: i128 = 1 << 28;
+    let (low, high) = range.ends();
+    let lengths = whole("usize", low, high, LENGTHS_OF_TYPE, Role::Length, text);
+    if lengths.least > MOST || (lengths.most > MOST && !matches!(high, Bound::Unbounded)) {
+        refuse(format!(
+            "the lengths `{text}` go past {MOST} items; leave the end open, as in `1..`, to bound nothing"
+        ));
+    }
+    Lengths(lengths)
+}
+
+#[inline]
+pub fn literal_lengths(range: &LiteralRange) -> Lengths {
+    let (low, high) = range.bounds();
+    lengths(&Ends(low, high), range.3)
+}
+
+/// The characters of `text`: a range of them, or a string of them.
+#[diagnostic::on_unimplemented(
+    message = "`text` takes a range of chars or a string of them, and not a `{Self}`"
+)]
+pub trait Alphabet {
+    fn alphabet(&self, text: &str) -> Chars;
+}
+
+#[inline]
+fn among(characters: &[char], text: &str) -> Chars {
+    Chars::among(characters).unwrap_or_else(|| refuse(format!("`{text}` has no characters to draw")))
+}
+
+macro_rules! alphabets {
+    ($([$($generics:tt)*] $alphabet:ty => |$value:ident, $text:ident| $chars:expr;)*) => {$(
+        impl<$($generics)*> Alphabet for $alphabet {
+            #[inline]
+            fn alphabet(&self, $text: &str) -> Chars {
+                let $value = self;
+                $chars
+            }
+        }
+    )*};
+}
+alphabets! {
+    [] str => |string, text| among(&characters(string), text);
+    [] String => |string, text| among(&characters(string), text);
+    [] char => |only, text| among(&[*only], text);
+    [] [char] => |list, text| among(list, text);
+    [] Vec<char> => |list, text| among(list, text);
+    [const N: usize] [char; N] => |list, text| among(list, text);
+    [A: Alphabet + ?Sized] &A => |inner, text| A::alphabet(inner, text);
+    [] ops::RangeFull => |_all, _text| Chars::all(true);
+}
+
+pub struct AnyChar;
+
+impl Alphabet for AnyChar {
+    #[inline]
+    fn alphabet(&self, _: &str) -> Chars {
+        Chars::all(false)
+    }
+}
+
+pub fn text<C: Collection<Item = char>>(
+    _: Type<C>,
+    alphabet: &impl Alphabet,
+    lengths: Lengths,
+    text: &str,
+) -> Domain<C> {
+    C::domain(Box::new(Text::new(alphabet.alphabet(text), lengths.0)))
+}
+
+/// What an expression that is no domain form gives: one value, or a range that has a name.
+pub enum Given<T> {
+    Value(T),
+    Range(Bound<Number>, Bound<Number>, fn(Bound<Number>, Bound<Number>, &str) -> Domain<T>),
+}
+
+pub struct AsRange;
+pub struct AsValue<W>(PhantomData<W>);
+
+impl<W: Convert<S, T>, S, T> Convert<S, Given<T>> for AsValue<W> {
+    fn convert(value: S) -> Option<Given<T>> {
+        W::convert(value).map(Given::Value)
+    }
+}
+
+macro_rules! named_ranges {
+    ($($range:ident)*) => {$(
+        impl<E: End<T>, T: Ranged> Convert<ops::$range<E>, Given<T>> for AsRange {
+            fn convert(range: ops::$range<E>) -> Option<Given<T>> {
+                let (low, high) = bounds_of(&range);
+                Some(Given::Range(low, high, T::range))
+            }
+        }
+
+        impl<S: Scalar> LengthRange for ops::$range<S> {
+            fn ends(&self) -> (Bound<Number>, Bound<Number>) {
+                bounds_of::<usize, S>(self)
+            }
+        }
+
+        impl Alphabet for ops::$range<char> {
+            #[inline]
+            fn alphabet(&self, text: &str) -> Chars {
+                let (low, high) = bounds_of::<char, char>(self);
+                chars(low, high, text)
+            }
+        }
+    )*};
+}
+named_ranges!(Range RangeInclusive RangeFrom RangeTo RangeToInclusive);
+
+type Givens = ways![
+    AsValue<Same>,
+    AsValue<Numbers>,
+    AsRange,
+    AsValue<Cloned>,
+    AsValue<Standard>,
+    AsValue<Trees>,
+    AsValue<Collected>
+];
+
+pub fn given<S, T>(_: &S, _: Type<T>) -> Rung<Givens, Pair<S, Given<T>>> {
+    Rung(PhantomData)
+}
+
+pub fn domain_of<T: Clone + Debug + 'static>(
+    given: Option<Given<T>>,
+    same: fn(&T, &T) -> bool,
+    text: &str,
+) -> Domain<T> {
+    match given {
+        Some(Given::Value(value)) => one_of(vec![value], same, text),
+        Some(Given::Range(low, high, range)) => range(low, high, text),
+        None => refuse(format!("`{text}` does not fit the type `{}`", std::any::type_name::<T>())),
+    }
+}

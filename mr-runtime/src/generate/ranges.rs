@@ -1,0 +1,282 @@
+//! Ranges as they are written in an attribute, turned into generators of the parameter's type.
+
+use super::chars::{Chars, rank};
+use super::combine::adapted;
+use super::floats::Floats;
+use super::ints::Ints;
+use super::{Domain, Generate, Part, Source};
+use crate::arithmetic::native::duration_of;
+use crate::base::comparator::Op;
+use crate::base::ladder::Type;
+use crate::base::skip::refuse;
+use crate::number::{Literal, Number, Operation, Primitive, Scalar};
+use crate::tape::Role;
+use crate::tape::constants::Hints;
+use std::ops::{Bound, RangeBounds};
+use std::time::Duration;
+
+/// A type that a range can be a domain of.
+#[diagnostic::on_unimplemented(
+    message = "a range is no domain for a `{Self}`",
+    note = "ranges suit numbers, `char` and `Duration`",
+    note = "write `vec(1..9, 0..5)`, `text('a'..='z', 0..5)`, `option(1..9)`, `each(1..9)` or `(1..9).map(make)`"
+)]
+pub trait Ranged: Sized + 'static {
+    #[doc(hidden)]
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self>;
+}
+
+/// An end of a range of `T`s.
+#[diagnostic::on_unimplemented(
+    message = "a range of `{Self}` is no domain for a `{T}`",
+    note = "ranges suit numbers, `char` and `Duration`",
+    note = "write `vec(1..9, 0..5)`, `text('a'..='z', 0..5)`, `option(1..9)`, `each(1..9)` or `(1..9).map(make)`"
+)]
+pub trait End<T> {
+    #[doc(hidden)]
+    fn end(&self) -> Number;
+}
+
+/// The types whose ranges are written with numbers.
+#[diagnostic::on_unimplemented(
+    message = "a range of numbers is no domain for a `{Self}`",
+    note = "write `vec(1..9, 0..5)`, `text('a'..='z', 0..5)`, `option(1..9)`, `each(1..9)` or `(1..9).map(make)`"
+)]
+pub trait Numeric: Ranged {}
+
+#[diagnostic::do_not_recommend]
+impl<S: Scalar, T: Numeric> End<T> for S {
+    fn end(&self) -> Number {
+        self.number()
+    }
+}
+
+impl End<char> for char {
+    fn end(&self) -> Number {
+        rank(*self).number()
+    }
+}
+
+impl End<Duration> for Duration {
+    fn end(&self) -> Number {
+        self.as_nanos().number()
+    }
+}
+
+pub fn end<T>(_: Type<T>, end: &impl End<T>) -> Number {
+    end.end()
+}
+
+pub fn range<T: Ranged>(_: Type<T>, low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<T> {
+    T::range(low, high, text)
+}
+
+/// A range between two literals: its ends, whether it is closed, and its text. This is the commonest domain, and as one
+/// constant it takes the compiler far less than its general form.
+pub struct LiteralRange(pub Literal, pub Literal, pub bool, pub &'static str);
+
+impl LiteralRange {
+    pub(super) fn bounds(&self) -> (Bound<Number>, Bound<Number>) {
+        let LiteralRange(low, high, is_closed, _) = self;
+        (
+            Bound::Included(low.number()),
+            if *is_closed { Bound::Included(high.number()) } else { Bound::Excluded(high.number()) },
+        )
+    }
+}
+
+pub fn literal_range<T: Numeric>(_: Type<T>, range: &LiteralRange) -> Domain<T> {
+    let (low, high) = range.bounds();
+    T::range(low, high, range.3)
+}
+
+pub(crate) fn bounds_of<T, E: End<T>>(range: &impl RangeBounds<E>) -> (Bound<Number>, Bound<Number>) {
+    (range.start_bound().map(E::end), range.end_bound().map(E::end))
+}
+
+fn empty(name: &str, text: &str) -> ! {
+    refuse(format!("the range `{text}` is empty: it holds no `{name}`"))
+}
+
+pub(super) fn whole(
+    name: &str,
+    low: Bound<Number>,
+    high: Bound<Number>,
+    of_type: (i128, i128),
+    role: Role,
+    text: &str,
+) -> Ints {
+    let given = |end: Bound<Number>| match end {
+        Bound::Included(end) | Bound::Excluded(end) if end.float().is_nan() => empty(name, text),
+        Bound::Included(end) | Bound::Excluded(end) if end.float().is_infinite() => Bound::Unbounded,
+        end => end,
+    };
+    let low = match given(low) {
+        Bound::Included(end) => Some(end.ceil()),
+        Bound::Excluded(end) => Some(end.floor().saturating_add(1)),
+        Bound::Unbounded => None,
+    };
+    let high = match given(high) {
+        Bound::Included(end) => Some(end.floor()),
+        Bound::Excluded(end) => Some(end.loosely(Operation::Sub, 1.number()).ceil()),
+        Bound::Unbounded => None,
+    };
+    Ints::new(low, high, of_type, role).unwrap_or_else(|| empty(name, text))
+}
+
+macro_rules! integers {
+    ($($int:ty)*) => {$(
+        impl Numeric for $int {}
+
+        impl Generate<$int> for Ints {
+            #[inline]
+            fn draw(&self, source: &mut Source) -> $int {
+                Ints::draw(self, source) as $int
+            }
+
+            #[inline]
+            fn contains(&self, value: &$int) -> bool {
+                self.least <= *value as i128 && *value as i128 <= self.most
+            }
+        }
+
+        impl Ranged for $int {
+            #[inline]
+            fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+                Box::new(whole(stringify!($int), low, high, (<$int>::MIN as i128, <$int>::MAX as i128), Role::Number, text))
+            }
+        }
+    )*};
+}
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize);
+
+/// A choice is an `i128`, so a `u128` is drawn from its lower half or, less 2^127, from its upper half.
+struct Halves {
+    halves: Vec<(u128, Ints)>,
+    open_above: bool,
+}
+
+const HALF: u128 = 1 << 127;
+
+impl Part for Halves {
+    #[inline]
+    fn guide(&mut self, op: Op, bound: Number) {
+        if let [(0, lower)] = &mut self.halves[..] {
+            lower.guide(op, bound);
+        }
+    }
+
+    #[inline]
+    fn prepare(&mut self, hints: Hints) {
+        self.halves.iter_mut().for_each(|(_, half)| half.prepare(hints));
+    }
+}
+
+impl Generate<u128> for Halves {
+    #[inline]
+    fn draw(&self, source: &mut Source) -> u128 {
+        let (start, half) = &self.halves[if self.halves.len() == 1 { 0 } else { source.below(2) }];
+        start + half.draw(source) as u128
+    }
+
+    #[inline]
+    fn contains(&self, value: &u128) -> bool {
+        (self.open_above && *value >= HALF)
+            || self
+                .halves
+                .iter()
+                .any(|(start, half)| value & HALF == *start && half.allows((value - start) as i128))
+    }
+}
+
+impl Numeric for u128 {}
+
+impl Ranged for u128 {
+    #[inline]
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+        let upper = |end| match end {
+            Bound::Included(end) | Bound::Excluded(end) => {
+                Number::order(&end, &HALF.number()).is_some_and(|order| order.is_ge())
+            }
+            Bound::Unbounded => false,
+        };
+        let less_half = |end: Bound<Number>| end.map(|end| end.loosely(Operation::Sub, HALF.number()));
+        let half = |low, high| whole("u128", low, high, (0, i128::MAX), Role::Number, text);
+        let mut halves = Vec::new();
+        if !upper(low) {
+            halves.push((0, half(low, high)));
+        }
+        if upper(low) || upper(high) && !matches!(less_half(high), Bound::Excluded(end) if end.float() == 0.0)
+        {
+            halves.push((HALF, half(less_half(low), less_half(high))));
+        }
+        let open_above = matches!(high, Bound::Unbounded) && !upper(low);
+        Box::new(Halves { halves, open_above })
+    }
+}
+
+macro_rules! floats {
+    ($($float:ty: $single:literal),*) => {$(
+        impl Numeric for $float {}
+
+        impl Generate<$float> for Floats {
+            #[inline]
+            fn draw(&self, source: &mut Source) -> $float {
+                Floats::draw(self, source) as $float
+            }
+
+            #[inline]
+            fn contains(&self, value: &$float) -> bool {
+                Floats::contains(self, *value as f64)
+            }
+        }
+
+        impl Ranged for $float {
+            #[inline]
+            fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+                let floats = Floats::new(low.map(|end| end.float()), high.map(|end| end.float()), $single);
+                Box::new(floats.unwrap_or_else(|| empty(stringify!($float), text)))
+            }
+        }
+    )*};
+}
+floats!(f32: true, f64: false);
+
+#[inline]
+pub fn chars(low: Bound<Number>, high: Bound<Number>, text: &str) -> Chars {
+    let ranks = whole("char", low, high, (0, rank(char::MAX).into()), Role::Char, text);
+    Chars::between(
+        ranks.least as u32,
+        ranks.most as u32,
+        matches!((low, high), (Bound::Unbounded, Bound::Unbounded)),
+    )
+}
+
+impl Ranged for char {
+    #[inline]
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+        Box::new(chars(low, high, text))
+    }
+}
+
+impl Ranged for Duration {
+    #[inline]
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+        let mut nanos =
+            whole("Duration", low, high, (0, Duration::MAX.as_nanos() as i128), Role::Number, text);
+        nanos.units = &[1, 1_000_000, 1_000_000_000];
+        adapted::<i128, _>(
+            Box::new(nanos),
+            |nanos| duration_of(nanos as u128),
+            |span| span.as_nanos() as i128,
+        )
+    }
+}
+
+pub(crate) fn unbounded<T: Ranged>() -> Domain<T> {
+    T::range(Bound::Unbounded, Bound::Unbounded, "..")
+}
+
+pub(crate) fn between<T: Ranged + Primitive>(low: T, high: T) -> Domain<T> {
+    T::range(Bound::Included(low.number()), Bound::Included(high.number()), "any()")
+}

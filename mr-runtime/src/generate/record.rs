@@ -1,0 +1,149 @@
+//! Values made of named parts: tuples, structs and enums.
+
+use super::{Domain, Draw, Generate, Part, Source};
+use crate::base::lists::mapped;
+use crate::tape::constants::Hints;
+use std::any::{Any, TypeId};
+
+/// The generators of one struct's or variant's fields.
+#[derive(Default)]
+pub struct Fields(Vec<(&'static str, Box<dyn Part>)>);
+
+impl Fields {
+    pub fn new() -> Fields {
+        Fields::default()
+    }
+
+    pub fn with<T: 'static>(mut self, name: &'static str, domain: Domain<T>) -> Fields {
+        self.0.push((name, Box::new(domain)));
+        self
+    }
+
+    fn domain<T: 'static>(&self, at: usize) -> &Domain<T> {
+        let part: &dyn Any = &*self.0[at].1;
+        part.downcast_ref().expect("a field is drawn with the type that it was given")
+    }
+
+    pub fn draw<T: 'static>(&self, at: usize, source: &mut Source) -> T {
+        source.within(|| format!(".{}", self.0[at].0), |source| self.domain::<T>(at).draw(source))
+    }
+
+    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
+        mapped(&mut self.0, |(name, part)| (*name, &mut **part))
+    }
+}
+
+pub struct Variant<T> {
+    pub name: &'static str,
+    pub fields: Fields,
+    pub build: fn(&Fields, &mut Source) -> T,
+}
+
+struct Variants<T>(Vec<Variant<T>>);
+
+/// A struct is an enum of one variant. The first variant should end a recursion.
+pub fn variants<T: 'static, const N: usize>(variants: [Variant<T>; N]) -> Domain<T> {
+    Box::new(Variants(variants.into()))
+}
+
+impl<T: 'static> Part for Variants<T> {
+    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
+        self.0.iter_mut().flat_map(|variant| variant.fields.parts()).collect()
+    }
+}
+
+impl<T: 'static> Generate<T> for Variants<T> {
+    fn draw(&self, source: &mut Source) -> T {
+        source.node(|source| {
+            let mut variant = &self.0[0];
+            if self.0.len() > 1 {
+                variant = &self.0[source.option(self.0.len())];
+                source.name_options(|| self.0.iter().map(|variant| variant.name.into()).collect());
+            }
+            (variant.build)(&variant.fields, source)
+        })
+    }
+}
+
+/// A derived type's generator, which is not built until it is needed: the type may hold itself.
+struct Deferred<T> {
+    build: fn() -> Domain<T>,
+    /// Built early for an attribute that names one of its fields.
+    own: Option<Domain<T>>,
+}
+
+pub fn deferred<T: 'static>(build: fn() -> Domain<T>) -> Domain<T> {
+    Box::new(Deferred { build, own: None })
+}
+
+impl<T: 'static> Part for Deferred<T> {
+    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
+        self.own.get_or_insert_with(self.build).parts()
+    }
+
+    fn prepare(&mut self, hints: Hints) {
+        if let Some(own) = &mut self.own {
+            own.prepare(hints);
+        }
+    }
+}
+
+impl<T: 'static> Generate<T> for Deferred<T> {
+    fn draw(&self, source: &mut Source) -> T {
+        match &self.own {
+            Some(own) => own.draw(source),
+            None => source.generator(TypeId::of::<Self>(), self.build).draw(source),
+        }
+    }
+}
+
+pub(crate) struct ByHand;
+
+impl Part for ByHand {}
+
+impl<T: Draw> Generate<T> for ByHand {
+    fn draw(&self, source: &mut Source) -> T {
+        source.node(T::draw)
+    }
+}
+
+/// A tuple of domains.
+pub trait Domains {
+    type Values;
+    fn joined(self) -> Domain<Self::Values>;
+}
+
+struct Tuple(Fields);
+
+impl Part for Tuple {
+    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
+        self.0.parts()
+    }
+}
+
+macro_rules! tuple {
+    ($($part:ident $index:tt)+) => {
+        impl<$($part: 'static),+> Domains for ($(Domain<$part>,)+) {
+            type Values = ($($part,)+);
+
+            fn joined(self) -> Domain<Self::Values> {
+                Box::new(Tuple(Fields::new()$(.with(stringify!($index), self.$index))+))
+            }
+        }
+
+        impl<$($part: 'static),+> Generate<($($part,)+)> for Tuple {
+            fn draw(&self, source: &mut Source) -> ($($part,)+) {
+                source.twin(|source| ($(self.0.draw::<$part>($index, source),)+))
+            }
+
+            fn contains(&self, values: &($($part,)+)) -> bool {
+                $(self.0.domain::<$part>($index).contains(&values.$index))&&+
+            }
+        }
+    };
+}
+crate::base::tuples::for_tuples!(tuple);
+
+pub fn tuple<D: Domains>(domains: D) -> Domain<D::Values> {
+    domains.joined()
+}

@@ -1,0 +1,136 @@
+//! Lists of drawn items, from which every collection is built.
+
+use super::ints::Ints;
+use super::{Domain, Generate, Part, Source};
+use crate::base::ladder::Type;
+use crate::base::skip::Skip;
+use crate::generate::collection::Collection;
+use crate::tape::{List, Role};
+
+/// The name of a collection's length, in a guide and in a label.
+pub(crate) const LENGTH: &str = "len()";
+
+pub(crate) const LENGTHS_OF_TYPE: (i128, i128) = (0, isize::MAX as i128);
+
+pub struct Lengths(pub(crate) Ints);
+
+impl Lengths {
+    pub(crate) fn between(least: Option<usize>, most: Option<usize>) -> Lengths {
+        let ints = Ints::new(
+            least.map(|least| least as i128),
+            most.map(|most| most as i128),
+            LENGTHS_OF_TYPE,
+            Role::Length,
+        );
+        Lengths(ints.expect("the lengths are in order"))
+    }
+}
+
+struct Sequence<T> {
+    items: Domain<T>,
+    lengths: Ints,
+}
+
+pub(crate) fn sequence<C: Collection>(items: Domain<C::Item>, lengths: Lengths) -> Domain<C> {
+    C::domain(Box::new(Sequence { items, lengths: lengths.0 }))
+}
+
+pub fn sequence_of<C: Collection>(_: Type<C>, items: Domain<C::Item>, lengths: Lengths) -> Domain<C> {
+    sequence(items, lengths)
+}
+
+pub fn item_of<C: Collection>(_: Type<C>) -> Type<C::Item> {
+    Type::IT
+}
+
+/// While a tape shrinks, a large number can slide into the place of a length that has no limit.
+pub(crate) fn check_replayed_length(length: i128, lengths: &Ints) {
+    if length > lengths.high.max(4096) {
+        Skip::Undrawable.raise();
+    }
+}
+
+pub(crate) fn note_list(source: &mut Source, length_at: usize, edges: Vec<usize>, lengths: &Ints) {
+    source.tape.lists.push(List { length_at, edges, shortest: lengths.least as usize });
+}
+
+impl<T: 'static> Sequence<T> {
+    fn fresh_length(&self, source: &mut Source) -> i128 {
+        let length = self.lengths.fresh(source);
+        match source.is_recursing() {
+            true if source.is_ending() => self.lengths.low,
+            true => length.min(self.lengths.low + source.roll(4) as i128),
+            false => length,
+        }
+    }
+
+    fn draw_items(&self, source: &mut Source) -> Vec<T> {
+        if source.careful {
+            return self.draw_carefully(source);
+        }
+        let mut left = self.fresh_length(source) as usize;
+        let mut items = Vec::with_capacity(left);
+        while left > 0 {
+            items.push(self.items.draw(source));
+            left -= 1;
+        }
+        items
+    }
+
+    fn draw_carefully(&self, source: &mut Source) -> Vec<T> {
+        let length_at = source.tape.choices.len();
+        let length = self.lengths.fed(source).unwrap_or_else(|| self.fresh_length(source));
+        check_replayed_length(length, &self.lengths);
+        source.within(|| format!(".{LENGTH}"), |source| self.lengths.record(source, length));
+        let (mut items, mut edges) = (Vec::new(), vec![source.tape.choices.len()]);
+        for at in 0..length {
+            items.push(source.within(|| format!("[{at}]"), |source| self.items.draw(source)));
+            edges.push(source.tape.choices.len());
+        }
+        if source.recording {
+            note_list(source, length_at, edges, &self.lengths);
+        }
+        items
+    }
+}
+
+impl<T: 'static> Part for Sequence<T> {
+    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
+        vec![(LENGTH, &mut self.lengths), ("[]", &mut self.items)]
+    }
+}
+
+impl<T: 'static> Generate<Vec<T>> for Sequence<T> {
+    fn draw(&self, source: &mut Source) -> Vec<T> {
+        source.twin(|source| self.draw_items(source))
+    }
+
+    fn contains(&self, items: &Vec<T>) -> bool {
+        self.lengths.allows(items.len() as i128) && items.iter().all(|item| self.items.contains(item))
+    }
+}
+
+/// An array, whose length is no choice.
+struct Each<T>(Domain<T>);
+
+pub fn each<T: 'static, const N: usize>(items: Domain<T>) -> Domain<[T; N]> {
+    Box::new(Each(items))
+}
+
+impl<T: 'static> Part for Each<T> {
+    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
+        vec![("[]", &mut self.0)]
+    }
+}
+
+impl<T: 'static, const N: usize> Generate<[T; N]> for Each<T> {
+    fn draw(&self, source: &mut Source) -> [T; N] {
+        source.twin(|source| {
+            std::array::from_fn(|at| source.within(|| format!("[{at}]"), |source| self.0.draw(source)))
+        })
+    }
+
+    fn contains(&self, items: &[T; N]) -> bool {
+        items.iter().all(|item| self.0.contains(item))
+    }
+}

@@ -1,0 +1,82 @@
+//! The environment's say in a run.
+
+use crate::base::lists::replaced;
+use crate::exec::Limits;
+use crate::exec::describe::Test;
+use crate::exec::token::Token;
+use crate::search::Plan;
+use crate::search::shrink::Budget;
+use std::env;
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+pub(crate) const DEFAULT_GROUPS: u64 = 10_000;
+const TIME_LIMIT: Duration = Duration::from_millis(250);
+/// Long enough that a busy machine checks the same groups as an idle one.
+pub(crate) const TIME_LIMIT_OF_FIXED_SEED: Duration = Duration::from_secs(10);
+
+pub(crate) struct Environment {
+    seed: Option<u64>,
+    cases: Option<u64>,
+    pub(crate) replay: Option<Token>,
+    in_ci: bool,
+    /// Whether the harness shows what a passing test prints.
+    pub(crate) shows_output: bool,
+    /// nextest passes `--nocapture` to every test, which should not pay for tracking each number.
+    pub(crate) in_nextest: bool,
+}
+
+/// An empty variable counts as unset, as scripts expect.
+fn variable(name: &str) -> Option<String> {
+    env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+pub(crate) fn has_argument(wanted: &str) -> bool {
+    env::args_os().any(|argument| argument == *wanted)
+}
+
+fn whole_number(name: &str, least: u64) -> Result<Option<u64>, String> {
+    let Some(text) = variable(name) else { return Ok(None) };
+    match replaced(&text, |c| c == '_', "").parse() {
+        Ok(number) if number >= least => Ok(Some(number)),
+        _ => Err(format!("{name} is `{text}`, and must be a whole number from {least} to {}", u64::MAX)),
+    }
+}
+
+impl Environment {
+    pub(crate) fn read() -> Result<Environment, String> {
+        let replay = variable("MR_REPLAY").map(|text| {
+            text.parse().map_err(|cause| {
+                format!("MR_REPLAY is no replay token: {cause}; copy it whole from a failure's `replay` line")
+            })
+        });
+        let asked =
+            has_argument("--nocapture") || has_argument("--no-capture") || has_argument("--show-output");
+        Ok(Environment {
+            seed: whole_number("MR_SEED", 0)?,
+            cases: whole_number("MR_CASES", 1)?,
+            replay: replay.transpose()?,
+            in_ci: variable("CI").is_some_and(|value| value != "false" && value != "0"),
+            in_nextest: variable("NEXTEST").is_some(),
+            shows_output: asked || variable("RUST_TEST_NOCAPTURE").is_some_and(|value| value != "0"),
+        })
+    }
+
+    pub(crate) fn fixed_seed(&self, test: &Test, limits: Limits) -> Option<u64> {
+        self.seed.or(limits.seed).or(self.in_ci.then(|| test.identity() % 1_000_000_000))
+    }
+
+    pub(crate) fn plan(&self, test: &Test, limits: Limits) -> Plan {
+        let (fixed, cases) = (self.fixed_seed(test, limits), self.cases.or(limits.cases));
+        Plan {
+            seed: fixed.unwrap_or_else(|| RandomState::new().hash_one(test.identity()) % 1_000_000_000),
+            groups: cases.unwrap_or(DEFAULT_GROUPS),
+            time_limit: cases.is_none().then_some(if fixed.is_some() {
+                TIME_LIMIT_OF_FIXED_SEED
+            } else {
+                TIME_LIMIT
+            }),
+            shrink: Some(Budget::TIMED),
+        }
+    }
+}

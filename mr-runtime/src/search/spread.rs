@@ -1,0 +1,76 @@
+//! The range of each number that was checked, for the line that a passing test prints.
+
+use crate::base::lists::{joined, mapped};
+use crate::tape::{Choice, Role, Tape};
+
+#[derive(Default)]
+pub(crate) struct Spread {
+    /// Each number's name, least and most.
+    ranges: Vec<(String, Choice, Choice)>,
+    /// Whether every tape is just the numbers in `ranges`, in that order. Labels cost more than a cheap group does.
+    is_flat: bool,
+}
+
+/// `xs[3].price` becomes `xs[..].price`.
+fn without_indices(path: &str) -> String {
+    let (mut plain, mut in_index) = (String::new(), false);
+    for character in path.chars() {
+        if !(in_index && character.is_ascii_digit()) {
+            plain.push(character);
+            in_index = character == '[';
+        }
+        if character == '[' {
+            plain += "..";
+        }
+    }
+    plain
+}
+
+impl Spread {
+    pub(crate) fn needs_labels(&self) -> bool {
+        !self.is_flat
+    }
+
+    pub(crate) fn add(&mut self, tape: &Tape) {
+        const MOST_NUMBERS: usize = 12;
+        for (at, &choice) in tape.choices.iter().enumerate() {
+            if self.is_flat {
+                self.widen(at, choice);
+            } else if matches!(tape.slots[at].role, Role::Number | Role::Length) {
+                let path = without_indices(&tape.labels[at].path);
+                match self.ranges.iter().position(|(name, ..)| *name == path) {
+                    Some(known) => self.widen(known, choice),
+                    None if self.ranges.len() < MOST_NUMBERS => self.ranges.push((path, choice, choice)),
+                    None => {}
+                }
+            }
+        }
+        self.is_flat = self.is_flat
+            || (tape.lists.is_empty()
+                && tape.nodes.is_empty()
+                && self.ranges.len() == tape.choices.len()
+                && tape.slots.iter().all(|slot| slot.role == Role::Number));
+    }
+
+    fn widen(&mut self, at: usize, choice: Choice) {
+        let (_, least, most) = &mut self.ranges[at];
+        if choice.float() < least.float() {
+            *least = choice;
+        } else if choice.float() > most.float() {
+            *most = choice;
+        }
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let short = |choice: &Choice| match choice {
+            Choice::Int(int) => int.to_string(),
+            Choice::Float(float) => format!("{:?}", crate::base::float::tidy(*float, 6)),
+        };
+        joined(
+            &mapped(&self.ranges, |(name, least, most)| {
+                format!("{name} in {}..={}", short(least), short(most))
+            }),
+            ", ",
+        )
+    }
+}

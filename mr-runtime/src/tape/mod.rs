@@ -1,0 +1,122 @@
+//! The record of the choices behind a group. Choices hold the values themselves, so a tape gives the same inputs
+//! after the function's constants, and with them the special values, have changed.
+
+pub(crate) mod constants;
+pub(crate) mod source;
+pub(crate) mod style;
+
+use std::any::TypeId;
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Choice {
+    Int(i128),
+    Float(f64),
+}
+
+impl Choice {
+    pub(crate) fn float(self) -> f64 {
+        match self {
+            Choice::Int(int) => int as f64,
+            Choice::Float(float) => float,
+        }
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Choice::Int(int) => write!(out, "i{int}"),
+            Choice::Float(float) => write!(out, "f{float:?}"),
+        }
+    }
+}
+
+impl FromStr for Choice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let choice = match text.split_at_checked(1) {
+            Some(("i", digits)) => digits.parse().ok().map(Choice::Int),
+            Some(("f", digits)) => digits.parse().ok().map(Choice::Float),
+            _ => None,
+        };
+        choice.ok_or_else(|| format!("`{text}` is no choice"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Number,
+    Char,
+    Length,
+    Option,
+    /// A foreign generator's seed or walk, which means nothing as a number.
+    Opaque,
+}
+
+/// What the generator that made a choice knows about it.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    pub(crate) role: Role,
+    pub(crate) simplest: Choice,
+    /// Where uniform draws fall.
+    pub(crate) window: (f64, f64),
+    /// False if an end of the window is only the default's.
+    pub(crate) bounded: bool,
+}
+
+impl Slot {
+    pub(crate) fn covers(&self, value: f64) -> bool {
+        (self.window.0..=self.window.1).contains(&value)
+    }
+}
+
+/// A collection: its length is at `length_at`, and item `i` has the choices `edges[i]..edges[i + 1]`.
+#[derive(Clone)]
+pub(crate) struct List {
+    pub(crate) length_at: usize,
+    pub(crate) edges: Vec<usize>,
+    pub(crate) shortest: usize,
+}
+
+impl List {
+    pub(crate) fn len(&self) -> usize {
+        self.edges.len() - 1
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Label {
+    pub(crate) path: String,
+    pub(crate) options: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Tape {
+    pub(crate) choices: Vec<Choice>,
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) lists: Vec<List>,
+    /// The choices of each value of a user's type, so that a subtree can stand in for its tree.
+    pub(crate) nodes: Vec<(TypeId, Range<usize>)>,
+    /// Where each foreign generator's walk starts, and whether its last step led nowhere.
+    pub(crate) walks: Vec<(usize, bool)>,
+    pub(crate) labels: Vec<Label>,
+}
+
+impl Tape {
+    pub(crate) fn clear(&mut self) {
+        self.choices.clear();
+        self.slots.clear();
+        self.lists.clear();
+        self.nodes.clear();
+        self.walks.clear();
+        self.labels.clear();
+    }
+}
+
+/// A walk is a count of steps, then this many words with one bit for each step: 0 to simplify, 1 to complicate.
+pub(crate) const WALK_WORDS: usize = 16;
+pub(crate) const STEPS_PER_WORD: usize = 120;
