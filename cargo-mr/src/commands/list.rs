@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::Status;
 use crate::options::{Global, Selection};
-use crate::project::{Function, Project, Test};
 use crate::protocol::Role;
+use crate::workspace::{Function, Test, Workspace};
 use crate::{say, ui};
 
 #[derive(clap::Args)]
@@ -17,10 +17,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, _: &Global) -> Result<Status> {
-    let project = Project::load(&args.selection.cargo)?;
+    let workspace = Workspace::load(&args.selection.cargo)?;
     let functions = match &args.selection.function {
-        Some(filter) => project.functions(Some(filter))?,
-        None => project.all_functions()?,
+        Some(filter) => workspace.functions(Some(filter))?,
+        None => workspace.all_functions()?,
     };
     functions.iter().for_each(print);
     let relations = functions.iter().map(|function| function.relations().count()).sum();

@@ -10,9 +10,9 @@ use serde_json::json;
 use super::Status;
 use crate::mrdl::{self, Relation, Set, Surroundings, export, import};
 use crate::options::{CargoOptions, Global, Selection};
-use crate::project::{self, Function, Project};
 use crate::protocol::Role;
 use crate::source::{self, Added, Addition};
+use crate::workspace::{self, Function, Workspace};
 use crate::{say, ui};
 
 #[derive(clap::Subcommand)]
@@ -66,12 +66,12 @@ pub fn run(args: &Args, _: &Global) -> Result<Status> {
 }
 
 fn run_export(args: &Export) -> Result<Status> {
-    let project = Project::load(&args.selection.cargo)?;
-    let all = project.functions(None)?;
-    let functions = project::select(all.clone(), args.selection.function.as_deref())?;
+    let workspace = Workspace::load(&args.selection.cargo)?;
+    let all = workspace.functions(None)?;
+    let functions = workspace::select(all.clone(), args.selection.function.as_deref())?;
     let (mut sets, mut left_out, mut not_kept) = (Vec::new(), Vec::new(), Vec::new());
     for function in &functions {
-        let surroundings = Surroundings::of(function, project.root());
+        let surroundings = Surroundings::of(function, workspace.root());
         let mut relations = Vec::new();
         for test in function.tests.iter().filter(|test| test.role != Role::Discover) {
             let subject = format!("`{}` of `{}`", test.name, function.name);
@@ -102,7 +102,7 @@ fn run_export(args: &Export) -> Result<Status> {
             }
         }
         if !relations.is_empty() {
-            let is_unique = project::named(&all, &function.name).len() == 1;
+            let is_unique = workspace::named(&all, &function.name).len() == 1;
             sets.push(Set {
                 operation: if is_unique { function.name.clone() } else { function.full_name() },
                 relations,
@@ -154,18 +154,18 @@ fn run_import(args: &Import) -> Result<Status> {
         sets.len()
     );
     // Printing needs no crate, so that a file can be looked at anywhere.
-    let project = match Project::load(&args.cargo) {
+    let workspace = match Workspace::load(&args.cargo) {
         Err(_) if !args.write && args.cargo.manifest_path.is_none() && !is_inside_a_crate() => None,
         loaded => Some(loaded?),
     };
-    let functions = project.as_ref().map(Project::all_functions).transpose()?.unwrap_or_default();
+    let functions = workspace.as_ref().map(Workspace::all_functions).transpose()?.unwrap_or_default();
 
     let (mut imported, mut left_out) = (Vec::new(), Vec::new());
     for set in &sets {
         let operation = args.function.as_deref().unwrap_or(&set.operation);
         let function = target(&functions, operation, args.write)?;
         let surroundings =
-            function.zip(project.as_ref()).map(|(it, project)| Surroundings::of(it, project.root()));
+            function.zip(workspace.as_ref()).map(|(it, workspace)| Surroundings::of(it, workspace.root()));
         let surroundings = surroundings.unwrap_or_default();
         let own = function.iter().flat_map(|it| it.relations());
         let own: Vec<Relation> = own.filter_map(|test| export::relation(test, &surroundings).ok()).collect();
@@ -188,8 +188,8 @@ fn run_import(args: &Import) -> Result<Status> {
         }
     }
 
-    let written = match &project {
-        Some(project) if args.write => write(project, &mut imported)?,
+    let written = match &workspace {
+        Some(workspace) if args.write => write(workspace, &mut imported)?,
         _ => vec![None; imported.len()],
     };
     let relations = print(&imported, &written);
@@ -209,7 +209,7 @@ fn is_inside_a_crate() -> bool {
 
 /// The function that `operation` names in full. Only writing cannot do without it.
 fn target<'a>(functions: &'a [Function], operation: &str, needed: bool) -> Result<Option<&'a Function>> {
-    let missing = match (&project::named(functions, operation)[..], operation.escape_debug()) {
+    let missing = match (&workspace::named(functions, operation)[..], operation.escape_debug()) {
         ([first, others @ ..], _)
             if others.iter().all(|it| (&it.path, it.line) == (&first.path, first.line)) =>
         {
@@ -231,7 +231,7 @@ fn target<'a>(functions: &'a [Function], operation: &str, needed: bool) -> Resul
 }
 
 /// Adds what is not there yet, and gives each attribute that was written.
-fn write(project: &Project, imported: &mut [Imported]) -> Result<Vec<Option<String>>> {
+fn write(workspace: &Workspace, imported: &mut [Imported]) -> Result<Vec<Option<String>>> {
     let mut additions = Vec::new();
     for each in imported.iter().filter(|it| !it.present) {
         let (name, arguments) = (Some(each.attribute.name.clone()), each.attribute.arguments.clone());
@@ -241,7 +241,7 @@ fn write(project: &Project, imported: &mut [Imported]) -> Result<Vec<Option<Stri
             arguments,
         });
     }
-    let mut outcomes = source::add_attributes(project, &additions)?.into_iter();
+    let mut outcomes = source::add_attributes(workspace, &additions)?.into_iter();
     let written = imported.iter_mut().map(|each| match if each.present { None } else { outcomes.next() } {
         Some(Added::Written(text)) => Some(text),
         _ => {

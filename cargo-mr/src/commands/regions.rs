@@ -12,8 +12,8 @@ use serde_json::json;
 
 use super::Status;
 use crate::options::{Global, Selection};
-use crate::project::{Function, Project, Test};
 use crate::regions::{Layout, Map, Plan, Table};
+use crate::workspace::{Function, Test, Workspace};
 use crate::{say, ui};
 
 const DEFAULT_SAMPLES: usize = 100_000;
@@ -58,7 +58,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         timeout: Duration::from_millis(args.timeout_ms.into()),
         axes: args.axes.iter().map(|name| name.trim().to_owned()).collect(),
     };
-    let functions = Project::load(&args.selection.cargo)?.functions(args.selection.function.as_deref())?;
+    let functions = Workspace::load(&args.selection.cargo)?.functions(args.selection.function.as_deref())?;
     let tests = select(&functions, args.relation.as_deref())?;
     check_axes(&tests, &plan.axes)?;
     for folder in args.out.as_deref().into_iter().chain(args.save.as_deref().and_then(Path::parent)) {

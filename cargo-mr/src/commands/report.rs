@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::Status;
 use crate::options::{Global, Selection};
-use crate::project::Project;
 use crate::report::{Report, Settings, Verdict};
+use crate::workspace::Workspace;
 use crate::{say, score, source, ui};
 
 const MOST_CASES: u64 = 1_000_000_000;
@@ -44,15 +44,15 @@ struct Document<'a> {
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let cases = args.cases.map_or_else(cases_from_environment, |cases| Ok(Some(cases)))?;
-    let project = Project::load(&args.selection.cargo)?;
-    let file = args.out.clone().unwrap_or_else(|| project.output_folder().join("report.html"));
+    let workspace = Workspace::load(&args.selection.cargo)?;
+    let file = args.out.clone().unwrap_or_else(|| workspace.output_folder().join("report.html"));
     ensure!(!file.is_dir(), "--out takes a file, and {} is a folder", file.display());
-    let functions = project.functions(args.selection.function.as_deref())?;
+    let functions = workspace.functions(args.selection.function.as_deref())?;
 
     let settings = Settings { seed: global.given_seed(), cases, timeout: Duration::from_secs(args.timeout) };
-    let mut report = Report::of(&project, &functions, &settings);
+    let mut report = Report::of(&workspace, &functions, &settings);
     let score_settings = score::Settings { cases, ..score::Settings::new(global.seed()) };
-    let scored = if args.score { report.add_scores(&project, &score_settings) } else { Ok(()) };
+    let scored = if args.score { report.add_scores(&workspace, &score_settings) } else { Ok(()) };
     source::write_atomically(&file, report.html()?.as_bytes())?;
 
     let tests = report.functions.iter().flat_map(|function| &function.relations);

@@ -10,11 +10,10 @@ use super::inputs::Layout;
 use super::outputs::{Lenses, fingerprint, is_finite, is_refusal};
 use super::types::Types;
 use super::{Problem, ProblemKind, Settings};
-use crate::project::Test;
-use crate::protocol::{
-    Calls, Failure, Group, Launch, Request, RunVerdict, Scope, Session, Style, Tape, TestRun, Verdict,
-};
+use crate::driver::{Failure, Launch, Session};
+use crate::protocol::{Calls, Group, Request, RunVerdict, Scope, Style, Tape, TestRun, Verdict};
 use crate::value::Value;
+use crate::workspace::Test;
 
 /// The first look at a function ends with this many groups, or sooner if it is slow or most draws are skipped.
 const SURVEY_GROUPS: usize = 400;

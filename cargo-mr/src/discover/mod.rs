@@ -17,7 +17,7 @@ use anyhow::Result;
 use mr_analysis::discovery::{Candidate, Form, Options, rank};
 use serde::Serialize;
 
-use crate::project::{Function, Project};
+use crate::workspace::{Function, Workspace};
 use crate::{jobs, ui};
 pub use patterns::Given;
 use prepare::prepare;
@@ -90,13 +90,13 @@ impl<T> AsMut<Candidate> for Judged<T> {
 }
 
 pub fn discover<'a>(
-    project: &Project,
+    workspace: &Workspace,
     functions: &'a [Function],
     settings: &Settings,
 ) -> Result<Vec<Discovery<'a>>> {
     let mut discoveries: Vec<Discovery> = functions.iter().map(Discovery::new).collect();
-    let mut workshop = Workshop::new(project);
-    let jobs = prepare(project, &mut workshop, &mut discoveries, settings)?;
+    let mut workshop = Workshop::new(workspace);
+    let jobs = prepare(workspace, &mut workshop, &mut discoveries, settings)?;
 
     let bar = ui::progress("searching", jobs.len());
     let results = jobs::map(&jobs, |(job, test)| {

@@ -5,7 +5,7 @@ use mr_analysis::discovery::Pattern;
 use syn::Expr;
 
 use crate::dmo::{self, Mutation, written};
-use crate::project::Function;
+use crate::workspace::Function;
 
 const CONSTANTS: [&str; 9] =
     ["PI", "TAU", "E", "SQRT_2", "LN_2", "LN_10", "FRAC_PI_2", "FRAC_PI_3", "FRAC_PI_4"];

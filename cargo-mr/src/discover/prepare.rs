@@ -6,9 +6,9 @@ use mr_analysis::discovery::Pattern;
 use super::types::Types;
 use super::workshop::{Order, Workshop};
 use super::{Discovery, ProblemKind, Settings, patterns};
-use crate::project::{Project, Test};
 use crate::source::SourceFile;
 use crate::ui;
+use crate::workspace::{Test, Workspace};
 
 /// One search: of a function's own operators, or of one given pattern.
 pub struct Job {
@@ -19,7 +19,7 @@ pub struct Job {
 }
 
 pub fn prepare(
-    project: &Project,
+    workspace: &Workspace,
     workshop: &mut Workshop,
     discoveries: &mut [Discovery],
     settings: &Settings,
@@ -27,7 +27,7 @@ pub fn prepare(
     let (mut ready, mut waiting, mut orders) = (Vec::new(), Vec::new(), Vec::new());
     for (owner, discovery) in discoveries.iter_mut().enumerate() {
         let function = discovery.function;
-        let file = SourceFile::read(project.root(), &function.path);
+        let file = SourceFile::read(workspace.root(), &function.path);
         let types = match file.and_then(|file| file.locate(function).map(|_| Types::new(function, &file))) {
             Ok(types) => types,
             Err(error) => {

@@ -7,7 +7,7 @@ use mr_analysis::discovery::{self as search, Candidate, Findings, Pattern};
 use super::caller::Caller;
 use super::prepare::Job;
 use super::{Problem, Settings};
-use crate::project::Test;
+use crate::workspace::Test;
 
 /// A function that takes longer than this for a group gets a smaller sample.
 const SLOW: Duration = Duration::from_millis(5);

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 
-use crate::project::Function;
 use crate::source::SourceFile;
+use crate::workspace::Function;
 
 #[derive(Clone, Debug, Default)]
 pub struct Types {

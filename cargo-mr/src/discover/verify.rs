@@ -8,8 +8,9 @@ use mr_analysis::discovery::Candidate;
 use super::caller::{call_text, launch, shorten};
 use super::workshop::{Order, Workshop};
 use super::{Discovery, Judged, Settings};
-use crate::project::Test;
-use crate::protocol::{CallRole, Failure, Request, RunResult, RunVerdict, Session, Style, TestRun, Verdict};
+use crate::driver::{Failure, Session};
+use crate::protocol::{CallRole, Request, RunResult, RunVerdict, Style, TestRun, Verdict};
+use crate::workspace::Test;
 use crate::{jobs, ui};
 
 /// A relation with more support than this, but not full, is a near miss.

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use crate::project::{CompileError, Function, Program, Project, Test};
-use crate::scratch::{Edits, Scratch};
-use crate::source::{Layout, SourceFile, Splice, splice};
+use crate::source::{Placement, SourceFile, Splice, splice};
+use crate::workspace::scratch::{Edits, Scratch};
+use crate::workspace::{CompileError, Function, Program, Test, Workspace};
 
 /// An attribute to try on a function.
 pub struct Order<'a> {
@@ -17,7 +17,7 @@ pub struct Order<'a> {
 }
 
 pub struct Workshop<'a> {
-    project: &'a Project,
+    workspace: &'a Workspace,
     scratch: Option<Scratch<'a>>,
 }
 
@@ -26,8 +26,8 @@ fn name(index: usize) -> String {
 }
 
 impl<'a> Workshop<'a> {
-    pub fn new(project: &'a Project) -> Self {
-        Self { project, scratch: None }
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self { workspace, scratch: None }
     }
 
     /// Gives each order its test, or the compiler's reason for refusing it. Earlier tests stop working.
@@ -35,15 +35,15 @@ impl<'a> Workshop<'a> {
         if orders.is_empty() {
             return Ok(Vec::new());
         }
-        let project = self.project;
+        let workspace = self.workspace;
         let scratch = match &mut self.scratch {
             Some(scratch) => scratch,
-            empty => empty.insert(Scratch::open(project, "discover")?),
+            empty => empty.insert(Scratch::open(workspace, "discover")?),
         };
         let mut files: BTreeMap<&Path, SourceFile> = BTreeMap::new();
         for Order { function, .. } in orders {
             if !files.contains_key(&*function.path) {
-                files.insert(&function.path, SourceFile::read(project.root(), &function.path)?);
+                files.insert(&function.path, SourceFile::read(workspace.root(), &function.path)?);
             }
         }
         let programs: Vec<&Program> = orders.iter().map(|order| &*order.function.program).collect();
@@ -101,7 +101,7 @@ fn splices(file: &SourceFile, orders: &[Order], indices: &[usize]) -> Result<Vec
         let located = file.locate(orders[same_function[0]].function)?;
         for &index in same_function {
             let named = orders[index].arguments.as_ref().map(|it| format!("name = {}, {it}", name(index)));
-            insertions.push(located.insertion(named.as_deref().unwrap_or("__discover"), Layout::SameLine));
+            insertions.push(located.insertion(named.as_deref().unwrap_or("__discover"), Placement::SameLine));
         }
         for marker in located.markers.iter().filter(|marker| marker.arguments.is_relation()) {
             let line_breaks = file.text[marker.range.clone()].matches('\n').collect();

@@ -5,8 +5,8 @@ use std::path::Path;
 use syn::spanned::Spanned;
 use syn::{Expr, Item};
 
-use crate::project::{Function, Test};
 use crate::source::{Arguments, SourceFile};
+use crate::workspace::{Function, Test};
 
 /// Empty for a function that a macro wrote, and for one that is not at hand.
 #[derive(Default)]

@@ -225,7 +225,7 @@ pub enum RunVerdict {
     Error,
 }
 
-pub(super) enum Message {
+pub(crate) enum Message {
     Test(Box<Description>),
     Constants(Constants),
     Group(Group),
@@ -235,7 +235,7 @@ pub(super) enum Message {
 }
 
 impl Message {
-    pub(super) fn parse(json: &[u8]) -> Result<Self, String> {
+    pub(crate) fn parse(json: &[u8]) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Head {
             kind: String,

@@ -47,7 +47,7 @@ pub struct TestRun {
 }
 
 impl Request {
-    pub(super) fn draw_line(&self, seed: u64, count: usize) -> String {
+    pub(crate) fn draw_line(&self, seed: u64, count: usize) -> String {
         let mut line =
             format!("draw seed={seed} count={count}{}{}", self.style.option(), self.shared_options());
         if !self.constants.is_empty() {
@@ -57,7 +57,7 @@ impl Request {
         line + "\n"
     }
 
-    pub(super) fn run_line(&self, count: usize) -> String {
+    pub(crate) fn run_line(&self, count: usize) -> String {
         format!("run count={count}{}\n", self.shared_options())
     }
 
@@ -88,7 +88,7 @@ impl TestRun {
         Self { seed, cases, style: Style::Mixed, shrink: true }
     }
 
-    pub(super) fn line(&self) -> String {
+    pub(crate) fn line(&self) -> String {
         let shrink = if self.shrink { "" } else { " shrink=0" };
         format!("test seed={} cases={}{}{shrink}\n", self.seed, self.cases, self.style.option())
     }

@@ -7,8 +7,8 @@ use super::Layout;
 use super::layout::value_of;
 use super::runner::{Runner, outcome};
 use super::sampling::{REVISITED, Sampling};
-use crate::project::Test;
 use crate::protocol::{CallRole, Group, Request, Tape};
+use crate::workspace::Test;
 
 /// Violations past the first samples that are run again too, so that a rare region is still seen.
 const FURTHER_VIOLATIONS: usize = 2000;

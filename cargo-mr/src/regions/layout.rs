@@ -2,11 +2,10 @@
 
 use mr_analysis::regions::{Axis, AxisKind};
 
-use crate::project::Test;
-use crate::protocol::{
-    Calls, Choice, ChoiceKind, ChoiceLabel, Failure, Group, Launch, Request, Session, Style,
-};
+use crate::driver::{Failure, Launch, Session};
+use crate::protocol::{Calls, Choice, ChoiceKind, ChoiceLabel, Group, Request, Style};
 use crate::value::Value;
+use crate::workspace::Test;
 
 const MOST_AXES: usize = 32;
 const MOST_OPTIONS: usize = 32;

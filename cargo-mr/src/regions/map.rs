@@ -11,8 +11,8 @@ use super::runner::{Runner, outcome};
 use super::sampling::Sampling;
 use super::special::Special;
 use super::{Layout, Table};
-use crate::project::Test;
 use crate::protocol::Request;
+use crate::workspace::Test;
 
 /// How to map a relation.
 #[derive(Clone, Debug)]

@@ -5,8 +5,9 @@ use std::time::Duration;
 use anyhow::{Error, Result, anyhow};
 use mr_analysis::regions::Outcome;
 
-use crate::project::Test;
-use crate::protocol::{Calls, Failure, Group, Launch, Request, Session, Tape, Verdict};
+use crate::driver::{Failure, Launch, Session};
+use crate::protocol::{Calls, Group, Request, Tape, Verdict};
+use crate::workspace::Test;
 
 pub(super) struct Runner {
     pub(super) session: Session,

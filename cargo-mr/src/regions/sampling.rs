@@ -9,8 +9,8 @@ use mr_analysis::regions::{Outcome, Probe, Samples, Survey};
 
 use super::runner::{Runner, outcome};
 use super::{Layout, Plan, Table};
-use crate::project::Test;
 use crate::protocol::{Calls, Choice, Group, Request, Style, Tape, Verdict};
+use crate::workspace::Test;
 use crate::{jobs, ui};
 
 /// The first samples, which are run again to see their follow-ups.

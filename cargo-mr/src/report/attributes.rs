@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::project::{Function, Test};
 use crate::protocol::Role;
 use crate::source::{Marker, SourceFile};
+use crate::workspace::{Function, Test};
 
 /// Empty for a function that a macro wrote.
 #[derive(Default)]

@@ -1,8 +1,8 @@
 //! The groups that the page shows: the failing one, and a few samples.
 
 use super::run::Run;
-use crate::project::{Function, Project, Test};
 use crate::protocol::{self, Call, CallRole, Group, Role};
+use crate::workspace::{Function, Test, Workspace};
 
 const SAMPLES: usize = 4;
 /// A relation may call its function in a loop.
@@ -189,8 +189,8 @@ pub fn shorten(text: &str, longest: usize) -> String {
 }
 
 /// Unlike the test itself, we know the target and the features that it was built with.
-pub fn replay_command(project: &Project, test: &Test, token: &str) -> String {
-    let (options, program) = (&project.options, &test.program);
+pub fn replay_command(workspace: &Workspace, test: &Test, token: &str) -> String {
+    let (options, program) = (&workspace.options, &test.program);
     let mut words = vec![format!("MR_REPLAY={token} cargo test -p {}", program.package)];
     words.extend(Some(program.target_argument()).filter(|target| target != "--lib"));
     words.extend(options.no_default_features.then(|| "--no-default-features".to_owned()));

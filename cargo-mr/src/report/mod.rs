@@ -14,10 +14,10 @@ use anyhow::Result;
 use askama::Template;
 use serde::Serialize;
 
-use crate::project::{Function, Project, Test};
 use crate::protocol::Role;
 use crate::regions::{Map, Plan};
 use crate::score::{self, Scores};
+use crate::workspace::{Function, Test, Workspace};
 use crate::{jobs, ui};
 use attributes::Attributes;
 use evidence::Evidence;
@@ -136,15 +136,15 @@ impl Tally {
 
 impl Report {
     /// Runs the tests of `functions`.
-    pub fn of(project: &Project, functions: &[Function], settings: &Settings) -> Self {
-        let sources = Attributes::of_each(project.root(), functions);
+    pub fn of(workspace: &Workspace, functions: &[Function], settings: &Settings) -> Self {
+        let sources = Attributes::of_each(workspace.root(), functions);
         let mut work = Vec::new();
         for (function, source) in functions.iter().zip(&sources) {
             work.extend(tests(function).map(|test| (function, source, test)));
         }
         let bar = ui::progress("relations", work.len());
         let checked = jobs::map(&work, |&(function, source, test)| {
-            let report = TestReport::of(project, function, source, test, settings);
+            let report = TestReport::of(workspace, function, source, test, settings);
             bar.inc(1);
             report
         });
@@ -168,7 +168,7 @@ impl Report {
         });
         let mut reports: Vec<FunctionReport> = reports.collect();
         reports.sort_by_key(|report| report.tally.failed == 0);
-        let (title, seed) = (title(project, functions), settings.seed.unwrap_or(0));
+        let (title, seed) = (title(workspace, functions), settings.seed.unwrap_or(0));
         let mut report = Self { title, seed, total, functions: reports, score: None, score_error: None };
         report.add_regions();
         report
@@ -199,7 +199,7 @@ impl Report {
     }
 
     /// Scores the functions whose tests all hold. On an error the page says why it has no score.
-    pub fn add_scores(&mut self, project: &Project, settings: &score::Settings) -> Result<()> {
+    pub fn add_scores(&mut self, workspace: &Workspace, settings: &score::Settings) -> Result<()> {
         let is_green = |report: &FunctionReport| report.tally.state() == "held";
         let green: Vec<Function> =
             self.functions.iter().filter(|it| is_green(it)).map(|it| it.function.clone()).collect();
@@ -207,12 +207,12 @@ impl Report {
             self.score_error = Some("no function has relations that all hold".to_owned());
             return Ok(());
         }
-        let scores = score::score(project, &green, settings);
+        let scores = score::score(workspace, &green, settings);
         let scores = scores.inspect_err(|error| self.score_error = Some(format!("{error:#}")))?;
         for report in self.functions.iter_mut().filter(|it| is_green(it)) {
             let key = (&report.module, &report.name, &report.file, report.line);
             let found = scores.functions.iter().find(|it| (&it.module, &it.name, &it.file, it.line) == key);
-            report.mutants = found.map(|score| Mutants::of(score, project.root()));
+            report.mutants = found.map(|score| Mutants::of(score, workspace.root()));
         }
         self.score = Some(scores);
         Ok(())
@@ -236,7 +236,7 @@ impl Report {
 
 impl TestReport {
     fn of(
-        project: &Project,
+        workspace: &Workspace,
         function: &Function,
         source: &Attributes,
         test: &Test,
@@ -244,7 +244,7 @@ impl TestReport {
     ) -> Self {
         let seed = settings.seed.or(source.seed(test)).unwrap_or(0);
         let run = run::check(test, seed, settings);
-        let replay = run.replay.as_ref().map(|token| evidence::replay_command(project, test, token));
+        let replay = run.replay.as_ref().map(|token| evidence::replay_command(workspace, test, token));
         Self {
             name: test.name.clone(),
             test: test.test.clone(),
@@ -288,12 +288,12 @@ fn region(test: &Test, seed: u64) -> Result<Region> {
 }
 
 /// The package's name, or the workspace's folder if there are several.
-fn title(project: &Project, functions: &[Function]) -> String {
+fn title(workspace: &Workspace, functions: &[Function]) -> String {
     match functions {
         [first, others @ ..] if others.iter().all(|it| it.program.package == first.program.package) => {
             first.program.package.clone()
         }
-        _ => project.metadata.workspace_root.file_name().unwrap_or("workspace").to_owned(),
+        _ => workspace.metadata.workspace_root.file_name().unwrap_or("workspace").to_owned(),
     }
 }
 

@@ -4,10 +4,9 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::project::Test;
-use crate::protocol::{
-    self, Calls, Failure, Group, Launch, Request, Role, RunResult, RunVerdict, Session, TestRun,
-};
+use crate::driver::{Failure, Launch, Session};
+use crate::protocol::{self, Calls, Group, Request, Role, RunResult, RunVerdict, TestRun};
+use crate::workspace::Test;
 
 /// As under `cargo test` with a fixed seed.
 const FEWEST_CASES: u64 = 256;

@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::neighbours::{neighbours, plain_tape};
 use super::sample::{Sample, Witness};
 use super::switch::{Arm, Switch};
-use crate::project::Test;
 use crate::protocol::{Scope, Tape};
+use crate::workspace::Test;
 
 /// A mutant is likely equivalent only if it matches on this many inputs from the whole domain.
 const ENOUGH: usize = 5_000;

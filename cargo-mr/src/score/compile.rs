@@ -11,8 +11,8 @@ use super::model::Operator;
 use super::mutate::Omission;
 use super::prepare::Prepared;
 use super::schemata::{Part, Unit, instrument};
-use crate::project::{Build, CompileError, ErrorSpan, Program};
-use crate::scratch::{Edits, Scratch};
+use crate::workspace::scratch::{Edits, Scratch};
+use crate::workspace::{Build, CompileError, ErrorSpan, Program};
 
 /// The error for a call, in a constant, of a function that is not `const`.
 const NOT_CONST: &str = "E0015";

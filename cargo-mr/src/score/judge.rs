@@ -13,8 +13,8 @@ use super::sample::Witness;
 use super::schemata::Unit;
 use super::switch::{Arm, Switch};
 use super::trial::{Baseline, Killed, Round};
-use crate::project::{Function, Test};
 use crate::protocol::Role;
+use crate::workspace::{Function, Test};
 use crate::{jobs, ui};
 
 /// A mutant that compiled.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::Settings;
 use super::cover::smallest_cover;
 use super::example::example;
 use super::judge::{Bench, Judged, Planted};
@@ -12,9 +13,9 @@ use super::model::{
 use super::prepare::{Prepared, Subject};
 use super::switch::Arm;
 use super::trial::{Baseline, Killed};
-use super::{Settings, reach};
-use crate::project::Function;
 use crate::protocol::Role;
+use crate::source::reach;
+use crate::workspace::Function;
 
 /// A file, and an offset into it.
 type Place = (String, usize);

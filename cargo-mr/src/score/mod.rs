@@ -8,14 +8,12 @@ mod compare;
 mod compile;
 mod cover;
 mod example;
-mod index;
 mod judge;
 mod ledger;
 mod model;
 mod mutate;
 mod neighbours;
 mod prepare;
-mod reach;
 mod sample;
 mod schemata;
 mod switch;
@@ -31,9 +29,9 @@ pub use model::{
     Shard, Statement, Status, Tally, TestScore,
 };
 
-use crate::project::{Function, Project};
-use crate::scratch::Scratch;
 use crate::ui;
+use crate::workspace::scratch::Scratch;
+use crate::workspace::{Function, Workspace};
 use ledger::Ledger;
 use prepare::Prepared;
 
@@ -64,15 +62,15 @@ impl Settings {
 }
 
 /// Scores `functions`, which are from the user's own build. It is an error if one of their tests fails.
-pub fn score(project: &Project, functions: &[Function], settings: &Settings) -> Result<Scores> {
-    let mut scratch = Scratch::open(project, "score")?;
+pub fn score(workspace: &Workspace, functions: &[Function], settings: &Settings) -> Result<Scores> {
+    let mut scratch = Scratch::open(workspace, "score")?;
     let mut ledger = Ledger::default();
     let mut waiting: Vec<&Function> = functions.iter().collect();
     while let Some(program) = waiting.first().map(|function| Arc::clone(&function.program)) {
         let functions: Vec<&Function> =
             waiting.extract_if(.., |it| Arc::ptr_eq(&it.program, &program)).collect();
         let spinner = ui::spinner(format!("building the mutants of {}", program.target.name));
-        let mut prepared = Prepared::new(project, &program, &functions)?;
+        let mut prepared = Prepared::new(workspace, &program, &functions)?;
         let built = compile::compile(&mut scratch, &program, &mut prepared)?.functions()?;
         let copy_of = |function: &&Function| {
             let copy = built.iter().find(|copy| copy.is_same(function) && copy.line == function.line);

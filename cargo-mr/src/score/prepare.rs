@@ -7,13 +7,14 @@ use anyhow::Result;
 use quote::ToTokens;
 use syn::spanned::Spanned;
 
-use super::index::{self, Index};
 use super::model::NotMutated;
 use super::mutate::{self, block_start, one_line};
 use super::schemata::Unit;
-use super::{reach, switch};
-use crate::project::{Function, Program, Project};
+use super::switch;
 use crate::source::SourceFile;
+use crate::source::index::{self, Index};
+use crate::source::reach;
+use crate::workspace::{Function, Program, Workspace};
 
 /// The source of one test program, and what is to be done to it.
 pub struct Prepared {
@@ -40,15 +41,15 @@ pub struct Subject {
 
 impl Prepared {
     /// All of `functions` are in `program`.
-    pub fn new(project: &Project, program: &Program, functions: &[&Function]) -> Result<Self> {
+    pub fn new(workspace: &Workspace, program: &Program, functions: &[&Function]) -> Result<Self> {
         let mut index = Index::default();
-        let library = library_of(project, program);
+        let library = library_of(workspace, program);
         if let Some((name, root)) = &library {
             index.add_crate(name, root)?;
         }
         let own_root = index.files.len();
         index.add_crate(&program.target.name.replace('-', "_"), program.target.src_path.as_std_path())?;
-        let relative = |path: &Path| path.strip_prefix(project.root()).unwrap_or(path).to_owned();
+        let relative = |path: &Path| path.strip_prefix(workspace.root()).unwrap_or(path).to_owned();
         let paths: Vec<PathBuf> = index.files.iter().map(|file| relative(&file.path)).collect();
 
         let find = |function: &Function| {
@@ -86,7 +87,7 @@ impl Prepared {
             let unit = start.map(|id| unit_of[&id]);
             if let Some(unit) = unit.map(|unit| &mut units[unit]) {
                 let body = one_line(&index.files[unit.file].text[unit.body.clone()]);
-                let file = SourceFile::read(project.root(), &function.path)?;
+                let file = SourceFile::read(workspace.root(), &function.path)?;
                 unit.attribute = Some(file.locate(function)?.attribute(&format!("__body({body})")));
             }
             let bodies = reached.keys().map(|&id| index.functions[id].body.to_token_stream()).collect();
@@ -121,8 +122,8 @@ impl Prepared {
 }
 
 /// The name and root of the library that a binary, example or integration test is linked with.
-fn library_of(project: &Project, program: &Program) -> Option<(String, PathBuf)> {
-    let package = project.metadata.packages.iter().find(|package| package.name == program.package)?;
+fn library_of(workspace: &Workspace, program: &Program) -> Option<(String, PathBuf)> {
+    let package = workspace.metadata.packages.iter().find(|package| package.name == program.package)?;
     let library =
         package.targets.iter().find(|target| target.is_lib() || target.is_rlib() || target.is_dylib())?;
     (library.src_path != program.target.src_path)

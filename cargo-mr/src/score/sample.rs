@@ -6,9 +6,10 @@ use anyhow::Result;
 
 use super::model::Cause;
 use super::switch::{Arm, OUT_OF_STEPS, Switch, cause_of};
-use crate::project::Test;
-use crate::protocol::{Calls, Group, Request, Scope, Session, Tape, Verdict};
+use crate::driver::Session;
+use crate::protocol::{Calls, Group, Request, Scope, Tape, Verdict};
 use crate::value::Value;
+use crate::workspace::Test;
 
 /// Drawing is given up after this many rounds, or when the original has hung or crashed this often.
 const MOST_ROUNDS: u64 = 200;

@@ -11,7 +11,7 @@ use super::mutate::{Form, Plan};
 
 /// A function to be instrumented.
 pub struct Unit {
-    /// An index into the files of the [`Index`](super::index::Index).
+    /// An index into the files of the [`Index`](crate::source::index::Index).
     pub file: usize,
     pub name: String,
     pub title: String,

@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
 use super::model::Cause;
-use crate::project::Test;
-use crate::protocol::{CrashCause, Failure, Launch};
+use crate::driver::{CrashCause, Failure, Launch};
+use crate::workspace::Test;
 
 /// The message of the panic that ends a call which is over its limit.
 pub const OUT_OF_STEPS: &str = "cargo mr: out of steps";

@@ -8,8 +8,9 @@ use anyhow::{Result, bail};
 use super::Settings;
 use super::model::{Cause, Groups};
 use super::switch::{Arm, OUT_OF_STEPS, Switch, Trace, Tracer, cause_of};
-use crate::project::Test;
-use crate::protocol::{CrashCause, Failure, Role, RunResult, RunVerdict, Session, TestRun};
+use crate::driver::{CrashCause, Failure, Session};
+use crate::protocol::{Role, RunResult, RunVerdict, TestRun};
+use crate::workspace::Test;
 
 /// `cargo test` checks between these many groups, as time allows. Here steps stand in for time.
 const FEWEST_CASES: u64 = 256;

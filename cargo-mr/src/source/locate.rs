@@ -11,7 +11,7 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Block, ItemImpl, Meta, Signature, Token};
 
 use super::{Arguments, SourceFile, Splice};
-use crate::project::Function;
+use crate::workspace::Function;
 
 /// A function in a [`SourceFile`].
 pub struct Located<'a> {
@@ -37,7 +37,7 @@ pub struct Marker {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum Placement {
     /// On a line of its own, if the function's last attribute is.
     OwnLine,
     /// With no line break, so that no line number changes.
@@ -124,13 +124,13 @@ impl Located<'_> {
     }
 
     /// Adds an [`attribute`](Self::attribute) after the function's last one of ours.
-    pub fn insertion(&self, arguments: &str, layout: Layout) -> Splice {
+    pub fn insertion(&self, arguments: &str, placement: Placement) -> Splice {
         let (text, attribute) = (&self.file.text, self.attribute(arguments));
         let last = &self.markers.last().expect("a located function has an attribute").range;
         let rest = text[last.end..].split_inclusive('\n').next().unwrap_or_default();
         let after = rest.trim();
         let ends_line = after.is_empty() || (after.starts_with("//") && !after.starts_with("///"));
-        if layout == Layout::SameLine || !ends_line {
+        if placement == Placement::SameLine || !ends_line {
             return Splice { range: last.end..last.end, text: format!(" {attribute}") };
         }
         let line = text[..last.start].rsplit('\n').next().unwrap_or_default();
@@ -194,7 +194,7 @@ mod tests {
         let old = format!("{before}{}", rest.split_once('»').unwrap().1);
         let line = old[..old.find("fn g").unwrap()].matches('\n').count() + 1;
         let file = SourceFile::parse("lib.rs".as_ref(), old).unwrap();
-        let insertion = file.locate_at("g", line, &[1]).unwrap().insertion("X", Layout::OwnLine);
+        let insertion = file.locate_at("g", line, &[1]).unwrap().insertion("X", Placement::OwnLine);
         assert_eq!(splice(&file.text, &[insertion]).0, new.replace(['«', '»'], ""));
     }
 

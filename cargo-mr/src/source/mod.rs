@@ -5,8 +5,10 @@
 //! - [`add_attributes`] changes the user's own files, safely.
 
 mod arguments;
+mod edit;
+pub(crate) mod index;
 mod locate;
-mod write;
+pub(crate) mod reach;
 
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
@@ -15,8 +17,8 @@ use anyhow::{Context, Result, anyhow};
 use proc_macro2::Span;
 
 pub use arguments::{Argument, Arguments};
-pub use locate::{Layout, Located, Marker};
-pub use write::{Added, Addition, add_attributes, write_atomically};
+pub use edit::{Added, Addition, add_attributes, write_atomically};
+pub use locate::{Located, Marker, Placement};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cargo_mr::scratch::{Edits, Scratch};
+use cargo_mr::workspace::scratch::{Edits, Scratch};
 
 use crate::harness::{Fixture, Run, manifest};
 
@@ -28,9 +28,9 @@ fn the_scratch_copy_builds_apart_from_the_original() {
         .write("inner/src/lib.rs", "pub const N: u8 = 1;");
     fixture.cargo(&["test", "--lib"]).expect(0);
 
-    let project = fixture.project();
-    let mut scratch = Scratch::open(&project, "test").unwrap();
-    assert_ne!(Scratch::open(&project, "test").unwrap().root(), scratch.root());
+    let workspace = fixture.workspace();
+    let mut scratch = Scratch::open(&workspace, "test").unwrap();
+    assert_ne!(Scratch::open(&workspace, "test").unwrap().root(), scratch.root());
     let edit = |path: &str, text: &str| Edits::from([(path.into(), text.to_owned())]);
 
     let build =

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cargo_mr::options::CargoOptions;
-use cargo_mr::project::Project;
+use cargo_mr::workspace::Workspace;
 
 pub struct Fixture {
     pub root: PathBuf,
@@ -95,9 +95,9 @@ impl Fixture {
     }
 
     /// The fixture as the command's own modules see it.
-    pub fn project(&self) -> Project {
+    pub fn workspace(&self) -> Workspace {
         let (manifest_path, target_dir) = (Some(self.root.join("Cargo.toml")), Some(target_folder()));
-        Project::load(&CargoOptions { manifest_path, target_dir, offline: true, ..Default::default() })
+        Workspace::load(&CargoOptions { manifest_path, target_dir, offline: true, ..Default::default() })
             .unwrap()
     }
 }

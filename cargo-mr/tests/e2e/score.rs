@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use cargo_mr::protocol::{Launch, RunVerdict, Session, TestRun};
+use cargo_mr::driver::{Launch, Session};
+use cargo_mr::protocol::{RunVerdict, TestRun};
 use serde_json::{Value, json};
 
 use crate::harness::{Fixture, manifest};
@@ -111,7 +112,7 @@ fn a_mutant_meets_the_groups_that_the_same_fault_would() {
     let kill = items(&relation["kills"]).iter().find(|kill| kill["mutant"] == *id).unwrap();
 
     fixture.write("src/lib.rs", source.replace("a + b", "a - b"));
-    let faulty = fixture.project().build_quietly().unwrap().functions().unwrap();
+    let faulty = fixture.workspace().build_quietly().unwrap().functions().unwrap();
     let mut session = Session::new(&faulty[0].tests[0], Launch::default());
     let groups = [5, 6, 7].map(|seed| {
         let result = session.test(&TestRun::new(seed, 3000)).unwrap();

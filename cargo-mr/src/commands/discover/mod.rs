@@ -11,8 +11,8 @@ use mr_analysis::discovery::{Function as MathFunction, Options, Symbol};
 use super::Status;
 use crate::discover::{self, Discovery, Given, Settings};
 use crate::options::{Global, Selection};
-use crate::project::Project;
 use crate::source::{Added, Addition, add_attributes};
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -89,11 +89,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         timeout: args.timeout,
         time_limit: args.time_limit,
     };
-    let project = Project::load(&args.selection.cargo)?;
-    let mut functions = project.functions(args.selection.function.as_deref())?;
+    let workspace = Workspace::load(&args.selection.cargo)?;
+    let mut functions = workspace.functions(args.selection.function.as_deref())?;
     // Several targets may include one file.
     functions.dedup_by(|a, b| (&a.path, a.line, &a.name) == (&b.path, b.line, &b.name));
-    let discoveries = discover::discover(&project, &functions, &settings)?;
+    let discoveries = discover::discover(&workspace, &functions, &settings)?;
 
     let fates = |discovery: &Discovery| -> Vec<Fate> {
         discovery
@@ -109,7 +109,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         confirm::ask(&discoveries, &mut fates)?;
     }
     if writes {
-        write(&project, &discoveries, &mut fates)?;
+        write(&workspace, &discoveries, &mut fates)?;
         print::written(&discoveries, &fates);
     }
     print::json(&discoveries, &fates, global.seed())?;
@@ -117,7 +117,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
 }
 
 /// Writes each relation that is still [`Fate::New`].
-fn write(project: &Project, discoveries: &[Discovery], fates: &mut [Vec<Fate>]) -> Result<()> {
+fn write(workspace: &Workspace, discoveries: &[Discovery], fates: &mut [Vec<Fate>]) -> Result<()> {
     let (mut additions, mut pending) = (Vec::new(), Vec::new());
     for (discovery, fates) in discoveries.iter().zip(fates) {
         for (relation, fate) in discovery.relations.iter().zip(fates).filter(|(_, fate)| **fate == Fate::New)
@@ -127,7 +127,7 @@ fn write(project: &Project, discoveries: &[Discovery], fates: &mut [Vec<Fate>]) 
             pending.push(fate);
         }
     }
-    for (fate, added) in pending.into_iter().zip(add_attributes(project, &additions)?) {
+    for (fate, added) in pending.into_iter().zip(add_attributes(workspace, &additions)?) {
         *fate = if added == Added::AlreadyThere { Fate::Present } else { Fate::Written };
     }
     Ok(())

@@ -9,9 +9,9 @@ use clap::value_parser;
 
 use super::Status;
 use crate::options::{Global, Selection};
-use crate::project::Project;
 use crate::score::{self, Settings, Shard, Tally};
 use crate::ui;
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,8 +53,8 @@ fn parse_percent(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    let project = Project::load(&args.selection.cargo)?;
-    let functions = project.functions(args.selection.function.as_deref())?;
+    let workspace = Workspace::load(&args.selection.cargo)?;
+    let functions = workspace.functions(args.selection.function.as_deref())?;
     let settings = Settings {
         seeds: (0..args.seeds).map(|turn| global.seed().wrapping_add(turn)).collect(),
         cases: args.cases,
@@ -62,7 +62,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         timeout: args.timeout.map(Duration::from_secs),
         memory_limit: args.memory_limit << 20,
     };
-    let scores = score::score(&project, &functions, &settings)?;
+    let scores = score::score(&workspace, &functions, &settings)?;
     print::scores(&scores, args.show_equivalent);
     ui::json(&scores)?;
     let Some(why) = args.min_score.and_then(|least| shortfall(&scores.total, least)) else {

@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use super::expression::Expr;
 use super::model::{Comparison, Formula, Operator, Rule, Tolerance};
 use super::{Relation, Surroundings};
-use crate::project::Test;
 use crate::protocol::{Description, FunctionInfo, Parameter, Role};
+use crate::workspace::Test;
 use lower::Lowering;
 
 /// Keys that say how a relation is run rather than what it claims, and that a file has no place for.

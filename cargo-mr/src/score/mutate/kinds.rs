@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use syn::{BinOp, Expr, Lit, Member, ReturnType, Stmt, Type};
 
-use crate::score::index::{Index, last_name};
+use crate::source::index::{Index, last_name};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {

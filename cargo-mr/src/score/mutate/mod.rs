@@ -11,11 +11,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use proc_macro2::{LineColumn, TokenStream, TokenTree};
-use syn::parse::ParseStream;
-use syn::{Expr, Token};
 
-use super::index::{Function, Index};
 use super::model::Operator;
+use crate::source::index::{Function, Index};
 
 /// Everything to be done to a function. Ranges and offsets are bytes of its file.
 #[derive(Default)]
@@ -74,21 +72,6 @@ pub fn plan(index: &Index, function: &Function) -> Plan {
 pub fn block_start(block: &syn::Block) -> usize {
     let first = block.stmts.first().map(syn::spanned::Spanned::span);
     first.unwrap_or_else(|| block.brace_token.span.close()).byte_range().start
-}
-
-/// The arguments of a macro call, if they are expressions between commas or semicolons.
-pub fn macro_arguments(call: &syn::Macro) -> Option<Vec<Expr>> {
-    let parser = |input: ParseStream| {
-        let mut arguments = Vec::new();
-        while !input.is_empty() {
-            arguments.push(input.parse()?);
-            if !input.is_empty() && input.parse::<Option<Token![;]>>()?.is_none() {
-                input.parse::<Token![,]>()?;
-            }
-        }
-        Ok(arguments)
-    };
-    call.parse_body_with(parser).ok()
 }
 
 /// The same code without line breaks, so that a copy of it moves no later line.

@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Lit, Pat, PatIdent, Stmt, UnOp};
 
 use super::operators::is_assignment;
-use crate::score::index::last_name;
+use crate::source::index::last_name;
 
 /// A name, a field, an element or what a reference points to.
 pub fn is_variable(expr: &Expr) -> bool {
@@ -69,7 +69,7 @@ pub fn starts_with_cfg(node: &impl ToTokens) -> bool {
         input.parse::<proc_macro2::TokenStream>().map(|_| attributes)
     };
     syn::parse::Parser::parse2(attributes, node.to_token_stream())
-        .is_ok_and(|attributes| crate::score::index::is_conditional(&attributes))
+        .is_ok_and(|attributes| crate::source::index::is_conditional(&attributes))
 }
 
 /// Macros that check or log, and compute no part of the output.

@@ -11,10 +11,10 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Lit, Pat, Stmt, Token, UnOp};
 
 use super::kinds::{Kind, Scope, is_numeric_method};
-use super::{Change, Form, Omission, Plan, Probe, Site, macro_arguments, one_line, operators, shape};
-use crate::score::index::{Function, Index, last_name};
+use super::{Change, Form, Omission, Plan, Probe, Site, one_line, operators, shape};
 use crate::score::model::Operator;
-use crate::score::reach::numbers;
+use crate::source::index::{Function, Index, last_name, macro_arguments};
+use crate::source::reach::numbers;
 
 /// Each mutant of a pattern or a macro's argument is a copy of the whole `match` or call, so this bounds its bytes.
 const MAX_COPY: usize = 4_000;

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::Program;
-use super::build::relative_to;
+use super::cargo::relative_to;
 use crate::jobs;
-use crate::protocol::{self, Description, FunctionInfo, Parameter, Role};
+use crate::protocol::{Description, FunctionInfo, Parameter, Role};
 
 /// An annotated function. It derefs to its [`FunctionInfo`].
 #[derive(Clone, Debug)]
@@ -105,7 +105,7 @@ fn functions_of(program: &Arc<Program>) -> Result<Vec<Function>> {
     if memchr::memmem::find(&code, b"MR_PROTOCOL").is_none() {
         return Ok(Vec::new());
     }
-    let mut descriptions = protocol::describe(program).with_context(context)?;
+    let mut descriptions = crate::driver::describe(program).with_context(context)?;
     descriptions.sort_by(|a, b| (a.line, &a.test).cmp(&(b.line, &b.test)));
 
     let mut functions: Vec<Function> = Vec::new();

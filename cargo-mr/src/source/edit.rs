@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Arguments, Layout, SourceFile, Splice, splice};
-use crate::children::OnInterrupt;
-use crate::project::{Function, Project};
+use super::{Arguments, Placement, SourceFile, Splice, splice};
 use crate::ui;
+use crate::workspace::children::OnInterrupt;
+use crate::workspace::{Function, Workspace};
 
 /// An attribute to add.
 pub struct Addition<'a> {
@@ -39,8 +39,8 @@ struct Change {
 
 /// Adds the attributes and builds the tests. If that fails or is interrupted, every file is put back.
 /// Gives an outcome for each addition, in order.
-pub fn add_attributes(project: &Project, additions: &[Addition]) -> Result<Vec<Added>> {
-    let (changes, outcomes) = plan(project.root(), additions)?;
+pub fn add_attributes(workspace: &Workspace, additions: &[Addition]) -> Result<Vec<Added>> {
+    let (changes, outcomes) = plan(workspace.root(), additions)?;
     if changes.is_empty() {
         return Ok(outcomes);
     }
@@ -53,7 +53,7 @@ pub fn add_attributes(project: &Project, additions: &[Addition]) -> Result<Vec<A
     })?;
 
     let _spinner = ui::spinner("checking that the new attributes compile");
-    let build = project.build_quietly().inspect_err(|_| restore(&changes))?;
+    let build = workspace.build_quietly().inspect_err(|_| restore(&changes))?;
     if !build.succeeded {
         restore(&changes);
         ui::status(build.failure_text());
@@ -88,7 +88,7 @@ fn plan(root: &Path, additions: &[Addition]) -> Result<(Vec<Change>, Vec<Added>)
                     let name = name.as_ref().map(|name| format!("name = {}, ", take_name(name, &mut names)));
                     let arguments = name.unwrap_or_default() + arguments;
                     outcomes[index] = Added::Written(located.attribute(&arguments));
-                    splices.push(located.insertion(&arguments, Layout::OwnLine));
+                    splices.push(located.insertion(&arguments, Placement::OwnLine));
                 }
             }
         }

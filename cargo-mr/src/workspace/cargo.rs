@@ -11,9 +11,9 @@ use anyhow::{Context, Result};
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
-use super::{Function, Program, Project, catalog};
-use crate::children::Child;
+use super::{Function, Program, Workspace, catalog};
 use crate::source::normalize;
+use crate::workspace::children::Child;
 
 /// The outcome of a build.
 #[derive(Debug, Default)]
@@ -92,7 +92,7 @@ pub(super) fn relative_to(root: &Path, file: &str) -> PathBuf {
     path.strip_prefix(root).map(Path::to_owned).unwrap_or(path)
 }
 
-impl Project {
+impl Workspace {
     /// The command that builds the user's selection from `manifest`, narrowed to the targets of `only`, if any.
     pub(crate) fn build_command(&self, manifest: &Path, only: &[&Program]) -> Command {
         let mut command = super::cargo(&self.options);

@@ -1,13 +1,13 @@
 //! A copy of the user's workspace, in which changed source can be built and run.
 //!
 //! ```no_run
-//! # use cargo_mr::{project::*, scratch::*, source::*};
-//! # fn example(project: &Project, function: &Function) -> anyhow::Result<()> {
-//! let file = SourceFile::read(project.root(), &function.path)?;
-//! let insertion = file.locate(function)?.insertion("__discover", Layout::SameLine);
+//! # use cargo_mr::{workspace::{*, scratch::*}, source::*};
+//! # fn example(workspace: &Workspace, function: &Function) -> anyhow::Result<()> {
+//! let file = SourceFile::read(workspace.root(), &function.path)?;
+//! let insertion = file.locate(function)?.insertion("__discover", Placement::SameLine);
 //! let (text, ranges) = splice(&file.text, &[insertion]);
 //!
-//! let mut scratch = Scratch::open(project, "discover")?;
+//! let mut scratch = Scratch::open(workspace, "discover")?;
 //! let build = scratch.build(&Edits::from([(function.path.clone(), text)]), &[&function.program])?;
 //! let rejected = build.errors.iter().any(|error| error.touches(&function.path, &ranges[0]));
 //! let copy = build.functions()?.into_iter().find(|other| other.is_same(function));
@@ -25,33 +25,33 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::project::{Build, Program, Project};
+use crate::workspace::{Build, Program, Workspace};
 
 /// The new text of files, by their path relative to the workspace's root. A file may be new.
 pub type Edits = BTreeMap<PathBuf, String>;
 
 /// Holds the copy for this process alone. Keep it for as long as its programs run.
 pub struct Scratch<'a> {
-    project: &'a Project,
+    workspace: &'a Workspace,
     folder: PathBuf,
     _lock: File,
 }
 
 impl<'a> Scratch<'a> {
     /// Takes the copy kept for `purpose`, or a further one if that is in use.
-    pub fn open(project: &'a Project, purpose: &str) -> Result<Self> {
+    pub fn open(workspace: &'a Workspace, purpose: &str) -> Result<Self> {
         // Several workspaces may share one target folder.
         let mut hasher = DefaultHasher::new();
-        project.root().hash(&mut hasher);
+        workspace.root().hash(&mut hasher);
         let mut slot = 0;
         loop {
             let name = format!("{purpose}-{:08x}-{slot}", hasher.finish() as u32);
-            let folder = project.output_folder().join("scratch").join(name);
+            let folder = workspace.output_folder().join("scratch").join(name);
             let context = || format!("cannot make a scratch copy in {}", folder.display());
             fs::create_dir_all(&folder).with_context(context)?;
             let lock = File::create(folder.join("lock")).with_context(context)?;
             match lock.try_lock() {
-                Ok(()) => return Ok(Self { project, folder, _lock: lock }),
+                Ok(()) => return Ok(Self { workspace, folder, _lock: lock }),
                 Err(TryLockError::WouldBlock) => slot += 1,
                 Err(TryLockError::Error(error)) => return Err(error).with_context(context),
             }
@@ -69,7 +69,7 @@ impl<'a> Scratch<'a> {
     /// Only the targets of `only` are built, or the user's whole selection if it is empty. Lints are off, so
     /// `#![deny(warnings)]` rejects nothing. A failed build is no `Err`: see [`Build::succeeded`].
     pub fn build(&mut self, edits: &Edits, only: &[&Program]) -> Result<Build> {
-        let (project, root) = (self.project, self.root());
+        let (workspace, root) = (self.workspace, self.root());
         for path in edits.keys() {
             ensure!(
                 path.components().all(|part| matches!(part, std::path::Component::Normal(_))),
@@ -78,16 +78,17 @@ impl<'a> Scratch<'a> {
             );
         }
         let mut files = edits.clone();
-        manifest::relocate_all(project, &root, &mut files)?;
-        let skipped = [Some(&project.metadata.target_directory), project.metadata.build_directory.as_ref()];
+        manifest::relocate_all(workspace, &root, &mut files)?;
+        let skipped =
+            [Some(&workspace.metadata.target_directory), workspace.metadata.build_directory.as_ref()];
         let skipped: Vec<&Path> = skipped.into_iter().flatten().map(|folder| folder.as_std_path()).collect();
-        mirror::mirror(project.root(), &root, &files, &skipped)?;
+        mirror::mirror(workspace.root(), &root, &files, &skipped)?;
 
-        let start = project.manifest.strip_prefix(project.root()).unwrap_or(Path::new("Cargo.toml"));
-        let mut command = project.build_command(&root.join(start), only);
+        let start = workspace.manifest.strip_prefix(workspace.root()).unwrap_or(Path::new("Cargo.toml"));
+        let mut command = workspace.build_command(&root.join(start), only);
         command.arg("--target-dir").arg(self.folder.join("target"));
         self.keep_apart(&mut command)?;
-        project.run_build(command, &root, false)
+        workspace.run_build(command, &root, false)
     }
 
     /// Shares the user's build folder, so that no dependency is built twice. Cargo would give the copy's
@@ -101,7 +102,7 @@ impl<'a> Scratch<'a> {
         let wrapper = self.folder.join("rustc-wrapper");
         mirror::write_if_changed(&wrapper, WRAPPER.as_bytes())?;
         fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755))?;
-        let metadata = &self.project.metadata;
+        let metadata = &self.workspace.metadata;
         let shared = metadata.build_directory.as_ref().unwrap_or(&metadata.target_directory);
         command.env("RUSTC_WORKSPACE_WRAPPER", wrapper).env("CARGO_BUILD_BUILD_DIR", shared);
         Ok(())

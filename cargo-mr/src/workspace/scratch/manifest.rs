@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail};
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::Edits;
-use crate::project::Project;
 use crate::source::normalize;
+use crate::workspace::Workspace;
 
 const DEPENDENCY_TABLES: [&str; 7] = [
     "dependencies",
@@ -21,9 +21,9 @@ const DEPENDENCY_TABLES: [&str; 7] = [
 ];
 
 /// Adds to `files` each manifest of the workspace, as the copy at `copy` needs it.
-pub(super) fn relocate_all(project: &Project, copy: &Path, files: &mut Edits) -> Result<()> {
-    let root = project.root();
-    let packages = project.metadata.packages.iter();
+pub(super) fn relocate_all(workspace: &Workspace, copy: &Path, files: &mut Edits) -> Result<()> {
+    let root = workspace.root();
+    let packages = workspace.metadata.packages.iter();
     let mut members: Vec<PathBuf> =
         packages.filter_map(|it| it.manifest_path.parent()).map(Into::into).collect();
     if !members.iter().any(|member| member == root) {

@@ -11,8 +11,7 @@ use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
 use syn::{Expr, Lit};
 
-use super::index::{Function, Index, last_name};
-use super::mutate::macro_arguments;
+use super::index::{Function, Index, last_name, macro_arguments};
 
 /// The test itself calls these, to make, print and compare values.
 const HARNESS_TRAITS: [&str; 6] = ["Debug", "Draw", "Compare", "Arbitrary", "AbsDiffEq", "RelativeEq"];

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::messages::Message;
 use super::process::{Log, Process, START_LIMIT};
-use super::{Constants, Failure, Group, Launch, Printed, Request, RunResult, Tape, TestRun};
-use crate::project::{Program, Test};
+use super::{Failure, Launch, Printed};
+use crate::protocol::{Constants, Group, Message, Request, RunResult, Tape, TestRun};
+use crate::workspace::{Program, Test};
 
 /// Drives one test. The process starts with the first request, starts afresh after a hang or a crash, and is
 /// ended when the session is dropped.

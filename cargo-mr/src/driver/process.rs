@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use super::messages::Message;
-use super::{CrashCause, Description, Failure, VERSION};
-use crate::children::Child;
-use crate::project::Program;
+use super::{CrashCause, Failure};
+use crate::protocol::{Description, Message, VERSION};
+use crate::workspace::Program;
+use crate::workspace::children::Child;
 
 const PREFIX: &[u8] = b"@mr ";
 const MARKER: &[u8] = b"@mr {\"";

@@ -7,8 +7,8 @@ use std::process::Command;
 
 use cargo_metadata::{Artifact, BuildScript, Target};
 
-use super::Project;
-use super::build::relative_to;
+use super::Workspace;
+use super::cargo::relative_to;
 
 const LIBRARY_PATH: &str = if cfg!(windows) {
     "PATH"
@@ -34,16 +34,16 @@ pub struct Program {
 
 impl Program {
     pub(super) fn new(
-        project: &Project,
+        workspace: &Workspace,
         root: &Path,
         artifact: Artifact,
         scripts: &[BuildScript],
     ) -> Option<Self> {
         let executable = PathBuf::from(artifact.executable?);
         let manifest = relative_to(root, artifact.manifest_path.as_str());
-        let is_its_package = |path: &str| relative_to(project.root(), path) == manifest;
+        let is_its_package = |path: &str| relative_to(workspace.root(), path) == manifest;
         let package =
-            project.metadata.packages.iter().find(|it| is_its_package(it.manifest_path.as_str()))?;
+            workspace.metadata.packages.iter().find(|it| is_its_package(it.manifest_path.as_str()))?;
         let folder = PathBuf::from(artifact.manifest_path.parent()?);
 
         let mut environment = vec![

@@ -384,3 +384,18 @@ mod tests {
         assert_eq!(&index.files[after_mark.file].text[after_mark.body_range()], "{}");
     }
 }
+
+/// The arguments of a macro call, if they are expressions between commas or semicolons.
+pub fn macro_arguments(call: &syn::Macro) -> Option<Vec<Expr>> {
+    let parser = |input: syn::parse::ParseStream| {
+        let mut arguments = Vec::new();
+        while !input.is_empty() {
+            arguments.push(input.parse()?);
+            if !input.is_empty() && input.parse::<Option<Token![;]>>()?.is_none() {
+                input.parse::<Token![,]>()?;
+            }
+        }
+        Ok(arguments)
+    };
+    call.parse_body_with(parser).ok()
+}

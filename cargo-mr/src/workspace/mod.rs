@@ -1,10 +1,10 @@
 //! The user's workspace: building its tests and finding the annotated functions.
 //!
 //! ```no_run
-//! # use cargo_mr::{options::Selection, project::Project};
+//! # use cargo_mr::{options::Selection, workspace::Workspace};
 //! # fn example(selection: &Selection) -> anyhow::Result<()> {
-//! let project = Project::load(&selection.cargo)?;
-//! for function in project.functions(selection.function.as_deref())? {
+//! let workspace = Workspace::load(&selection.cargo)?;
+//! for function in workspace.functions(selection.function.as_deref())? {
 //!     for test in function.relations() {
 //!         cargo_mr::say!("{} {}", function.name, test.statement());
 //!     }
@@ -12,10 +12,12 @@
 //! # Ok(()) }
 //! ```
 
-mod build;
+mod cargo;
 mod catalog;
+pub mod children;
 mod filter;
 mod program;
+pub mod scratch;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -23,14 +25,14 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Metadata, MetadataCommand};
 
-pub use build::{Build, CompileError, ErrorSpan};
+pub use cargo::{Build, CompileError, ErrorSpan};
 pub use catalog::{Function, Test};
 pub use filter::{named, select};
 pub use program::Program;
 
 use crate::options::CargoOptions;
 
-pub struct Project {
+pub struct Workspace {
     pub options: CargoOptions,
     /// The workspace's members, without their dependencies.
     pub metadata: Metadata,
@@ -38,7 +40,7 @@ pub struct Project {
     pub(crate) manifest: PathBuf,
 }
 
-impl Project {
+impl Workspace {
     pub fn load(options: &CargoOptions) -> Result<Self> {
         let ask_cargo = |arguments: &[&str]| -> Result<String> {
             let mut command = cargo(options);
