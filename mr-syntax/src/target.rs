@@ -1,0 +1,61 @@
+//! The places that a `dmo` changes and that a `domain` limits.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::{Expr, Ident, Member, UnOp};
+
+use crate::print;
+use crate::tokens::{as_ident, bare};
+
+/// A parameter or a part of one, such as `a`, `self.width` or `xs[0]`.
+#[derive(Clone)]
+pub struct Target {
+    pub root: Ident,
+    /// The way from the root to the part.
+    pub path: Vec<Access>,
+    /// Its text, without parentheses or `*`.
+    pub text: String,
+    /// As it was written.
+    pub expr: Expr,
+}
+
+/// One step into a value.
+#[derive(Clone)]
+pub enum Access {
+    Field(Member),
+    Index(Box<Expr>),
+}
+
+impl Target {
+    pub fn parse(expr: &Expr) -> Option<Self> {
+        let (mut target, access) = match bare(expr) {
+            Expr::Field(field) => (Self::parse(&field.base)?, Access::Field(field.member.clone())),
+            Expr::Index(index) => (Self::parse(&index.expr)?, Access::Index(index.index.clone())),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => return Self::parse(&unary.expr),
+            name => {
+                let root = as_ident(name)?.clone();
+                return Some(Self { text: root.to_string(), root, path: Vec::new(), expr: name.clone() });
+            }
+        };
+        target.text += &match &access {
+            Access::Field(member) => format!(".{}", member.to_token_stream()),
+            Access::Index(index) => format!("[{}]", print::expression(index)),
+        };
+        target.path.push(access);
+        Some(Self { expr: expr.clone(), ..target })
+    }
+
+    /// Whether it is the same place in every group, as `xs[0]` is and `xs[i]` is not.
+    pub fn is_fixed(&self) -> bool {
+        self.path.iter().all(|access| match access {
+            Access::Field(_) => true,
+            Access::Index(index) => matches!(bare(index), Expr::Lit(_)),
+        })
+    }
+}
+
+impl ToTokens for Target {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.expr.to_tokens(tokens);
+    }
+}
