@@ -3,5 +3,7 @@
 mod environment;
 mod program;
 mod protocol;
+mod released;
 mod reports;
+mod snapshots;
 mod verdicts;

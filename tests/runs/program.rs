@@ -5,21 +5,26 @@ use std::process::Command;
 use std::sync::LazyLock;
 use tempfile::TempDir;
 
-static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
+static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| build("specimens"));
+
+/// Builds the test program of this name.
+fn build(name: &str) -> PathBuf {
     // `--workspace` picks the features that the running tests were built with, so that little is built again.
-    let arguments = ["test", "--workspace", "--test", "specimens", "--no-run", "--message-format=json"];
+    let arguments = ["test", "--workspace", "--test", name, "--no-run", "--message-format=json"];
     let built =
         Command::new(env!("CARGO")).args(arguments).current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
     let messages = String::from_utf8_lossy(&built.stdout).into_owned();
     let messages = messages.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
-    let mut programs = messages.filter(|message| message["target"]["name"] == "specimens");
+    let mut programs = messages.filter(|message| message["target"]["name"] == name);
     let program = programs.find_map(|message| message["executable"].as_str().map(PathBuf::from));
-    program
-        .unwrap_or_else(|| panic!("the specimens do not build: {}", String::from_utf8_lossy(&built.stderr)))
-});
+    program.unwrap_or_else(|| panic!("`{name}` does not build: {}", String::from_utf8_lossy(&built.stderr)))
+}
 
 /// The program in a target folder of its own, so that tests do not share a cache.
-pub struct Specimens(TempDir);
+pub struct Specimens {
+    folder: TempDir,
+    program: PathBuf,
+}
 
 pub struct Printed {
     pub text: String,
@@ -29,23 +34,28 @@ pub struct Printed {
 
 impl Specimens {
     pub fn new() -> Specimens {
+        Specimens::of(&PROGRAM)
+    }
+
+    /// The program of tests/holds, in place of the specimens.
+    pub fn holds() -> Specimens {
+        Specimens::of(&build("holds"))
+    }
+
+    fn of(built: &Path) -> Specimens {
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         std::fs::write(folder.path().join("CACHEDIR.TAG"), "").unwrap();
-        let specimens = Specimens(folder);
-        std::fs::hard_link(&*PROGRAM, specimens.program()).unwrap();
-        specimens
+        let program = folder.path().join(built.file_name().unwrap());
+        std::fs::hard_link(built, &program).unwrap();
+        Specimens { folder, program }
     }
 
     pub fn target(&self) -> &Path {
-        self.0.path()
-    }
-
-    fn program(&self) -> PathBuf {
-        self.target().join(PROGRAM.file_name().unwrap())
+        self.folder.path()
     }
 
     pub fn command(&self, arguments: &str, variables: &[(&str, &str)]) -> Command {
-        let mut command = Command::new(self.program());
+        let mut command = Command::new(&self.program);
         for name in ["CI", "MR_SEED", "MR_CASES", "MR_REPLAY", "NEXTEST", "RUST_TEST_NOCAPTURE"] {
             command.env_remove(name);
         }

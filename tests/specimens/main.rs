@@ -7,4 +7,5 @@ mod papers;
 mod reports;
 mod shrinking;
 mod stateful;
+mod tokens;
 mod unchecked;
