@@ -8,6 +8,8 @@ mod driver;
 mod list;
 mod mrdl;
 mod regions;
+mod released;
 mod report;
 mod score;
 mod simulate;
+mod snapshots;
