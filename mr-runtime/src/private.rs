@@ -1,9 +1,7 @@
 //! What generated code and `cargo mr` use. None of it is stable: they are pinned to this exact version.
 
-pub use crate::arithmetic::convert::{
-    addition, argument, computed, derived, fitted, or_refuse, or_skip, same_type_as, written,
-};
 pub use crate::arithmetic::layer::Failed;
+pub use crate::arithmetic::settle::{argument, same_type_as};
 pub use crate::arithmetic::tree::array;
 pub use crate::arithmetic::{
     Add, Div, Minus, Mul, Rem, Sub, Truncating, Unsurprising, cast, division, on_doubles, on_numbers,
@@ -11,7 +9,7 @@ pub use crate::arithmetic::{
 };
 pub use crate::base::comparator::Op;
 pub use crate::base::ladder::Type;
-pub use crate::base::skip::Skip;
+pub use crate::base::skip::{Skip, or_refuse, or_skip};
 pub use crate::compare::sameness::{is_same, sameness};
 pub use crate::compare::ways::{Equality, Order, judge_numbers, sides, test_numbers};
 pub use crate::compare::{Site, Tolerance, field_by, variants_differ};
@@ -20,17 +18,19 @@ pub use crate::exec::describe::{Function, Purpose, Test};
 pub use crate::exec::input::{Input, abilities, any, default_domain, drawable_input, field, ranged_input};
 pub use crate::exec::{Call, Group, Phase, Run, block_on};
 pub use crate::generate::Domain;
-pub use crate::generate::collection::{append, lower, prepend, repeat, reverse, rotate, shuffle, upper};
 pub use crate::generate::combine::{input_of, listed, mapped, one_of, option, some_of};
+pub use crate::generate::convert::{addition, computed, derived, fitted, written};
 pub use crate::generate::foreign::{arbitrary, strategy};
 pub use crate::generate::forms::{AnyChar, Ends, domain_of, given, lengths, literal_lengths, text};
+pub use crate::generate::harvest::constant;
+pub use crate::generate::mutate::{append, lower, prepend, repeat, reverse, rotate, shuffle, upper};
 pub use crate::generate::nudge::Nudger;
 pub use crate::generate::ranges::{LiteralRange, end, literal_range, range};
 pub use crate::generate::record::{Fields, Variant, deferred, tuple, variants};
 pub use crate::generate::sampler::Sampler;
 pub use crate::generate::sequence::{each, item_of, sequence_of};
 pub use crate::number::Literal;
-pub use crate::tape::constants::{Constants, constant, no_constants};
+pub use crate::tape::constants::{Constants, no_constants};
 pub use mr_macros::collect as metamorphic;
 pub use std::borrow::ToOwned;
 pub use std::cell::RefCell;

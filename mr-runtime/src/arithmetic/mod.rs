@@ -3,10 +3,10 @@
 //! Two ladders decide what an operator means. The first finds the operands' shape: numbers, containers of numbers,
 //! or a user's type that may sit inside an `Option`, `Result` or sequence. The second finds the operator for it.
 
-pub(crate) mod convert;
 pub(crate) mod layer;
 pub(crate) mod native;
 mod quick;
+pub(crate) mod settle;
 pub(crate) mod tree;
 
 use crate::base::ladder::{Keep, NoWay, Opened, Pair, Peel, Rung, Strip, ways};

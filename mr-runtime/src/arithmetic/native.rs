@@ -2,7 +2,7 @@
 
 use super::{Add, Div, Minus, Mul, Operator, Rem, Sub, Way};
 use crate::base::ladder::ways;
-use crate::base::skip::Skip;
+use crate::base::skip::or_skip;
 use crate::number::{Exact, Number, Operation, Primitive, Scalar};
 use std::marker::PhantomData;
 use std::ops;
@@ -127,7 +127,7 @@ where
 }
 
 fn fit<P: Primitive>(scalar: &impl Scalar) -> P {
-    P::fit(scalar).unwrap_or_else(|| Skip::Misfit.raise())
+    or_skip(P::fit(scalar))
 }
 
 /// The scalar on the right, as the primitive that the type's operator takes.
@@ -208,7 +208,7 @@ where
 }
 
 fn make<M: Makes<T>, T>(scalar: &impl Scalar) -> T {
-    M::make(scalar).unwrap_or_else(|| Skip::Misfit.raise())
+    or_skip(M::make(scalar))
 }
 
 pub struct FromRight<M>(PhantomData<M>);
@@ -235,16 +235,14 @@ impl<O: Native<R, R>, M: Makes<R>, L: Scalar, R: Clone> Way<O, L, R> for FromLef
 /// either would be a false alarm, so the group is skipped as it is for an integer.
 pub struct Timed;
 
-#[inline]
 fn timed(operation: Operation, left: &Duration, right: Number) -> Duration {
     let nanos = match left.as_nanos().number().apply(operation, right) {
         Number::Real(real) => u128::fit(&real.value.round()),
         Number::Exact(exact) => u128::fit(&exact),
     };
-    nanos.and_then(duration_of).unwrap_or_else(|| Skip::Misfit.raise())
+    or_skip(nanos.and_then(duration_of))
 }
 
-#[inline]
 pub(crate) fn duration_of(nanos: u128) -> Option<Duration> {
     Some(Duration::new(u64::try_from(nanos / 1_000_000_000).ok()?, (nanos % 1_000_000_000) as u32))
 }

@@ -1,7 +1,6 @@
 //! Containers of numbers, in one dynamic form so that any two shapes can meet without an `impl` for each pair.
 
 use super::layer::{Layer, Sequence, note_mixed};
-use crate::base::lists::mapped;
 use crate::number::{Exact, Literal, Number, Operation, Primitive, Real, Scalar};
 use std::collections::VecDeque;
 use std::fmt;
@@ -18,7 +17,6 @@ pub enum Tree {
 }
 
 impl Tree {
-    #[inline]
     pub(crate) fn apply(operation: Operation, left: &Tree, right: &Tree) -> Tree {
         let both = |left: &Tree, right: &Tree| Tree::apply(operation, left, right);
         match (left, right) {
@@ -35,29 +33,28 @@ impl Tree {
             (Tree::Present(name, left), _) => Tree::Present(name, Box::new(both(left, right))),
             (_, Tree::Present(name, right)) => Tree::Present(name, Box::new(both(left, right))),
             (Tree::Number(_), Tree::List(items) | Tree::Tuple(items)) => {
-                right.holding(mapped(items, |item| both(left, item)))
+                right.holding(items.iter().map(|item| both(left, item)))
             }
             (Tree::List(items) | Tree::Tuple(items), Tree::Number(_)) => {
-                left.holding(mapped(items, |item| both(item, right)))
+                left.holding(items.iter().map(|item| both(item, right)))
             }
             (Tree::List(lefts) | Tree::Tuple(lefts), Tree::List(rights) | Tree::Tuple(rights)) => {
                 <Vec<Tree> as Layer>::check_lengths(lefts.len(), rights.len());
-                left.holding(mapped(0..lefts.len(), |at| both(&lefts[at], &rights[at])))
+                left.holding(lefts.iter().zip(rights).map(|(left, right)| both(left, right)))
             }
         }
     }
 
-    #[inline]
-    fn holding(&self, items: Vec<Tree>) -> Tree {
+    /// A list or tuple, whichever this is, of other items.
+    fn holding(&self, items: impl Iterator<Item = Tree>) -> Tree {
+        let items = items.collect();
         if matches!(self, Tree::Tuple(_)) { Tree::Tuple(items) } else { Tree::List(items) }
     }
 
-    #[inline]
     fn exactly(&self, count: usize) -> Option<&[Tree]> {
         self.items().filter(|items| items.len() == count)
     }
 
-    #[inline]
     fn items(&self) -> Option<&[Tree]> {
         match self {
             Tree::List(items) | Tree::Tuple(items) => Some(items),
@@ -68,7 +65,6 @@ impl Tree {
 }
 
 impl fmt::Debug for Tree {
-    #[inline]
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Tree::Number(number) => number.fmt(out),
@@ -87,9 +83,8 @@ impl fmt::Debug for Tree {
 }
 
 /// An array that holds the results of arithmetic, whose types may differ.
-#[inline]
 pub fn array(items: &[&dyn ToTree]) -> Tree {
-    Tree::List(mapped(items, |item| item.tree()))
+    Tree::List(items.iter().map(|item| item.tree()).collect())
 }
 
 pub trait ToTree {
@@ -104,14 +99,12 @@ pub trait FromTree: Sized {
 macro_rules! leaves {
     ($($computed:ty)*; $($primitive:ty)*) => {
         $(impl ToTree for $computed {
-            #[inline]
             fn tree(&self) -> Tree {
                 Tree::Number(self.number())
             }
         })*
         $(leaves!($primitive;);
         impl FromTree for $primitive {
-            #[inline]
             fn from_tree(tree: &Tree) -> Option<Self> {
                 match tree {
                     Tree::Number(number) => Self::fit_number(*number),
@@ -125,21 +118,18 @@ macro_rules! leaves {
 leaves!(Exact Real Literal super::Minus; i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64);
 
 impl ToTree for Tree {
-    #[inline]
     fn tree(&self) -> Tree {
         self.clone()
     }
 }
 
 impl<T: ToTree + ?Sized> ToTree for &T {
-    #[inline]
     fn tree(&self) -> Tree {
         T::tree(self)
     }
 }
 
 impl<T: ToTree + ?Sized> ToTree for Box<T> {
-    #[inline]
     fn tree(&self) -> Tree {
         T::tree(self)
     }
@@ -151,21 +141,18 @@ fn maybe<L: Layer<Inner: ToTree>>(layer: &L) -> Tree {
 }
 
 impl<T: ToTree> ToTree for Option<T> {
-    #[inline]
     fn tree(&self) -> Tree {
         maybe(self)
     }
 }
 
 impl<T: ToTree, E> ToTree for Result<T, E> {
-    #[inline]
     fn tree(&self) -> Tree {
         maybe(self)
     }
 }
 
 impl<T: FromTree> FromTree for Option<T> {
-    #[inline]
     fn from_tree(tree: &Tree) -> Option<Self> {
         match tree {
             Tree::Absent(_) => Some(None),
@@ -176,14 +163,12 @@ impl<T: FromTree> FromTree for Option<T> {
 }
 
 impl<T: FromTree, E> FromTree for Result<T, E> {
-    #[inline]
     fn from_tree(tree: &Tree) -> Option<Self> {
         Option::<T>::from_tree(tree)?.map(Ok)
     }
 }
 
 impl<T: FromTree> FromTree for Box<T> {
-    #[inline]
     fn from_tree(tree: &Tree) -> Option<Self> {
         T::from_tree(tree).map(Box::new)
     }
@@ -194,7 +179,6 @@ fn list<L: Layer<Family = Sequence, Inner: ToTree> + ?Sized>(layer: &L) -> Tree 
 }
 
 impl<T: ToTree> ToTree for [T] {
-    #[inline]
     fn tree(&self) -> Tree {
         list(self)
     }
@@ -203,14 +187,12 @@ impl<T: ToTree> ToTree for [T] {
 macro_rules! sequences {
     ($([$($generics:tt)*] $sequence:ty;)*) => {$(
         impl<T: ToTree, $($generics)*> ToTree for $sequence {
-            #[inline]
             fn tree(&self) -> Tree {
                 list(self)
             }
         }
 
         impl<T: FromTree, $($generics)*> FromTree for $sequence {
-            #[inline]
             fn from_tree(tree: &Tree) -> Option<Self> {
                 let items: Option<Vec<T>> = tree.items()?.iter().map(T::from_tree).collect();
                 items?.try_into().ok()
@@ -223,18 +205,15 @@ sequences! { [] Vec<T>; [] VecDeque<T>; [const N: usize] [T; N]; }
 macro_rules! tuple {
     ($($part:ident $index:tt)+) => {
         impl<$($part: ToTree),+> ToTree for ($($part,)+) {
-            #[inline]
             fn tree(&self) -> Tree {
                 Tree::Tuple(vec![$(self.$index.tree()),+])
             }
         }
 
         impl<$($part: FromTree),+> FromTree for ($($part,)+) {
-            #[inline]
             fn from_tree(tree: &Tree) -> Option<Self> {
                 let items = tree.exactly([$($index),+].len())?;
-                // A `?` for each part of each tuple would be slow to compile.
-                Some(($(match $part::from_tree(&items[$index]) { Some(part) => part, _ => return None },)+))
+                Some(($($part::from_tree(&items[$index])?,)+))
             }
         }
     };

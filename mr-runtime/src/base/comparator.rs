@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+/// `==`, `!=`, `<`, `<=`, `>` or `>=`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
     Eq,
@@ -13,6 +14,7 @@ pub enum Op {
 }
 
 impl Op {
+    /// Whether it is true of two values in this order. Of two that have no order, none is.
     pub(crate) fn holds(self, order: Option<Ordering>) -> bool {
         match order {
             None => false,

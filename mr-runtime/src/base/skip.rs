@@ -1,7 +1,8 @@
-//! Why a group was not checked, and the two ways out of generated code that are no failure of the function.
+//! The two ways out of a group that are no failure of the function: skipping the group, and refusing the test.
 
 use std::panic::resume_unwind;
 
+/// Why a group was not checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Skip {
     When,
@@ -91,7 +92,22 @@ impl Skip {
 /// A fault in the attribute or the environment that only shows when the test runs, such as an empty range.
 pub(crate) struct Refusal(pub(crate) String);
 
+/// Ends the test with this message.
 #[cold]
 pub(crate) fn refuse(message: String) -> ! {
     resume_unwind(Box::new(Refusal(message)))
+}
+
+/// Unwraps a computed value, or skips the group if it did not fit its type.
+pub fn or_skip<T>(value: Option<T>) -> T {
+    value.unwrap_or_else(|| Skip::Misfit.raise())
+}
+
+/// Unwraps the value that the attribute writes as `text`, or ends the test if it did not fit its type.
+pub fn or_refuse<T>(value: Option<T>, text: &str) -> T {
+    value.unwrap_or_else(|| refuse_misfit::<T>(text))
+}
+
+pub(crate) fn refuse_misfit<T>(text: &str) -> ! {
+    refuse(format!("`{text}` does not fit the type `{}`", std::any::type_name::<T>()))
 }

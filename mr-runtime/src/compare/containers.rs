@@ -127,7 +127,7 @@ pub struct Made<W, M>(PhantomData<(W, M)>);
 
 impl<W: Judge<L, L>, M: Makes<L>, L, R: Scalar> Judge<L, R> for Made<W, M> {
     fn judge(left: &L, right: &R, comparison: &mut Comparison) -> bool {
-        W::judge(left, &crate::arithmetic::convert::or_skip(M::make(right)), comparison)
+        W::judge(left, &crate::base::skip::or_skip(M::make(right)), comparison)
     }
 }
 

@@ -1,36 +1,10 @@
 //! Generators that are made from lists of values, or from other generators.
 
-use super::{Domain, Generate, Part, Source};
-use crate::base::comparator::Op;
+use super::{Domain, Generate, Parts, Source, set_up_through};
 use crate::base::ladder::Type;
 use crate::base::skip::{Skip, refuse};
-use crate::number::Number;
-use crate::tape::Choice;
 use crate::tape::constants::Hints;
-use std::any::{Any, TypeId};
-use std::borrow::Borrow;
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::fmt::Debug;
-
-/// Makes a wrapper pass guides and fields on to the generator inside it.
-macro_rules! see_through {
-    ([$($generics:tt)*] $wrapper:ty) => {
-        impl<$($generics)*> Part for $wrapper {
-            fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
-                self.inner.parts()
-            }
-
-            fn guide(&mut self, op: Op, bound: Number) {
-                self.inner.guide(op, bound);
-            }
-
-            fn prepare(&mut self, hints: Hints) {
-                self.inner.prepare(hints);
-            }
-        }
-    };
-}
 
 /// The same values in another type.
 pub(crate) struct Adapted<A, B> {
@@ -41,9 +15,9 @@ pub(crate) struct Adapted<A, B> {
     pub(crate) recheck: bool,
 }
 
-see_through!([A: 'static, B: 'static] Adapted<A, B>);
-
 impl<A: 'static, B: 'static> Generate<B> for Adapted<A, B> {
+    set_up_through!(inner);
+
     fn draw(&self, source: &mut Source) -> B {
         match (self.into)(self.inner.draw(source)) {
             Some(value) if !self.recheck || self.contains(&value) => value,
@@ -64,6 +38,7 @@ pub(crate) fn adapted<A: 'static, B: 'static>(
     Box::new(Adapted { inner, into, back, recheck: false })
 }
 
+/// `D.map(f)`. It shows no parts, since a bound on the result says nothing about what it is made from.
 struct Mapped<A, F> {
     inner: Domain<A>,
     map: F,
@@ -78,19 +53,17 @@ pub fn input_of<A, B>(_: &impl Fn(A) -> B) -> Type<A> {
     Type::IT
 }
 
-// A bound on the result says nothing about what it is made from, so guides stop here.
-impl<A: 'static, F: 'static> Part for Mapped<A, F> {
+impl<A: 'static, B, F: Fn(A) -> B + 'static> Generate<B> for Mapped<A, F> {
+    fn draw(&self, source: &mut Source) -> B {
+        (self.map)(self.inner.draw(source))
+    }
+
     fn prepare(&mut self, hints: Hints) {
         self.inner.prepare(hints);
     }
 }
 
-impl<A: 'static, B, F: Fn(A) -> B + 'static> Generate<B> for Mapped<A, F> {
-    fn draw(&self, source: &mut Source) -> B {
-        (self.map)(self.inner.draw(source))
-    }
-}
-
+/// `one_of([..])`, and any type with few values.
 struct OneOf<T> {
     values: Vec<T>,
     same: fn(&T, &T) -> bool,
@@ -113,8 +86,6 @@ pub fn listed<I: IntoIterator, T>(values: I, convert: impl FnMut(I::Item) -> T, 
     values
 }
 
-impl<T: 'static> Part for OneOf<T> {}
-
 impl<T: Clone + Debug + 'static> Generate<T> for OneOf<T> {
     fn draw(&self, source: &mut Source) -> T {
         if self.values.len() == 1 {
@@ -130,25 +101,20 @@ impl<T: Clone + Debug + 'static> Generate<T> for OneOf<T> {
     }
 }
 
-struct Maybe<T>(Domain<T>);
+/// `option(D)`.
+struct Optional<T>(Domain<T>);
 
 pub fn option<T: 'static>(inner: Domain<T>) -> Domain<Option<T>> {
-    Box::new(Maybe(inner))
+    Box::new(Optional(inner))
 }
 
 pub fn some_of<T>(_: Type<Option<T>>) -> Type<T> {
     Type::IT
 }
 
-impl<T: 'static> Part for Maybe<T> {
-    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
-        vec![("Some", &mut self.0)]
-    }
-}
-
-impl<T: 'static> Generate<Option<T>> for Maybe<T> {
+impl<T: 'static> Generate<Option<T>> for Optional<T> {
     fn draw(&self, source: &mut Source) -> Option<T> {
-        let fresh = usize::from(!source.is_ending() && source.roll(4) != 0);
+        let fresh = usize::from(!source.nesting.should_end() && source.roll(4) != 0);
         let present = source.choose(2, fresh) == 1;
         source.name_options(|| vec!["None".into(), "Some".into()]);
         present.then(|| source.within(|| ".0".into(), |source| self.0.draw(source)))
@@ -156,6 +122,10 @@ impl<T: 'static> Generate<Option<T>> for Maybe<T> {
 
     fn contains(&self, value: &Option<T>) -> bool {
         value.as_ref().is_none_or(|inner| self.0.contains(inner))
+    }
+
+    fn parts(&mut self) -> Parts<'_> {
+        vec![("Some", &mut self.0)]
     }
 }
 
@@ -167,65 +137,15 @@ pub(crate) struct Overwritten<W, F> {
     pub(crate) place: fn(&mut W) -> &mut F,
 }
 
-impl<W: 'static, F: 'static> Part for Overwritten<W, F> {
-    fn prepare(&mut self, hints: Hints) {
-        self.inner.prepare(hints);
-        self.field.prepare(hints);
-    }
-}
-
 impl<W: 'static, F: 'static> Generate<W> for Overwritten<W, F> {
     fn draw(&self, source: &mut Source) -> W {
         let mut whole = self.inner.draw(source);
         *(self.place)(&mut whole) = source.within(|| self.path.clone(), |source| self.field.draw(source));
         whole
     }
-}
 
-thread_local! {
-    static LEAKED: RefCell<HashMap<(TypeId, String), &'static dyn Any>> = RefCell::default();
-}
-
-/// Gives a value the lifetime that a reference inside a drawn value needs. Equal values are leaked once.
-pub(crate) fn leak<T: ToOwned<Owned: Debug + 'static> + ?Sized>(owned: T::Owned) -> &'static T {
-    let key = (TypeId::of::<T::Owned>(), format!("{owned:?}"));
-    let leaked =
-        LEAKED.with_borrow_mut(|leaked| *leaked.entry(key).or_insert_with(|| Box::leak(Box::new(owned))));
-    leaked.downcast_ref::<T::Owned>().expect("the key holds the type").borrow()
-}
-
-/// References to drawn values. Once many are leaked it draws the same ones again, so that memory stops growing.
-struct Lent<T: ToOwned + ?Sized> {
-    inner: Domain<T::Owned>,
-    drawn: RefCell<Vec<Vec<Choice>>>,
-}
-
-pub(crate) fn lent<T: ToOwned<Owned: Debug + 'static> + ?Sized>(
-    inner: Domain<T::Owned>,
-) -> Domain<&'static T> {
-    Box::new(Lent::<T> { inner, drawn: RefCell::default() })
-}
-
-see_through!([T: ToOwned + ?Sized + 'static] Lent<T>);
-
-impl<T: ToOwned<Owned: Debug> + ?Sized + 'static> Generate<&'static T> for Lent<T> {
-    fn draw(&self, source: &mut Source) -> &'static T {
-        const MOST_LEAKED: usize = 1 << 14;
-        source.always_record = true;
-        let count = self.drawn.borrow().len();
-        leak(if source.is_fed() {
-            self.inner.draw(source)
-        } else if count < MOST_LEAKED {
-            let (value, choices) = source.capture(|source| self.inner.draw(source));
-            self.drawn.borrow_mut().push(choices);
-            value
-        } else {
-            let script = self.drawn.borrow()[source.roll(count)].iter().copied().map(Some).collect();
-            source.imitate(script, |source| self.inner.draw(source))
-        })
-    }
-
-    fn contains(&self, value: &&'static T) -> bool {
-        self.inner.contains(&T::to_owned(value))
+    fn prepare(&mut self, hints: Hints) {
+        self.inner.prepare(hints);
+        self.field.prepare(hints);
     }
 }

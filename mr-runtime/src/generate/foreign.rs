@@ -6,8 +6,7 @@ use crate::base::ladder::Type;
 #[cfg(feature = "proptest")]
 mod from_proptest {
     use crate::base::skip::Skip;
-    use crate::generate::{Generate, Part, Source};
-    use crate::tape::source::Fed;
+    use crate::generate::{Generate, Source};
     use crate::tape::{Choice, Role, STEPS_PER_WORD, Slot, WALK_WORDS};
     use proptest::strategy::{Strategy, ValueTree};
     use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
@@ -16,26 +15,17 @@ mod from_proptest {
     pub(super) struct Walked<S>(pub(super) S);
 
     fn opaque(source: &mut Source, fresh: i128) -> i128 {
-        let value = match source.fed() {
-            Fed::Replayed(Some(Choice::Int(value))) | Fed::Scripted(Choice::Int(value)) => value,
-            Fed::Replayed(_) => {
-                source.misfit = true;
-                0
-            }
-            _ => fresh,
-        };
+        let value = source.dictated(0, Choice::int, |_| true).unwrap_or(fresh);
         let slot = Slot { role: Role::Opaque, simplest: Choice::Int(0), window: (0.0, 0.0), bounded: false };
         source.record(Choice::Int(value), slot);
         value
     }
 
-    impl<S: 'static> Part for Walked<S> {}
-
     impl<S: Strategy + 'static> Generate<S::Value> for Walked<S> {
         fn draw(&self, source: &mut Source) -> S::Value {
             let fresh = source.bits().into();
             let seed = opaque(source, fresh).to_le_bytes().repeat(2);
-            let walk_at = source.tape.choices.len();
+            let walk_at = source.position();
             let steps = opaque(source, 0).clamp(0, (WALK_WORDS * STEPS_PER_WORD) as i128) as usize;
             let words = [(); WALK_WORDS].map(|()| opaque(source, 0));
             let config = Config { failure_persistence: None, ..Config::default() };
@@ -47,7 +37,7 @@ mod from_proptest {
                     0 => tree.simplify(),
                     _ => tree.complicate(),
                 });
-            if source.recording {
+            if source.is_recording() {
                 source.tape.walks.push((walk_at, stuck));
             }
             tree.current()

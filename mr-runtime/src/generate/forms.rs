@@ -2,15 +2,14 @@
 
 use super::Domain;
 use super::chars::Chars;
+use super::collection::Collection;
 use super::combine::one_of;
+use super::convert::{Cloned, Collected, Convert, Numbers, Same, Standard, Trees};
 use super::ranges::{End, LiteralRange, Ranged, bounds_of, chars, whole};
 use super::sequence::{LENGTHS_OF_TYPE, Lengths};
 use super::text::Text;
-use crate::arithmetic::convert::{Cloned, Collected, Convert, Numbers, Same, Standard, Trees};
 use crate::base::ladder::{Pair, Rung, Type, ways};
-use crate::base::lists::characters;
-use crate::base::skip::refuse;
-use crate::generate::collection::Collection;
+use crate::base::skip::{refuse, refuse_misfit};
 use crate::number::{Number, Scalar};
 use crate::tape::Role;
 use std::fmt::Debug;
@@ -52,7 +51,6 @@ pub fn lengths(range: &impl LengthRange, text: &str) -> Lengths {
     Lengths(lengths)
 }
 
-#[inline]
 pub fn literal_lengths(range: &LiteralRange) -> Lengths {
     let (low, high) = range.bounds();
     lengths(&Ends(low, high), range.3)
@@ -66,7 +64,6 @@ pub trait Alphabet {
     fn alphabet(&self, text: &str) -> Chars;
 }
 
-#[inline]
 fn among(characters: &[char], text: &str) -> Chars {
     Chars::among(characters).unwrap_or_else(|| refuse(format!("`{text}` has no characters to draw")))
 }
@@ -74,7 +71,6 @@ fn among(characters: &[char], text: &str) -> Chars {
 macro_rules! alphabets {
     ($([$($generics:tt)*] $alphabet:ty => |$value:ident, $text:ident| $chars:expr;)*) => {$(
         impl<$($generics)*> Alphabet for $alphabet {
-            #[inline]
             fn alphabet(&self, $text: &str) -> Chars {
                 let $value = self;
                 $chars
@@ -83,8 +79,8 @@ macro_rules! alphabets {
     )*};
 }
 alphabets! {
-    [] str => |string, text| among(&characters(string), text);
-    [] String => |string, text| among(&characters(string), text);
+    [] str => |string, text| among(&Vec::from_iter(string.chars()), text);
+    [] String => |string, text| among(&Vec::from_iter(string.chars()), text);
     [] char => |only, text| among(&[*only], text);
     [] [char] => |list, text| among(list, text);
     [] Vec<char> => |list, text| among(list, text);
@@ -93,10 +89,10 @@ alphabets! {
     [] ops::RangeFull => |_all, _text| Chars::all(true);
 }
 
+/// The alphabet `any()`.
 pub struct AnyChar;
 
 impl Alphabet for AnyChar {
-    #[inline]
     fn alphabet(&self, _: &str) -> Chars {
         Chars::all(false)
     }
@@ -142,7 +138,6 @@ macro_rules! named_ranges {
         }
 
         impl Alphabet for ops::$range<char> {
-            #[inline]
             fn alphabet(&self, text: &str) -> Chars {
                 let (low, high) = bounds_of::<char, char>(self);
                 chars(low, high, text)
@@ -174,6 +169,6 @@ pub fn domain_of<T: Clone + Debug + 'static>(
     match given {
         Some(Given::Value(value)) => one_of(vec![value], same, text),
         Some(Given::Range(low, high, range)) => range(low, high, text),
-        None => refuse(format!("`{text}` does not fit the type `{}`", std::any::type_name::<T>())),
+        None => refuse_misfit::<T>(text),
     }
 }

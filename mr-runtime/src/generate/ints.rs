@@ -1,15 +1,18 @@
 //! Integers from a range. Lengths and durations are drawn this way too.
 
-use super::{MOST_ITEMS, Part, REACH, Source};
+use super::notable::Notable;
+use super::{DEFAULT_WINDOW, MOST_ITEMS, Part, Parts, Source};
 use crate::base::comparator::Op;
-use crate::base::random::{index, random};
+use crate::base::random::index;
 use crate::number::Number;
-use crate::tape::constants::{Hints, Reach, count_own};
-use crate::tape::source::Fed;
-use crate::tape::style::Kind;
+use crate::tape::constants::{Hints, LeaveWindow};
+use crate::tape::style::Tactic;
 use crate::tape::{Choice, Role, Slot};
+use std::iter::successors;
 
-pub(crate) struct Ints {
+/// A range of integers, of any type. Most draws fall in its *window*: all of it if both ends are given, and else the
+/// part near zero or near the given end.
+pub struct Ints {
     /// What may be drawn at all. Both ends are included.
     pub(crate) least: i128,
     pub(crate) most: i128,
@@ -17,7 +20,7 @@ pub(crate) struct Ints {
     open: (bool, bool),
     /// The limits, narrowed by `when` and `valid`.
     guided: (i128, i128),
-    /// Where uniform draws fall.
+    /// The window. Both ends are included.
     pub(crate) low: i128,
     pub(crate) high: i128,
     /// How many values the window holds, or 0 if one random step cannot tell them apart.
@@ -26,11 +29,7 @@ pub(crate) struct Ints {
     role: Role,
     /// What a constant may be a count of.
     pub(crate) units: &'static [i128],
-    /// The constants that this parameter is compared with, then the others, then their neighbours.
-    constants: Box<[(i128, Reach)]>,
-    own_constants: usize,
-    exact_constants: usize,
-    specials: Box<[i128]>,
+    notable: Notable<i128>,
 }
 
 impl Ints {
@@ -54,10 +53,7 @@ impl Ints {
             simplest: 0.clamp(least, most),
             role,
             units: &[1],
-            constants: Box::default(),
-            own_constants: 0,
-            exact_constants: 0,
-            specials: Box::default(),
+            notable: Notable::default(),
         })
     }
 
@@ -65,27 +61,22 @@ impl Ints {
         self.least <= value && value <= self.most
     }
 
-    #[inline(always)]
-    pub(crate) fn draw(&self, source: &mut Source) -> i128 {
-        if source.careful { self.draw_carefully(source) } else { self.fresh(source) }
+    fn in_window(&self, value: i128) -> bool {
+        self.low <= value && value <= self.high
     }
 
-    fn draw_carefully(&self, source: &mut Source) -> i128 {
-        let value = self.fed(source).unwrap_or_else(|| self.fresh(source));
+    pub(crate) fn draw(&self, source: &mut Source) -> i128 {
+        if !source.uses_tape() {
+            return self.fresh(source);
+        }
+        let value = self.dictated(source).unwrap_or_else(|| self.fresh(source));
         self.record(source, value);
         value
     }
 
-    pub(crate) fn fed(&self, source: &mut Source) -> Option<i128> {
-        match source.fed() {
-            Fed::Replayed(Some(Choice::Int(value))) if self.allows(value) => Some(value),
-            Fed::Replayed(_) => {
-                source.misfit = true;
-                Some(self.simplest)
-            }
-            Fed::Scripted(Choice::Int(value)) if self.low <= value && value <= self.high => Some(value),
-            _ => None,
-        }
+    pub(crate) fn dictated(&self, source: &mut Source) -> Option<i128> {
+        let read = |choice: Choice| choice.int().filter(|&value| self.allows(value));
+        source.dictated(self.simplest, read, |&value| self.in_window(value))
     }
 
     pub(crate) fn record(&self, source: &mut Source, value: i128) {
@@ -97,13 +88,12 @@ impl Ints {
         );
     }
 
+    /// Comes up with a value, and does not record it.
     pub(crate) fn fresh(&self, source: &mut Source) -> i128 {
-        let bits = random!(source.state);
+        let bits = source.bits();
         let value = match source.odds[(bits & 15) as usize] {
-            Kind::Uniform if self.count != 0 => {
-                self.low.wrapping_add(((bits as u128).wrapping_mul(self.count) >> 64) as i128)
-            }
-            kind => self.unusual(kind, bits, source),
+            Tactic::Uniform => self.uniform(bits, source),
+            tactic => self.unusual(tactic, bits, source),
         };
         source.memory.ints[source.memory.ints_seen & 3] = value;
         source.memory.ints_seen += 1;
@@ -119,41 +109,35 @@ impl Ints {
         self.low.wrapping_add(if count == 0 { wide } else { wide % count } as i128)
     }
 
-    fn unusual(&self, kind: Kind, bits: u64, source: &mut Source) -> i128 {
+    fn unusual(&self, tactic: Tactic, bits: u64, source: &mut Source) -> i128 {
         let seen = source.memory.ints_seen;
-        let value = match kind {
-            Kind::Constant | Kind::Near if self.exact_constants > 0 => {
-                return self.by_constant(kind, bits, source);
+        let value = match tactic {
+            Tactic::Constant | Tactic::Near if self.notable.exact > 0 => {
+                return self.by_constant(tactic, bits, source);
             }
-            Kind::Special | Kind::Constant => return self.specials[index!(bits, self.specials.len())],
-            Kind::Sweep => match source.style.swept(seen + source.memory.floats_seen) {
-                Some(turn) => return self.swept(turn, bits, source),
+            Tactic::Special | Tactic::Constant => return self.notable.special(bits),
+            Tactic::Sweep => match self.notable.swept(source) {
+                Some((value, leave)) => return self.reached(value, leave, bits, source),
                 None => return self.uniform(bits, source),
             },
-            Kind::Small => {
-                let step = index!(bits, 2 + (source.memory.mood >> 8 & 7)) as i128;
+            Tactic::Small => {
+                let step = index(bits, 2 + (source.memory.shared_bits >> 8 & 7) as usize) as i128;
                 let downward = self.high <= 0 || (self.low < 0 && bits & 0x30 == 0);
-                let from = if self.low > 0 {
-                    self.low
-                } else if self.high < 0 {
-                    self.high
-                } else {
-                    0
-                };
+                let from = 0.clamp(self.low, self.high);
                 from.wrapping_add(if downward { -step } else { step })
             }
-            Kind::Round => {
+            Tactic::Round => {
                 const UNITS: &[i128; 8] = &[5, 10, 10, 50, 100, 1000, 1_000_000, 1_000_000_000];
                 let (value, unit) = (self.uniform(bits, source), UNITS[(bits >> 4 & 7) as usize]);
                 if value > unit || value < -unit { value - value % unit } else { value }
             }
-            Kind::LogUniform | Kind::Near => {
+            Tactic::LogUniform | Tactic::Near => {
                 let value = self.uniform(bits, source);
                 let width = 128 - value.unsigned_abs().leading_zeros();
                 value >> (((bits >> 4 & 0xff) as u32 * width) >> 8)
             }
-            Kind::Echo if seen > 0 => {
-                let earlier = source.memory.ints[index!(bits, if seen < 4 { seen } else { 4 })];
+            Tactic::Echo if seen > 0 => {
+                let earlier = source.memory.ints[index(bits, seen.min(4))];
                 match bits >> 4 & 15 {
                     0 | 1 => earlier.saturating_add(1),
                     2 | 3 => earlier.saturating_sub(1),
@@ -162,77 +146,57 @@ impl Ints {
                     _ => earlier,
                 }
             }
-            Kind::Rising if seen > 0 && !matches!(self.role, Role::Length) => {
+            Tactic::Rising if seen > 0 && !matches!(self.role, Role::Length) => {
                 let from = source.memory.ints[(seen - 1) & 3].clamp(self.low, self.high);
-                let room = self.high.abs_diff(from) >> (2 + (source.memory.mood >> 8 & 7));
+                let room = self.high.abs_diff(from) >> (2 + (source.memory.shared_bits >> 8 & 7));
                 from.saturating_add((bits as u128 >> 8).rem_euclid(room + 3) as i128).min(self.high)
             }
-            Kind::Uniform | Kind::Echo | Kind::Rising => return self.uniform(bits, source),
+            Tactic::Uniform | Tactic::Echo | Tactic::Rising => return self.uniform(bits, source),
         };
-        if self.low <= value && value <= self.high { value } else { self.uniform(bits, source) }
+        if self.in_window(value) { value } else { self.uniform(bits, source) }
     }
 
-    fn swept(&self, turn: usize, bits: u64, source: &mut Source) -> i128 {
-        // Constants and special values take turns, so that a long list of either does not hold up the other.
-        if turn & 1 == 0 && turn / 2 < self.constants.len() {
-            let (value, reach) = self.constants[turn / 2];
-            return self.reached(value, reach, bits, source);
-        }
-        let passed = if turn / 2 < self.constants.len() { turn / 2 } else { turn - self.constants.len() };
-        self.specials[passed % self.specials.len()]
-    }
-
-    fn by_constant(&self, kind: Kind, bits: u64, source: &mut Source) -> i128 {
-        let among = match bits >> 4 & 3 {
-            0 | 1 if self.own_constants > 0 => self.own_constants,
-            3 if matches!(kind, Kind::Constant) => self.constants.len(),
-            _ => self.exact_constants,
-        };
-        let (value, reach) = self.constants[index!(bits, among)];
-        if matches!(kind, Kind::Constant) {
-            return self.reached(value, reach, bits, source);
+    fn by_constant(&self, tactic: Tactic, bits: u64, source: &mut Source) -> i128 {
+        let (value, leave) = self.notable.constant(tactic, bits);
+        if matches!(tactic, Tactic::Constant) {
+            return self.reached(value, leave, bits, source);
         }
         let more = source.bits();
         if more & 3 == 0 {
-            let multiple = value.saturating_mul(2 + index!(more, 30) as i128);
-            return self.reached(
-                multiple.saturating_add([0, 0, 1, -1][(more >> 2 & 3) as usize]),
-                Reach::Window,
-                bits,
-                source,
-            );
+            let multiple = value.saturating_mul(2 + index(more, 30) as i128);
+            let beside = multiple.saturating_add([0, 0, 1, -1][(more >> 2 & 3) as usize]);
+            return self.reached(beside, LeaveWindow::Never, bits, source);
         }
         let spread = (value.unsigned_abs() >> (more >> 2 & 7)) + 8;
         let offset = ((more as u128 >> 8) % spread) as i128;
-        self.reached(
-            value.saturating_add(if more & 0x20 == 0 { offset } else { -offset }),
-            reach,
-            bits,
-            source,
-        )
+        let near = value.saturating_add(if more & 0x20 == 0 { offset } else { -offset });
+        self.reached(near, leave, bits, source)
     }
 
-    fn reached(&self, value: i128, reach: Reach, bits: u64, source: &mut Source) -> i128 {
-        let allowed = (self.low <= value && value <= self.high)
-            || (self.may_reach(value, reach)
-                && (reach == Reach::Anywhere || !std::mem::replace(&mut source.memory.went_far, true)));
+    /// The value if this draw may go that far, and else a uniform one.
+    fn reached(&self, value: i128, leave: LeaveWindow, bits: u64, source: &mut Source) -> i128 {
+        let allowed = self.in_window(value) || (self.may_reach(value, leave) && leave.is_granted(source));
         if allowed { value } else { self.uniform(bits, source) }
     }
 
-    fn may_reach(&self, value: i128, reach: Reach) -> bool {
-        let (low, high) = if reach == Reach::Window || self.role == Role::Length {
+    fn may_reach(&self, value: i128, leave: LeaveWindow) -> bool {
+        let (low, high) = if leave == LeaveWindow::Never || self.role == Role::Length {
             (self.low, self.high)
         } else {
             self.guided
         };
         // A term near the end of its type would overflow the sum that is compared.
-        let has_room = reach != Reach::OncePerGroup || value.unsigned_abs() <= self.most.unsigned_abs() / 4;
-        (self.low..=self.high).contains(&value) || (has_room && (low..=high).contains(&value))
+        let has_room =
+            leave != LeaveWindow::OncePerGroup || value.unsigned_abs() <= self.most.unsigned_abs() / 4;
+        self.in_window(value) || (has_room && (low..=high).contains(&value))
     }
 
     fn find_window(&mut self) {
-        let reach =
-            if self.role == Role::Length { MOST_ITEMS } else { REACH * self.units[self.units.len() - 1] };
+        let reach = if self.role == Role::Length {
+            MOST_ITEMS
+        } else {
+            DEFAULT_WINDOW * self.units[self.units.len() - 1]
+        };
         let past = |end: i128, by: i128| {
             if self.role == Role::Length && end < reach { 0 } else { end.saturating_add(by) }
         };
@@ -250,32 +214,54 @@ impl Ints {
         self.count = if span < 1 << 56 { span + 1 } else { 0 };
     }
 
-    fn find_specials(&self) -> Box<[i128]> {
+    fn find_specials(&self) -> Vec<i128> {
         let (low, high) = (self.low, self.high);
-        let mut specials: Vec<i128> = Vec::new();
-        let mut add = |values: &[i128]| {
-            for &value in values {
-                if low <= value && value <= high && !specials[..specials.len().min(24)].contains(&value) {
-                    specials.push(value);
-                }
-            }
-        };
-        add(&[0, 1, low, high, -1, 2, low.saturating_add(1), high.saturating_sub(1), -2]);
         let size = low.unsigned_abs().max(high.unsigned_abs());
-        for &base in &[2, 10] {
-            let mut next = Some::<i128>(base);
-            while let Some(power) = next
-                && power.unsigned_abs() - 1 <= size
-            {
-                add(&[power, power - 1, power + 1, -power, 1 - power, -1 - power]);
-                next = power.checked_mul(base);
+        let powers_of = |base: i128| {
+            successors(Some(base), move |power| power.checked_mul(base))
+                .take_while(move |power| power.unsigned_abs() - 1 <= size)
+        };
+        let first = [0, 1, low, high, -1, 2, low.saturating_add(1), high.saturating_sub(1), -2];
+        let around = |power: i128| [power, power - 1, power + 1, -power, 1 - power, -1 - power];
+        let mut specials = Vec::new();
+        for value in first.into_iter().chain(powers_of(2).chain(powers_of(10)).flat_map(around)) {
+            if self.in_window(value) && !specials[..specials.len().min(24)].contains(&value) {
+                specials.push(value);
             }
         }
-        specials.into()
+        specials
+    }
+
+    /// The constants that a draw may reach, then their neighbours and negatives, and how many count as exact.
+    fn find_constants(&self, hints: Hints) -> (Vec<(i128, LeaveWindow)>, usize) {
+        let mut named = Vec::new();
+        for (number, leave) in hints.numbers() {
+            for whole in [number.floor(), number.ceil()] {
+                named.extend(self.units.iter().map(|&unit| (whole.saturating_mul(unit), leave)));
+            }
+        }
+        named.dedup();
+        let moved = |(sign, step): (i128, i128)| {
+            let moved = named
+                .iter()
+                .map(move |&(value, leave)| (value.saturating_mul(sign).saturating_add(step), leave));
+            moved.filter(|&(value, leave)| self.may_reach(value, leave))
+        };
+        let constants: Vec<_> =
+            [(1, 0), (1, 1), (1, -1), (-1, 0), (-1, 1), (-1, -1)].into_iter().flat_map(moved).collect();
+        let exact = match moved((1, 0)).count() {
+            0 => constants.len(),
+            count => count,
+        };
+        (constants, exact)
     }
 }
 
 impl Part for Ints {
+    fn parts(&mut self) -> Parts<'_> {
+        Vec::new()
+    }
+
     fn guide(&mut self, op: Op, bound: Number) {
         let (least, most) = match op {
             Op::Eq => (bound.ceil(), bound.floor()),
@@ -293,34 +279,7 @@ impl Part for Ints {
 
     fn prepare(&mut self, hints: Hints) {
         self.find_window();
-        self.specials = self.find_specials();
-        let mut exact = Vec::new();
-        for &(number, reach) in &hints.numbers() {
-            for whole in &[number.floor(), number.ceil()] {
-                for &unit in self.units {
-                    let constant = (whole.saturating_mul(unit), reach);
-                    if exact.last() != Some(&constant) {
-                        exact.push(constant);
-                    }
-                }
-            }
-        }
-        let mut constants: Vec<(i128, Reach)> = Vec::new();
-        for &(sign, step) in &[(1, 0), (1, 1), (1, -1), (-1, 0), (-1, 1), (-1, -1)] {
-            for &(value, reach) in &exact {
-                let moved = i128::saturating_mul(value, sign).saturating_add(step);
-                if self.may_reach(moved, reach) {
-                    constants.push((moved, reach));
-                }
-            }
-            if (sign, step) == (1, 0) {
-                self.exact_constants = constants.len();
-            }
-        }
-        if self.exact_constants == 0 {
-            self.exact_constants = constants.len();
-        }
-        self.own_constants = count_own(&constants[..self.exact_constants]);
-        self.constants = constants.into();
+        let (constants, exact) = self.find_constants(hints);
+        self.notable = Notable::new(constants, exact, self.find_specials());
     }
 }

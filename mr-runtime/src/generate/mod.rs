@@ -1,107 +1,56 @@
-//! Inputs: the generators that domains become, and the source of choices that they read.
+//! Inputs: the generators that domains become, and the changes that make a follow-up's input from a source's.
 
+mod borrowed;
 pub(crate) mod chars;
 pub(crate) mod collection;
 pub(crate) mod combine;
-pub(crate) mod floats;
+pub(crate) mod convert;
+mod draw;
+mod floats;
 pub(crate) mod foreign;
 pub(crate) mod forms;
-pub(crate) mod ints;
+pub(crate) mod harvest;
+mod ints;
+pub(crate) mod mutate;
+mod notable;
 pub(crate) mod nudge;
 pub(crate) mod ranges;
 pub(crate) mod record;
 pub(crate) mod sampler;
 pub(crate) mod sequence;
 mod std_types;
-pub(crate) mod text;
+mod text;
 
 pub use crate::tape::source::Source;
+pub use draw::Draw;
 
 use crate::base::comparator::Op;
 use crate::number::Number;
 use crate::tape::constants::Hints;
-use nudge::Nudger;
 use std::any::Any;
-use std::fmt::{self, Debug};
 
-/// A type whose values can be drawn with no `domain` or `source`.
+/// Makes values of a type from the choices of a [`Source`]. Each domain form and each type's default is one of these.
 ///
-/// It is there for numbers, `bool`, `char`, strings, `Duration`, tuples, arrays, `Option`, `Result`, `Box` and the std
-/// collections. [Derive it](macro@crate::Draw) for your own structs and enums. Write it by hand when the fields must
-/// agree with each other:
-///
-/// ```
-/// use mr_runtime::{Draw, Source};
-///
-/// #[derive(Clone, Debug)]
-/// struct Stay {
-///     arrival: u32,
-///     departure: u32,
-/// }
-///
-/// impl Draw for Stay {
-///     fn draw(source: &mut Source) -> Self {
-///         let arrival = source.range(1..=365);
-///         Stay { arrival, departure: source.range(arrival + 1..=366) }
-///     }
-/// }
-/// ```
-///
-/// Take every random choice from the [`Source`]. The value then shrinks and replays with no more work.
-#[diagnostic::on_unimplemented(
-    message = "no input of type `{Self}` can be drawn: it has neither `Draw` nor a domain",
-    label = "this input cannot be drawn",
-    note = "put `#[derive(Clone, Debug, mr_runtime::Draw)]` on the type",
-    note = "or say where its values come from: `source(x = one_of([..]))`, `source(x = (1..100).map(make))`"
-)]
-pub trait Draw: Clone + Debug + 'static {
-    /// Builds one value from the source's choices.
-    fn draw(source: &mut Source) -> Self;
-
-    #[doc(hidden)]
-    fn __domain() -> Domain<Self> {
-        Box::new(record::ByHand)
-    }
-
-    /// The domain `any()`.
-    #[doc(hidden)]
-    fn __any() -> Domain<Self> {
-        Self::__domain()
-    }
-
-    /// Shows each number inside the value to the rounding probe.
-    #[doc(hidden)]
-    fn __nudge(&mut self, _: &mut Nudger) {}
-
-    /// Writes the value as Rust, if that can be done.
-    #[doc(hidden)]
-    fn __write(&self, _: &mut String) -> fmt::Result {
-        Err(fmt::Error)
-    }
-}
-
-pub type Domain<T> = Box<dyn Generate<T>>;
-
-pub trait Generate<T>: Part {
+/// A test builds its generators once. It then replaces or guides their `parts` as the attribute says, calls `prepare`,
+/// and draws any number of values. A generator that takes all its choices from the source, or from other generators,
+/// shrinks and replays with no more work.
+pub trait Generate<T>: 'static {
     fn draw(&self, source: &mut Source) -> T;
 
     /// False only for a value that is known to lie outside.
     fn contains(&self, _: &T) -> bool {
         true
     }
-}
 
-/// The side of a generator that does not depend on what it generates.
-pub trait Part: Any {
     /// The generators inside this one, under the names by which an attribute reaches them.
-    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
+    fn parts(&mut self) -> Parts<'_> {
         Vec::new()
     }
 
     /// Narrows fresh draws to the values that stand in this relation to `bound`.
     fn guide(&mut self, _: Op, _bound: Number) {}
 
-    /// Works out the special values, once the guides are known.
+    /// Works out the values worth trying, once the guides are known.
     fn prepare(&mut self, hints: Hints) {
         for (_, part) in self.parts() {
             part.prepare(hints);
@@ -109,8 +58,22 @@ pub trait Part: Any {
     }
 }
 
+/// A generator of any kind for values of one type.
+pub type Domain<T> = Box<dyn Generate<T>>;
+
+/// The generators inside another, with their names.
+pub type Parts<'a> = Vec<(&'static str, &'a mut dyn Part)>;
+
+/// A generator whatever the type of its values, so that those of a struct's fields fit in one list. The methods are
+/// those of [`Generate`].
+pub trait Part: Any {
+    fn parts(&mut self) -> Parts<'_>;
+    fn guide(&mut self, op: Op, bound: Number);
+    fn prepare(&mut self, hints: Hints);
+}
+
 impl<T: 'static> Part for Domain<T> {
-    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
+    fn parts(&mut self) -> Parts<'_> {
         (**self).parts()
     }
 
@@ -123,8 +86,26 @@ impl<T: 'static> Part for Domain<T> {
     }
 }
 
-/// How far the default window reaches from zero, or from the other end of a half-open range.
-pub(crate) const REACH: i128 = 1000;
+/// Implements the methods that set a generator up by handing them on to one of its fields.
+macro_rules! set_up_through {
+    ($inner:tt) => {
+        fn parts(&mut self) -> $crate::generate::Parts<'_> {
+            $crate::generate::Part::parts(&mut self.$inner)
+        }
+
+        fn guide(&mut self, op: $crate::base::comparator::Op, bound: $crate::number::Number) {
+            $crate::generate::Part::guide(&mut self.$inner, op, bound);
+        }
+
+        fn prepare(&mut self, hints: $crate::tape::constants::Hints) {
+            $crate::generate::Part::prepare(&mut self.$inner, hints);
+        }
+    };
+}
+use set_up_through;
+
+/// How far the window of a number with no bound reaches from zero, or from the other end of a half-open range.
+const DEFAULT_WINDOW: i128 = 1000;
 
 /// The most items in a string or collection with no given lengths.
-pub(crate) const MOST_ITEMS: i128 = 16;
+const MOST_ITEMS: i128 = 16;

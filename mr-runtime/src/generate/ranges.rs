@@ -4,7 +4,7 @@ use super::chars::{Chars, rank};
 use super::combine::adapted;
 use super::floats::Floats;
 use super::ints::Ints;
-use super::{Domain, Generate, Part, Source};
+use super::{Domain, Generate, Part, Source, set_up_through};
 use crate::arithmetic::native::duration_of;
 use crate::base::comparator::Op;
 use crate::base::ladder::Type;
@@ -98,6 +98,7 @@ fn empty(name: &str, text: &str) -> ! {
     refuse(format!("the range `{text}` is empty: it holds no `{name}`"))
 }
 
+/// The integers in a range that lie within the limits `of_type`. `name` and `text` word the error if there are none.
 pub(super) fn whole(
     name: &str,
     low: Bound<Number>,
@@ -124,26 +125,29 @@ pub(super) fn whole(
     Ints::new(low, high, of_type, role).unwrap_or_else(|| empty(name, text))
 }
 
+/// Draws from `Ints` or `Floats`, and casts to the parameter's type.
+struct Cast<N>(N);
+
 macro_rules! integers {
     ($($int:ty)*) => {$(
         impl Numeric for $int {}
 
-        impl Generate<$int> for Ints {
-            #[inline]
+        impl Generate<$int> for Cast<Ints> {
+            set_up_through!(0);
+
             fn draw(&self, source: &mut Source) -> $int {
-                Ints::draw(self, source) as $int
+                self.0.draw(source) as $int
             }
 
-            #[inline]
             fn contains(&self, value: &$int) -> bool {
-                self.least <= *value as i128 && *value as i128 <= self.most
+                self.0.allows(*value as i128)
             }
         }
 
         impl Ranged for $int {
-            #[inline]
             fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
-                Box::new(whole(stringify!($int), low, high, (<$int>::MIN as i128, <$int>::MAX as i128), Role::Number, text))
+                let of_type = (<$int>::MIN as i128, <$int>::MAX as i128);
+                Box::new(Cast(whole(stringify!($int), low, high, of_type, Role::Number, text)))
             }
         }
     )*};
@@ -158,28 +162,12 @@ struct Halves {
 
 const HALF: u128 = 1 << 127;
 
-impl Part for Halves {
-    #[inline]
-    fn guide(&mut self, op: Op, bound: Number) {
-        if let [(0, lower)] = &mut self.halves[..] {
-            lower.guide(op, bound);
-        }
-    }
-
-    #[inline]
-    fn prepare(&mut self, hints: Hints) {
-        self.halves.iter_mut().for_each(|(_, half)| half.prepare(hints));
-    }
-}
-
 impl Generate<u128> for Halves {
-    #[inline]
     fn draw(&self, source: &mut Source) -> u128 {
         let (start, half) = &self.halves[if self.halves.len() == 1 { 0 } else { source.below(2) }];
         start + half.draw(source) as u128
     }
 
-    #[inline]
     fn contains(&self, value: &u128) -> bool {
         (self.open_above && *value >= HALF)
             || self
@@ -187,12 +175,21 @@ impl Generate<u128> for Halves {
                 .iter()
                 .any(|(start, half)| value & HALF == *start && half.allows((value - start) as i128))
     }
+
+    fn guide(&mut self, op: Op, bound: Number) {
+        if let [(0, lower)] = &mut self.halves[..] {
+            lower.guide(op, bound);
+        }
+    }
+
+    fn prepare(&mut self, hints: Hints) {
+        self.halves.iter_mut().for_each(|(_, half)| half.prepare(hints));
+    }
 }
 
 impl Numeric for u128 {}
 
 impl Ranged for u128 {
-    #[inline]
     fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
         let upper = |end| match end {
             Bound::Included(end) | Bound::Excluded(end) => {
@@ -219,30 +216,28 @@ macro_rules! floats {
     ($($float:ty: $single:literal),*) => {$(
         impl Numeric for $float {}
 
-        impl Generate<$float> for Floats {
-            #[inline]
+        impl Generate<$float> for Cast<Floats> {
+            set_up_through!(0);
+
             fn draw(&self, source: &mut Source) -> $float {
-                Floats::draw(self, source) as $float
+                self.0.draw(source) as $float
             }
 
-            #[inline]
             fn contains(&self, value: &$float) -> bool {
-                Floats::contains(self, *value as f64)
+                self.0.contains(*value as f64)
             }
         }
 
         impl Ranged for $float {
-            #[inline]
             fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
                 let floats = Floats::new(low.map(|end| end.float()), high.map(|end| end.float()), $single);
-                Box::new(floats.unwrap_or_else(|| empty(stringify!($float), text)))
+                Box::new(Cast(floats.unwrap_or_else(|| empty(stringify!($float), text))))
             }
         }
     )*};
 }
 floats!(f32: true, f64: false);
 
-#[inline]
 pub fn chars(low: Bound<Number>, high: Bound<Number>, text: &str) -> Chars {
     let ranks = whole("char", low, high, (0, rank(char::MAX).into()), Role::Char, text);
     Chars::between(
@@ -253,20 +248,18 @@ pub fn chars(low: Bound<Number>, high: Bound<Number>, text: &str) -> Chars {
 }
 
 impl Ranged for char {
-    #[inline]
     fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
         Box::new(chars(low, high, text))
     }
 }
 
 impl Ranged for Duration {
-    #[inline]
     fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
         let mut nanos =
             whole("Duration", low, high, (0, Duration::MAX.as_nanos() as i128), Role::Number, text);
         nanos.units = &[1, 1_000_000, 1_000_000_000];
         adapted::<i128, _>(
-            Box::new(nanos),
+            Box::new(Cast(nanos)),
             |nanos| duration_of(nanos as u128),
             |span| span.as_nanos() as i128,
         )

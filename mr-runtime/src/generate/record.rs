@@ -1,7 +1,6 @@
 //! Values made of named parts: tuples, structs and enums.
 
-use super::{Domain, Draw, Generate, Part, Source};
-use crate::base::lists::mapped;
+use super::{Domain, Generate, Part, Parts, Source};
 use crate::tape::constants::Hints;
 use std::any::{Any, TypeId};
 
@@ -28,11 +27,12 @@ impl Fields {
         source.within(|| format!(".{}", self.0[at].0), |source| self.domain::<T>(at).draw(source))
     }
 
-    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
-        mapped(&mut self.0, |(name, part)| (*name, &mut **part))
+    fn parts(&mut self) -> Parts<'_> {
+        self.0.iter_mut().map(|(name, part)| (*name, &mut **part)).collect()
     }
 }
 
+/// One variant of an enum. `build` draws each of its fields in turn.
 pub struct Variant<T> {
     pub name: &'static str,
     pub fields: Fields,
@@ -46,12 +46,6 @@ pub fn variants<T: 'static, const N: usize>(variants: [Variant<T>; N]) -> Domain
     Box::new(Variants(variants.into()))
 }
 
-impl<T: 'static> Part for Variants<T> {
-    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
-        self.0.iter_mut().flat_map(|variant| variant.fields.parts()).collect()
-    }
-}
-
 impl<T: 'static> Generate<T> for Variants<T> {
     fn draw(&self, source: &mut Source) -> T {
         source.node(|source| {
@@ -62,6 +56,10 @@ impl<T: 'static> Generate<T> for Variants<T> {
             }
             (variant.build)(&variant.fields, source)
         })
+    }
+
+    fn parts(&mut self) -> Parts<'_> {
+        self.0.iter_mut().flat_map(|variant| variant.fields.parts()).collect()
     }
 }
 
@@ -76,8 +74,15 @@ pub fn deferred<T: 'static>(build: fn() -> Domain<T>) -> Domain<T> {
     Box::new(Deferred { build, own: None })
 }
 
-impl<T: 'static> Part for Deferred<T> {
-    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
+impl<T: 'static> Generate<T> for Deferred<T> {
+    fn draw(&self, source: &mut Source) -> T {
+        match &self.own {
+            Some(own) => own.draw(source),
+            None => source.generator(TypeId::of::<Self>(), self.build).draw(source),
+        }
+    }
+
+    fn parts(&mut self) -> Parts<'_> {
         self.own.get_or_insert_with(self.build).parts()
     }
 
@@ -88,25 +93,6 @@ impl<T: 'static> Part for Deferred<T> {
     }
 }
 
-impl<T: 'static> Generate<T> for Deferred<T> {
-    fn draw(&self, source: &mut Source) -> T {
-        match &self.own {
-            Some(own) => own.draw(source),
-            None => source.generator(TypeId::of::<Self>(), self.build).draw(source),
-        }
-    }
-}
-
-pub(crate) struct ByHand;
-
-impl Part for ByHand {}
-
-impl<T: Draw> Generate<T> for ByHand {
-    fn draw(&self, source: &mut Source) -> T {
-        source.node(T::draw)
-    }
-}
-
 /// A tuple of domains.
 pub trait Domains {
     type Values;
@@ -114,12 +100,6 @@ pub trait Domains {
 }
 
 struct Tuple(Fields);
-
-impl Part for Tuple {
-    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
-        self.0.parts()
-    }
-}
 
 macro_rules! tuple {
     ($($part:ident $index:tt)+) => {
@@ -133,12 +113,16 @@ macro_rules! tuple {
 
         impl<$($part: 'static),+> Generate<($($part,)+)> for Tuple {
             fn draw(&self, source: &mut Source) -> ($($part,)+) {
-                source.twin(|source| ($(self.0.draw::<$part>($index, source),)+))
+                source.draw_or_echo(|source| ($(self.0.draw::<$part>($index, source),)+))
             }
 
             fn contains(&self, values: &($($part,)+)) -> bool {
                 $(self.0.domain::<$part>($index).contains(&values.$index))&&+
             }
+
+    fn parts(&mut self) -> Parts<'_> {
+        self.0.parts()
+    }
         }
     };
 }

@@ -1,10 +1,10 @@
 //! Lists of drawn items, from which every collection is built.
 
+use super::collection::Collection;
 use super::ints::Ints;
-use super::{Domain, Generate, Part, Source};
+use super::{Domain, Generate, Parts, Source};
 use crate::base::ladder::Type;
 use crate::base::skip::Skip;
-use crate::generate::collection::Collection;
 use crate::tape::{List, Role};
 
 /// The name of a collection's length, in a guide and in a label.
@@ -12,20 +12,17 @@ pub(crate) const LENGTH: &str = "len()";
 
 pub(crate) const LENGTHS_OF_TYPE: (i128, i128) = (0, isize::MAX as i128);
 
+/// The lengths that a string or collection may have.
 pub struct Lengths(pub(crate) Ints);
 
 impl Lengths {
-    pub(crate) fn between(least: Option<usize>, most: Option<usize>) -> Lengths {
-        let ints = Ints::new(
-            least.map(|least| least as i128),
-            most.map(|most| most as i128),
-            LENGTHS_OF_TYPE,
-            Role::Length,
-        );
+    pub(crate) fn between(least: Option<i128>, most: Option<i128>) -> Lengths {
+        let ints = Ints::new(least, most, LENGTHS_OF_TYPE, Role::Length);
         Lengths(ints.expect("the lengths are in order"))
     }
 }
 
+/// A length, and then that many items.
 struct Sequence<T> {
     items: Domain<T>,
     lengths: Ints,
@@ -50,63 +47,49 @@ pub(crate) fn check_replayed_length(length: i128, lengths: &Ints) {
     }
 }
 
-pub(crate) fn note_list(source: &mut Source, length_at: usize, edges: Vec<usize>, lengths: &Ints) {
-    source.tape.lists.push(List { length_at, edges, shortest: lengths.least as usize });
-}
-
 impl<T: 'static> Sequence<T> {
     fn fresh_length(&self, source: &mut Source) -> i128 {
         let length = self.lengths.fresh(source);
-        match source.is_recursing() {
-            true if source.is_ending() => self.lengths.low,
+        match source.nesting.is_recursing() {
+            true if source.nesting.should_end() => self.lengths.low,
             true => length.min(self.lengths.low + source.roll(4) as i128),
             false => length,
         }
     }
 
     fn draw_items(&self, source: &mut Source) -> Vec<T> {
-        if source.careful {
-            return self.draw_carefully(source);
+        if source.uses_tape() {
+            return self.draw_with_tape(source);
         }
-        let mut left = self.fresh_length(source) as usize;
-        let mut items = Vec::with_capacity(left);
-        while left > 0 {
-            items.push(self.items.draw(source));
-            left -= 1;
-        }
-        items
+        (0..self.fresh_length(source) as usize).map(|_| self.items.draw(source)).collect()
     }
 
-    fn draw_carefully(&self, source: &mut Source) -> Vec<T> {
-        let length_at = source.tape.choices.len();
-        let length = self.lengths.fed(source).unwrap_or_else(|| self.fresh_length(source));
+    fn draw_with_tape(&self, source: &mut Source) -> Vec<T> {
+        let length_at = source.position();
+        let length = self.lengths.dictated(source).unwrap_or_else(|| self.fresh_length(source));
         check_replayed_length(length, &self.lengths);
         source.within(|| format!(".{LENGTH}"), |source| self.lengths.record(source, length));
-        let (mut items, mut edges) = (Vec::new(), vec![source.tape.choices.len()]);
+        let (mut items, mut edges) = (Vec::new(), vec![source.position()]);
         for at in 0..length {
             items.push(source.within(|| format!("[{at}]"), |source| self.items.draw(source)));
-            edges.push(source.tape.choices.len());
+            edges.push(source.position());
         }
-        if source.recording {
-            note_list(source, length_at, edges, &self.lengths);
-        }
+        source.record_list(List { length_at, edges, shortest: self.lengths.least as usize });
         items
-    }
-}
-
-impl<T: 'static> Part for Sequence<T> {
-    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
-        vec![(LENGTH, &mut self.lengths), ("[]", &mut self.items)]
     }
 }
 
 impl<T: 'static> Generate<Vec<T>> for Sequence<T> {
     fn draw(&self, source: &mut Source) -> Vec<T> {
-        source.twin(|source| self.draw_items(source))
+        source.draw_or_echo(|source| self.draw_items(source))
     }
 
     fn contains(&self, items: &Vec<T>) -> bool {
         self.lengths.allows(items.len() as i128) && items.iter().all(|item| self.items.contains(item))
+    }
+
+    fn parts(&mut self) -> Parts<'_> {
+        vec![(LENGTH, &mut self.lengths), ("[]", &mut self.items)]
     }
 }
 
@@ -117,20 +100,18 @@ pub fn each<T: 'static, const N: usize>(items: Domain<T>) -> Domain<[T; N]> {
     Box::new(Each(items))
 }
 
-impl<T: 'static> Part for Each<T> {
-    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
-        vec![("[]", &mut self.0)]
-    }
-}
-
 impl<T: 'static, const N: usize> Generate<[T; N]> for Each<T> {
     fn draw(&self, source: &mut Source) -> [T; N] {
-        source.twin(|source| {
+        source.draw_or_echo(|source| {
             std::array::from_fn(|at| source.within(|| format!("[{at}]"), |source| self.0.draw(source)))
         })
     }
 
     fn contains(&self, items: &[T; N]) -> bool {
         items.iter().all(|item| self.0.contains(item))
+    }
+
+    fn parts(&mut self) -> Parts<'_> {
+        vec![("[]", &mut self.0)]
     }
 }

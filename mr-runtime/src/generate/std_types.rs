@@ -1,16 +1,15 @@
 //! `Draw` for the types of the standard library.
-//!
-//! Each function is `#[inline]` so that it is compiled only for a user who draws that type.
 
+use super::borrowed::references;
 use super::chars::Chars;
-use super::combine::{adapted, lent, one_of, option};
+use super::collection::Collection;
+use super::combine::{adapted, one_of, option};
 use super::nudge::Nudger;
 use super::ranges::{Ranged, between, unbounded};
 use super::record::{Fields, Variant, tuple, variants};
 use super::sequence::{Lengths, each, sequence};
 use super::text::Text;
 use super::{Domain, Draw, Source};
-use crate::generate::collection::Collection;
 use crate::number::Scalar;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -32,18 +31,15 @@ macro_rules! draw {
     ([$($generics:tt)*] $type:ty: $domain:expr $(, $any:expr)? $(; $($items:tt)*)?) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Draw for $type {
-            #[inline]
             fn draw(source: &mut Source) -> Self {
                 source.draw()
             }
 
-            #[inline]
             fn __domain() -> Domain<Self> {
                 $domain
             }
 
             $(
-                #[inline]
                 fn __any() -> Domain<Self> {
                     $any
                 }
@@ -56,7 +52,6 @@ macro_rules! draw {
 
 macro_rules! written_as {
     ($format:literal) => {
-        #[inline]
         fn __write(&self, out: &mut String) -> fmt::Result {
             write!(out, $format, self)
         }
@@ -74,7 +69,6 @@ fn nudge_integer<T: Copy + TryInto<i128> + TryFrom<i128>>(value: &mut T, nudger:
 macro_rules! integers {
     ($($int:ty)*) => {$(
         draw!([] $int: unbounded(), between(<$int>::MIN, <$int>::MAX); written_as!("{}");
-            #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 nudge_integer(self, nudger);
             }
@@ -99,12 +93,10 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 macro_rules! floats {
     ($($float:ty: $single:literal),*) => {$(
         draw!([] $float: unbounded(), between(<$float>::MIN, <$float>::MAX);
-            #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 *self = nudger.float(*self as f64, $single) as $float;
             }
 
-            #[inline]
             fn __write(&self, out: &mut String) -> fmt::Result {
                 if self.is_finite() { write!(out, "{self:?}") } else { Err(fmt::Error) }
             }
@@ -125,7 +117,6 @@ draw!([T: ?Sized + 'static] PhantomData<T>: listed(&[PhantomData]));
 draw!([] Ipv4Addr: adapted(<[u8; 4]>::__any(), |octets| Some(octets.into()), Ipv4Addr::octets));
 draw!([] Ipv6Addr: adapted(<[u16; 8]>::__any(), |parts| Some(parts.into()), Ipv6Addr::segments));
 draw!([] Duration: unbounded(), Duration::range(Bound::Included(0.number()), Bound::Included(Duration::MAX.as_nanos().number()), "any()");
-    #[inline]
     fn __write(&self, out: &mut String) -> fmt::Result {
         write!(out, "std::time::Duration::new({}, {})", self.as_secs(), self.subsec_nanos())
     }
@@ -165,13 +156,11 @@ macro_rules! collections {
     ($([$($generics:tt)*] $collection:ty, $brackets:expr, |$whole:ident| $numbers:expr;)*) => {$(
         draw!([$($generics)*] $collection:
             sequence(Draw::__domain(), default_lengths()), sequence(Draw::__any(), default_lengths());
-            #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 let $whole = self;
                 $numbers.for_each(|item: &mut T| item.__nudge(nudger));
             }
 
-            #[inline]
             fn __write(&self, out: &mut String) -> fmt::Result {
                 write_all(out, $brackets, &self.items())
             }
@@ -202,32 +191,27 @@ fn in_steady_order<'a, K: Debug + 'a, V: 'a>(
 }
 
 draw!([T: Draw, const N: usize] [T; N]: each(T::__domain()), each(T::__any());
-    #[inline]
     fn __nudge(&mut self, nudger: &mut Nudger) {
         self.iter_mut().for_each(|item| item.__nudge(nudger));
     }
 
-    #[inline]
     fn __write(&self, out: &mut String) -> fmt::Result {
         write_all(out, ["[", "]"], self)
     }
 );
 
-draw!([T: Draw] &'static [T]: lent(Vec::__domain()), lent(Vec::__any());
-    #[inline]
+draw!([T: Draw] &'static [T]: references(Vec::__domain()), references(Vec::__any());
     fn __write(&self, out: &mut String) -> fmt::Result {
         write_all(out, ["(&[", "]).as_slice()"], *self)
     }
 );
-draw!([T: Draw] &'static T: lent(T::__domain()), lent(T::__any()));
+draw!([T: Draw] &'static T: references(T::__domain()), references(T::__any()));
 
 draw!([T: Draw] Option<T>: option(T::__domain()), option(T::__any());
-    #[inline]
     fn __nudge(&mut self, nudger: &mut Nudger) {
         self.iter_mut().for_each(|inner| inner.__nudge(nudger));
     }
 
-    #[inline]
     fn __write(&self, out: &mut String) -> fmt::Result {
         write_all(out, if self.is_some() { ["Some(", ")"] } else { ["None", ""] }, self)
     }
@@ -249,7 +233,6 @@ fn result<T: 'static, E: 'static>(ok: Domain<T>, err: Domain<E>) -> Domain<Resul
 }
 
 draw!([T: Draw, E: Draw] Result<T, E>: result(T::__domain(), E::__domain()), result(T::__any(), E::__any());
-    #[inline]
     fn __nudge(&mut self, nudger: &mut Nudger) {
         self.iter_mut().for_each(|inner| inner.__nudge(nudger));
     }
@@ -260,13 +243,11 @@ macro_rules! wrappers {
         draw!([T: Draw $($bound)*] $wrapper<T>:
             adapted(T::__domain(), |inner| Some($new(inner)), |$whole| $inner),
             adapted(T::__any(), |inner| Some($new(inner)), |$whole| $inner);
-            #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 let $whole = self;
                 T::__nudge($place, nudger);
             }
 
-            #[inline]
             fn __write(&self, out: &mut String) -> fmt::Result {
                 let $whole = self;
                 write_all(out, [$open, ")"], [&$inner])
@@ -319,12 +300,10 @@ fn write_tuple(out: &mut String, parts: &[&dyn Written]) -> fmt::Result {
 macro_rules! tuples {
     ($($part:ident $index:tt)+) => {
         draw!([$($part: Draw),+] ($($part,)+): tuple(($($part::__domain(),)+)), tuple(($($part::__any(),)+));
-            #[inline]
             fn __nudge(&mut self, nudger: &mut Nudger) {
                 $(self.$index.__nudge(nudger);)+
             }
 
-            #[inline]
             fn __write(&self, out: &mut String) -> fmt::Result {
                 write_tuple(out, &[$(&self.$index),+])
             }

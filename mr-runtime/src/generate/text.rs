@@ -1,42 +1,35 @@
 //! Strings: words, digits, small alphabets, the function's own texts, and near copies of each other.
-//!
-//! Each function is `#[inline]` so that it is compiled only for a user who draws text.
 
 use super::chars::Chars;
 use super::ints::Ints;
-use super::sequence::{LENGTH, note_list};
-use super::{Generate, Part, Source};
-use crate::base::lists::{characters, mapped};
+use super::sequence::{LENGTH, check_replayed_length};
+use super::{Generate, Part, Parts, Source};
+use crate::tape::List;
 use crate::tape::constants::Hints;
-use crate::tape::style::{Kind, Odds, Style};
+use crate::tape::style::{Odds, Style, Tactic};
 
+/// The generator of every kind of string, as a list of characters.
 pub(crate) struct Text {
     chars: Chars,
     lengths: Ints,
     /// The constants that the alphabet can spell, then what `Upper`, `Lower` and `Reverse` turn into them.
     phrases: Vec<Vec<char>>,
+    /// How many of the phrases are as the function names them.
     exact_phrases: usize,
+    /// The function's numbers, spelt out.
     numerals: Vec<Vec<char>>,
 }
 
 impl Text {
-    #[inline]
     pub(crate) fn new(chars: Chars, lengths: Ints) -> Text {
         Text { chars, lengths, phrases: Vec::new(), exact_phrases: 0, numerals: Vec::new() }
     }
 
-    #[inline]
+    /// Characters that are drawn one by one.
     fn run(&self, length: usize, odds: &Odds, source: &mut Source) -> Vec<char> {
-        let mut text = vec!['\0'; length];
-        let (slots, mut at) = (text.as_mut_slice(), 0);
-        while at < length {
-            slots[at] = self.chars.fresh(odds, source);
-            at += 1;
-        }
-        text
+        (0..length).map(|_| self.chars.fresh(odds, source)).collect()
     }
 
-    #[inline]
     fn fresh(&self, source: &mut Source) -> Vec<char> {
         let (bits, has_phrases) = (source.bits(), self.exact_phrases > 0);
         let odds = match source.style {
@@ -51,9 +44,9 @@ impl Text {
             Style::Mixed | Style::Sweep(_) if has_phrases && bits & 0x30 == 0 => return self.spliced(source),
             Style::Echo => return self.echoed(source),
             Style::Mixed | Style::Sweep(_) => match bits & 7 {
-                0 | 1 => &[Kind::Round; 16],
-                2 => &[Kind::LogUniform; 16],
-                3 => &[Kind::Special; 16],
+                0 | 1 => &[Tactic::Round; 16],
+                2 => &[Tactic::LogUniform; 16],
+                3 => &[Tactic::Special; 16],
                 4 => Style::Constants.odds(),
                 _ => Style::Mixed.odds(),
             },
@@ -64,7 +57,6 @@ impl Text {
     }
 
     /// Constants with a little other text between them.
-    #[inline]
     fn spliced(&self, source: &mut Source) -> Vec<char> {
         let (pieces, mut text) = ([1, 1, 2, 2, 3, 3, 4, 6][source.roll(8)], Vec::new());
         for _ in 0..pieces {
@@ -79,8 +71,8 @@ impl Text {
                     text.extend_from_slice(&self.numerals[source.roll(self.numerals.len())])
                 }
                 _ => {
-                    let odds =
-                        [&[Kind::Round; 16], &[Kind::LogUniform; 16], Style::Mixed.odds()][source.roll(3)];
+                    let odds = [&[Tactic::Round; 16], &[Tactic::LogUniform; 16], Style::Mixed.odds()]
+                        [source.roll(3)];
                     text.append(&mut self.run(1 + source.roll(3), odds, source));
                 }
             }
@@ -89,18 +81,18 @@ impl Text {
         self.fitted(text, if pieces == 1 { self.lengths.most } else { self.lengths.high }, source)
     }
 
-    #[inline]
+    /// An earlier text of the group with up to two edits, or a new one for later texts to echo.
     fn echoed(&self, source: &mut Source) -> Vec<char> {
-        source.forget_other_groups();
         let odds = [Style::Uniform.odds(), Style::Small.odds(), Style::Round.odds()][source.roll(3)];
-        if source.texts.is_empty() || source.roll(4) == 0 {
+        if source.originals().texts.is_empty() || source.roll(4) == 0 {
             let text = self.run(self.lengths.fresh(source) as usize, odds, source);
-            source.texts.truncate(4);
-            source.texts.push(text.clone());
+            source.originals().texts.truncate(4);
+            source.originals().texts.push(text.clone());
             return text;
         }
-        let earlier = source.roll(source.texts.len());
-        let mut text = source.texts[earlier].clone();
+        let count = source.originals().texts.len();
+        let earlier = source.roll(count);
+        let mut text = source.originals().texts[earlier].clone();
         for _ in 0..source.roll(3) {
             let (at, other) = (source.roll(text.len() + 1), self.chars.fresh(odds, source));
             match source.roll(7) {
@@ -113,10 +105,11 @@ impl Text {
                 _ => text.insert(at, other),
             }
         }
-        self.fitted(self.chars.allowed_among(&text), self.lengths.high, source)
+        text.retain(|&character| self.chars.allows(character));
+        self.fitted(text, self.lengths.high, source)
     }
 
-    #[inline]
+    /// Cuts or pads a text to a length that may be drawn.
     fn fitted(&self, mut text: Vec<char>, longest: i128, source: &mut Source) -> Vec<char> {
         text.truncate(usize::try_from(longest).unwrap_or(usize::MAX));
         let missing = (self.lengths.low as usize).saturating_sub(text.len());
@@ -124,76 +117,63 @@ impl Text {
         text
     }
 
-    #[inline]
-    fn fed(&self, source: &mut Source) -> Vec<char> {
-        let length = self.lengths.fed(source).unwrap_or_else(|| self.lengths.fresh(source));
-        super::sequence::check_replayed_length(length, &self.lengths);
-        mapped(0..length as usize, |_| {
-            self.chars.fed(source).unwrap_or_else(|| self.chars.fresh(source.odds, source))
-        })
+    fn dictated(&self, source: &mut Source) -> Vec<char> {
+        let length = self.lengths.dictated(source).unwrap_or_else(|| self.lengths.fresh(source));
+        check_replayed_length(length, &self.lengths);
+        let character =
+            |_| self.chars.dictated(source).unwrap_or_else(|| self.chars.fresh(source.odds, source));
+        (0..length).map(character).collect()
     }
 
-    #[inline]
     fn record(&self, text: &[char], source: &mut Source) {
-        let length_at = source.tape.choices.len();
+        let length_at = source.position();
         source.within(|| format!(".{LENGTH}"), |source| self.lengths.record(source, text.len() as i128));
         for (at, &character) in text.iter().enumerate() {
             source.within(|| format!("[{at}]"), |source| self.chars.record(source, character));
         }
-        note_list(source, length_at, mapped(0..text.len() + 1, |at| length_at + 1 + at), &self.lengths);
-    }
-}
-
-impl Part for Text {
-    #[inline]
-    fn parts(&mut self) -> Vec<(&'static str, &mut dyn Part)> {
-        vec![(LENGTH, &mut self.lengths)]
+        let edges = (length_at + 1..=source.position()).collect();
+        source.record_list(List { length_at, edges, shortest: self.lengths.least as usize });
     }
 
-    #[inline]
-    fn prepare(&mut self, hints: Hints) {
-        self.chars.prepare(hints);
-        self.lengths.prepare(hints);
-        let add = |list: &mut Vec<Vec<char>>, text: Vec<char>| {
-            if self.chars.allowed_among(&text).len() == text.len() {
-                list.push(text);
-            }
-        };
-        (self.phrases, self.numerals) = (Vec::new(), Vec::new());
-        for text in &hints.constants.texts {
-            add(&mut self.phrases, characters(text));
-        }
-        self.exact_phrases = self.phrases.len();
-        for text in &hints.constants.texts {
-            let (exact, mut reversed) = (characters(text), characters(text));
-            reversed.reverse();
-            for turned in &[characters(&text.to_uppercase()), characters(&text.to_lowercase()), reversed] {
-                if *turned != exact {
-                    add(&mut self.phrases, turned.clone());
-                }
-            }
-        }
-        if self.exact_phrases == 0 {
-            self.exact_phrases = self.phrases.len();
-        }
-        for (number, _) in &hints.numbers() {
-            add(&mut self.numerals, characters(&format!("{number:?}")));
-        }
+    /// The texts that the alphabet can spell.
+    fn spelt(&self, texts: impl Iterator<Item = String>) -> Vec<Vec<char>> {
+        let allowed = |text: &String| text.chars().all(|character| self.chars.allows(character));
+        texts.filter(allowed).map(|text| text.chars().collect()).collect()
     }
 }
 
 impl Generate<Vec<char>> for Text {
-    #[inline]
     fn draw(&self, source: &mut Source) -> Vec<char> {
-        let text = if source.careful && source.is_fed() { self.fed(source) } else { self.fresh(source) };
-        if source.recording {
+        let text = if source.uses_tape() && source.is_dictated() {
+            self.dictated(source)
+        } else {
+            self.fresh(source)
+        };
+        if source.is_recording() {
             self.record(&text, source);
         }
         text
     }
 
-    #[inline]
     fn contains(&self, text: &Vec<char>) -> bool {
         self.lengths.allows(text.len() as i128) && text.iter().all(|&character| self.chars.allows(character))
+    }
+
+    fn parts(&mut self) -> Parts<'_> {
+        vec![(LENGTH, &mut self.lengths)]
+    }
+
+    fn prepare(&mut self, hints: Hints) {
+        self.chars.prepare(hints);
+        self.lengths.prepare(hints);
+        let texts = &hints.constants.texts;
+        let exact = self.spelt(texts.iter().cloned());
+        let turned = self.spelt(texts.iter().flat_map(|text| {
+            let turned = [text.to_uppercase(), text.to_lowercase(), text.chars().rev().collect()];
+            turned.into_iter().filter(move |turned| turned != text)
+        }));
+        self.exact_phrases = if exact.is_empty() { turned.len() } else { exact.len() };
+        self.phrases = [exact, turned].concat();
+        self.numerals = self.spelt(hints.numbers().iter().map(|(number, _)| format!("{number:?}")));
     }
 }

@@ -8,7 +8,6 @@ use std::ops::Deref;
 impl Deref for Real {
     type Target = f64;
 
-    #[inline]
     fn deref(&self) -> &f64 {
         &self.value
     }
@@ -56,7 +55,6 @@ impl Real {
 
 macro_rules! float_methods {
     ($($name:ident)*) => {$(
-        #[inline]
         pub fn $name(self) -> f64 {
             self.real().value.$name()
         }
@@ -70,7 +68,6 @@ impl Exact {
         Exact { negative: false, ..self }
     }
 
-    #[inline]
     pub fn signum(self) -> Exact {
         Exact::reduced(self.negative, u128::from(self.numerator != 0), 1)
     }
@@ -87,17 +84,14 @@ impl Exact {
         }
     }
 
-    #[inline]
     pub fn ceil(self) -> Exact {
         self.negated().floor().negated()
     }
 
-    #[inline]
     pub fn round(self) -> Exact {
         self.apply(Operation::Add, Exact::reduced(self.negative, 1, 2)).trunc()
     }
 
-    #[inline]
     pub fn pow(self, exponent: u32) -> Exact {
         match (self.numerator.checked_pow(exponent), self.denominator.checked_pow(exponent)) {
             (Some(numerator), Some(denominator)) => {
@@ -107,13 +101,11 @@ impl Exact {
         }
     }
 
-    #[inline]
     pub fn powi(self, exponent: i32) -> Exact {
         let power = self.pow(exponent.unsigned_abs());
         if exponent < 0 { 1.exact().apply(Operation::Div, power) } else { power }
     }
 
-    #[inline]
     pub fn powf(self, exponent: f64) -> f64 {
         self.real().value.powf(exponent)
     }

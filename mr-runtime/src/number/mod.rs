@@ -126,7 +126,6 @@ macro_rules! integers {
             type Kind = Exact;
             const FLOAT: bool = false;
 
-            #[inline]
             fn real(&self) -> Real {
                 Real::from(*self as f64)
             }
@@ -152,7 +151,6 @@ macro_rules! integers {
                 }
             }
 
-            #[inline]
             fn cast(number: Number) -> Self {
                 match number {
                     Number::Real(real) => real.value as $int,
@@ -191,7 +189,6 @@ macro_rules! floats {
                 if value > <$float>::NEG_INFINITY && value < <$float>::INFINITY { Some(value) } else { None }
             }
 
-            #[inline]
             fn cast(number: Number) -> Self {
                 number.real().value as $float
             }

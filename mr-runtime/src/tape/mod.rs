@@ -2,6 +2,8 @@
 //! after the function's constants, and with them the special values, have changed.
 
 pub(crate) mod constants;
+mod echo;
+mod nesting;
 pub(crate) mod source;
 pub(crate) mod style;
 
@@ -10,6 +12,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+/// One decision of a generator: a number, a length, the rank of a character or the index of an option.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Choice {
     Int(i128),
@@ -17,6 +20,13 @@ pub enum Choice {
 }
 
 impl Choice {
+    pub(crate) fn int(self) -> Option<i128> {
+        match self {
+            Choice::Int(int) => Some(int),
+            Choice::Float(_) => None,
+        }
+    }
+
     pub(crate) fn float(self) -> f64 {
         match self {
             Choice::Int(int) => int as f64,
@@ -47,6 +57,7 @@ impl FromStr for Choice {
     }
 }
 
+/// What a choice stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Number,
@@ -61,6 +72,7 @@ pub(crate) enum Role {
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
     pub(crate) role: Role,
+    /// Where shrinking ends.
     pub(crate) simplest: Choice,
     /// Where uniform draws fall.
     pub(crate) window: (f64, f64),
@@ -94,9 +106,11 @@ pub(crate) struct Label {
     pub(crate) options: Vec<String>,
 }
 
+/// The choices behind a group, in the order in which they were made, and the structure of the values among them.
 #[derive(Clone, Default)]
 pub(crate) struct Tape {
     pub(crate) choices: Vec<Choice>,
+    /// One for each choice.
     pub(crate) slots: Vec<Slot>,
     pub(crate) lists: Vec<List>,
     /// The choices of each value of a user's type, so that a subtree can stand in for its tree.

@@ -1,7 +1,8 @@
-//! The mix of draws. Each group has one style, and the style gives the odds of each kind of value.
+//! The mix of draws. Each group has one [`Style`], and the style gives the odds of each [`Tactic`].
 
+/// One way to come up with a value. Characters read these in their own sense: `Round` gives words, for example.
 #[derive(Clone, Copy)]
-pub(crate) enum Kind {
+pub(crate) enum Tactic {
     Uniform,
     /// A bound, 0, ±1, or a power of two or ten or its neighbour.
     Special,
@@ -20,8 +21,10 @@ pub(crate) enum Kind {
     Sweep,
 }
 
-pub(crate) type Odds = [Kind; 16];
+/// The lowest four random bits of a draw pick its tactic from one of these.
+pub(crate) type Odds = [Tactic; 16];
 
+/// What the values of one group have in common.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Style {
     Uniform,
@@ -31,68 +34,36 @@ pub(crate) enum Style {
     Small,
     Round,
     Rising,
-    /// The sweep's step.
+    /// This step of the sweep, which goes through all constants and special values early in a run.
     Sweep(u32),
 }
 
-use Kind::{
-    Constant as C, Echo as E, LogUniform as L, Near as N, Round as R, Small as S, Special as P, Uniform as U,
-};
-
 impl Style {
-    /// Every second one of this many first draws belongs to the sweep.
-    const SWEEP_DRAWS: u64 = 1200;
+    /// Every second one of this many first groups belongs to the sweep.
+    const SWEEP_GROUPS: u64 = 1200;
 
-    /// Four in ten groups are wholly uniform, so that a fault in a block of ordinary values is still found.
-    const SHARES: &[Style; 32] = {
-        use Style::{Constants as C, Echo as E, Mixed as M, Small as S, Uniform as U};
-        &[
-            U,
-            U,
-            U,
-            U,
-            U,
-            U,
-            U,
-            U,
-            U,
-            U,
-            U,
-            U,
-            U,
-            M,
-            M,
-            M,
-            M,
-            M,
-            M,
-            M,
-            M,
-            C,
-            C,
-            C,
-            E,
-            E,
-            E,
-            S,
-            S,
-            S,
-            Style::Round,
-            Style::Rising,
-        ]
-    };
-
-    #[inline(always)]
-    pub(crate) fn of_draw(draw: u64, bits: u64) -> Style {
-        if draw < Self::SWEEP_DRAWS && draw & 1 == 1 {
-            Style::Sweep((draw >> 1) as u32)
-        } else {
-            Self::SHARES[(bits >> 59) as usize]
+    /// The style of a run's `group`th group. Four in ten are wholly uniform, so that a fault in a block of ordinary
+    /// values is still found.
+    pub(super) fn of_group(group: u64, bits: u64) -> Style {
+        if group < Self::SWEEP_GROUPS && group & 1 == 1 {
+            return Style::Sweep((group >> 1) as u32);
+        }
+        match bits >> 59 {
+            0..13 => Style::Uniform,
+            13..21 => Style::Mixed,
+            21..24 => Style::Constants,
+            24..27 => Style::Echo,
+            27..30 => Style::Small,
+            30 => Style::Round,
+            _ => Style::Rising,
         }
     }
 
-    #[inline(always)]
     pub(crate) fn odds(self) -> &'static Odds {
+        use Tactic::{
+            Constant as C, Echo as E, LogUniform as L, Near as N, Round as R, Small as S, Special as P,
+            Uniform as U,
+        };
         match self {
             Style::Uniform => &[U; 16],
             Style::Mixed => &[U, U, U, P, P, P, C, C, N, S, S, R, R, L, L, E],
@@ -100,16 +71,16 @@ impl Style {
             Style::Echo => &[E, E, E, E, E, E, E, E, E, E, E, E, U, U, R, S],
             Style::Small => &[S; 16],
             Style::Round => &[R; 16],
-            Style::Rising => &[Kind::Rising; 16],
-            Style::Sweep(_) => &[Kind::Sweep; 16],
+            Style::Rising => &[Tactic::Rising; 16],
+            Style::Sweep(_) => &[Tactic::Sweep; 16],
         }
     }
 
-    /// Which special value the sweep gives to the group's `position`th number, if any. Each value goes to all numbers
+    /// Which notable value the sweep gives to the group's `position`th number, if any. Each value goes to all numbers
     /// at once, then to the even ones, then to the odd ones, so that it meets both itself and ordinary values.
-    pub(crate) fn swept(self, position: usize) -> Option<usize> {
+    pub(crate) fn sweep_turn(self, position: usize) -> Option<usize> {
         let Style::Sweep(step) = self else { return None };
         let (turn, phase) = (step as usize / 3, step as usize % 3);
-        if phase == 0 || phase == 1 + position % 2 { Some(turn) } else { None }
+        (phase == 0 || phase == 1 + position % 2).then_some(turn)
     }
 }

@@ -1,16 +1,15 @@
 //! Turns a value written in the attribute into the type that a parameter, field or argument has.
 
-use super::Unworkable;
-use super::layer::{Layer, Maybe};
-use super::native::{Makes, Ratio};
-use super::tree::{FromTree, ToTree, Tree};
+use super::collection::Collection;
+use crate::arithmetic::Unworkable;
+use crate::arithmetic::layer::{Layer, Maybe};
+use crate::arithmetic::native::{Makes, Ratio};
+use crate::arithmetic::tree::{FromTree, ToTree};
 use crate::base::ladder::{NoWay, Pair, Rung, Type, ways};
-use crate::base::skip::Skip;
-use crate::generate::collection::Collection;
-use crate::number::{Exact, Literal, Primitive, Real, Scalar};
+use crate::number::{Primitive, Scalar};
 use std::marker::PhantomData;
 
-/// `None` means that this value does not fit.
+/// One way to make a `T` from an `S`. `None` means that this value does not fit.
 pub trait Convert<S, T> {
     fn convert(value: S) -> Option<T>;
 }
@@ -38,7 +37,7 @@ conversions! {
     ClonedTwice[T: Clone] (value: &&T) -> T { Some(T::clone(value)) }
     Trees[S: ToTree, T: FromTree] (value: S) -> T {
         // A mix of `Some` and `None` here is no part of a comparison.
-        super::layer::take_mixed();
+        crate::arithmetic::layer::take_mixed();
         T::from_tree(&value.tree())
     }
     /// An output fed back as an input, as in `f(f)`.
@@ -171,45 +170,4 @@ type Additions = ways![
 
 pub fn addition<S, C: Collection>(_: &S, _: &C) -> Rung<Additions, Pair<S, Addition<C>>> {
     Rung(PhantomData)
-}
-
-/// A result of our arithmetic, which is of no use to the user's code until it has a Rust type again.
-pub trait Computed: ToTree {}
-impl Computed for Exact {}
-impl Computed for Real {}
-impl Computed for Literal {}
-impl Computed for Tree {}
-
-pub struct Settled;
-
-/// Gives a computed argument the type that is expected where it stands.
-pub fn argument<S>(_: &S) -> Rung<ways![Settled, Same], Type<S>> {
-    Rung(PhantomData)
-}
-
-impl<Rest, S: Computed> Rung<(Settled, Rest), Type<S>> {
-    pub fn mr_settle<T: FromTree>(&self, value: S) -> T {
-        or_skip(T::from_tree(&value.tree()))
-    }
-}
-
-impl<S> Rung<ways![Same], Type<S>> {
-    pub fn mr_settle(&self, value: S) -> S {
-        value
-    }
-}
-
-/// Tells inference that an argument is some integer, where the callee (`get`) would also take a range.
-pub fn same_type_as<T>(value: T, _: T) -> T {
-    value
-}
-
-pub fn or_skip<T>(value: Option<T>) -> T {
-    value.unwrap_or_else(|| Skip::Misfit.raise())
-}
-
-pub fn or_refuse<T>(value: Option<T>, text: &str) -> T {
-    value.unwrap_or_else(|| {
-        crate::base::skip::refuse(format!("`{text}` does not fit the type `{}`", std::any::type_name::<T>()))
-    })
 }

@@ -1,0 +1,39 @@
+//! Gives a result of arithmetic a Rust type again, where it is handed to the user's code.
+
+use super::tree::{FromTree, ToTree, Tree};
+use crate::base::ladder::{Rung, Type, ways};
+use crate::base::skip::or_skip;
+use crate::number::{Exact, Literal, Real};
+use std::marker::PhantomData;
+
+/// A result of our arithmetic, which is of no use to the user's code until it has a Rust type again.
+pub trait Computed: ToTree {}
+impl Computed for Exact {}
+impl Computed for Real {}
+impl Computed for Literal {}
+impl Computed for Tree {}
+
+pub struct Settled;
+pub struct AsItIs;
+
+/// Gives a computed argument the type that is expected where it stands.
+pub fn argument<S>(_: &S) -> Rung<ways![Settled, AsItIs], Type<S>> {
+    Rung(PhantomData)
+}
+
+impl<Rest, S: Computed> Rung<(Settled, Rest), Type<S>> {
+    pub fn mr_settle<T: FromTree>(&self, value: S) -> T {
+        or_skip(T::from_tree(&value.tree()))
+    }
+}
+
+impl<S> Rung<ways![AsItIs], Type<S>> {
+    pub fn mr_settle(&self, value: S) -> S {
+        value
+    }
+}
+
+/// Tells inference that an argument is some integer, where the callee (`get`) would also take a range.
+pub fn same_type_as<T>(value: T, _: T) -> T {
+    value
+}

@@ -1,0 +1,198 @@
+//! Reads the numbers and texts in a `const` or `static` that a function names.
+
+use crate::arithmetic::Operator;
+use crate::base::ladder::{Rung, Type, ways};
+use crate::number::{Number, Scalar};
+use crate::tape::constants::{Compared, Constants};
+use std::fmt::{self, Debug, Write};
+use std::marker::PhantomData;
+
+/// A lookup table would otherwise crowd out the constants that decide something.
+const MOST_FROM_ONE_VALUE: usize = 64;
+
+impl Constants {
+    /// `directly` and `indirectly` are the two parts of a `Compared`.
+    pub fn add(&mut self, found: Found, directly: u64, indirectly: u64) {
+        for &number in &found.numbers {
+            self.add_number(number, Compared { directly, indirectly });
+        }
+        for text in &found.texts {
+            self.add_text(text);
+        }
+    }
+}
+
+/// The numbers and texts in a named constant.
+#[derive(Default)]
+pub struct Found {
+    numbers: Vec<Number>,
+    texts: Vec<String>,
+    /// Whether the constant is a number, and not something that holds one.
+    pub(crate) is_scalar: bool,
+}
+
+impl Found {
+    pub(crate) fn number(&self) -> Option<Number> {
+        match self.numbers[..] {
+            [number] => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The value of an expression such as `LIMIT * 60`.
+    pub fn fold<O: Operator>(self, _: O, other: Found) -> Found {
+        let (Some(left), Some(right)) = (self.number(), other.number()) else { return Found::default() };
+        Found { numbers: vec![left.loosely(O::OPERATION, right)], ..Found::default() }
+    }
+
+    /// Reads `Debug` text, which reaches into tables, ranges and structs with no trait of ours.
+    fn in_debug_text(text: &str) -> Found {
+        let (mut found, mut rest) = (Found::default(), text);
+        while let Some(first) = rest.chars().next() {
+            let length = match first {
+                '"' | '\'' => {
+                    let (quoted, length) = unquote(rest, first);
+                    found.texts.push(quoted);
+                    length
+                }
+                '0'..='9' | '-' => {
+                    let length = number_length(rest);
+                    if let Some(number) = Number::read(&rest[..length]) {
+                        found.numbers.push(number);
+                    }
+                    length
+                }
+                _ if first.is_alphabetic() => {
+                    rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len())
+                }
+                _ => first.len_utf8(),
+            };
+            rest = &rest[length..];
+        }
+        found.numbers.truncate(MOST_FROM_ONE_VALUE);
+        found.texts.truncate(MOST_FROM_ONE_VALUE);
+        found
+    }
+}
+
+fn number_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let goes_on = |at: usize| match bytes[at] {
+        b'0'..=b'9' => true,
+        b'.' | b'e' => bytes.get(at + 1).is_some_and(|next| next.is_ascii_digit() || *next == b'-'),
+        b'-' => bytes[at - 1] == b'e',
+        _ => false,
+    };
+    let mut length = 1;
+    while length < bytes.len() && goes_on(length) && bytes[length - 1..=length] != *b".." {
+        length += 1;
+    }
+    length
+}
+
+/// The text inside the quotes that `text` starts with, and the length of the whole.
+fn unquote(text: &str, quote: char) -> (String, usize) {
+    let (mut inner, mut characters) = (String::new(), text[1..].chars());
+    while let Some(character) = characters.next()
+        && character != quote
+    {
+        inner.push(if character == '\\' { escaped(&mut characters) } else { character });
+    }
+    (inner, text.len() - characters.as_str().len())
+}
+
+/// The character that is meant by what follows a backslash.
+fn escaped(characters: &mut std::str::Chars) -> char {
+    match characters.next() {
+        Some('n') => '\n',
+        Some('r') => '\r',
+        Some('t') => '\t',
+        Some('0') => '\0',
+        Some('u') => {
+            let mut code: u32 = 0;
+            while let Some(digit) = characters.next()
+                && digit != '}'
+            {
+                code = code << 4 | digit.to_digit(16).unwrap_or(0);
+            }
+            char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)
+        }
+        other => other.unwrap_or('\\'),
+    }
+}
+
+/// Collects text, and stops the formatting once it has enough.
+struct Enough(String);
+
+impl Write for Enough {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.push_str(text);
+        if self.0.len() < 4096 { Ok(()) } else { Err(fmt::Error) }
+    }
+}
+
+pub trait Harvest<T> {
+    fn harvest(value: &T) -> Found;
+}
+
+pub struct AsNumber;
+pub struct AsDebug;
+pub struct AsNothing;
+
+impl<T: Scalar> Harvest<T> for AsNumber {
+    fn harvest(value: &T) -> Found {
+        Found { numbers: vec![value.number()], texts: Vec::new(), is_scalar: true }
+    }
+}
+
+impl<T: Debug> Harvest<T> for AsDebug {
+    fn harvest(value: &T) -> Found {
+        // What a static can change would make one seed draw different inputs.
+        if ["Atomic", "Cell", "Lock", "Mutex", "Lazy"]
+            .iter()
+            .any(|word| std::any::type_name::<T>().contains(word))
+        {
+            return Found::default();
+        }
+        let mut text = Enough(String::new());
+        _ = write!(text, "{value:?}");
+        Found::in_debug_text(&text.0)
+    }
+}
+
+impl<T> Harvest<T> for AsNothing {
+    fn harvest(_: &T) -> Found {
+        Found::default()
+    }
+}
+
+pub struct Constant<T>(PhantomData<Type<T>>);
+
+type Readings = ways![AsNumber, AsDebug, AsNothing];
+
+pub fn constant<T>(_: &T) -> Rung<Readings, Constant<T>> {
+    Rung(PhantomData)
+}
+
+impl<W: Harvest<T>, Rest, T> Rung<(W, Rest), Constant<T>> {
+    pub fn mr_found(&self, value: &T) -> Found {
+        W::harvest(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_ranges_and_texts_are_read_from_debug() {
+        let table = [("k\"m\n\u{1b}é", -2.5e-7, 3..=40u8, 'x')];
+        let found = AsDebug::harvest(&table);
+        assert_eq!(found.numbers.iter().map(Number::float).collect::<Vec<_>>(), [-2.5e-7, 3.0, 40.0]);
+        assert_eq!(found.texts, ["k\"m\n\u{1b}é", "x"]);
+        assert_eq!(
+            AsDebug::harvest(&(1.5..-2.0)).numbers.iter().map(Number::float).collect::<Vec<_>>(),
+            [1.5, -2.0]
+        );
+    }
+}
