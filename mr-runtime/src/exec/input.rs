@@ -10,6 +10,7 @@ use crate::generate::nudge::{Nudge, Nudger};
 use crate::generate::ranges::{LiteralRange, Numeric, literal_range};
 use crate::generate::{Domain, Draw, Part};
 use crate::tape::constants::Hints;
+use crate::value::{Path, Step};
 use std::any::Any;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
@@ -158,7 +159,7 @@ impl<T: Clone + Debug + 'static> Input<T> {
                 whole
             }
             None => {
-                let path = field.path.iter().map(|step| format!(".{step}")).collect();
+                let path = Path(field.path.iter().map(|&step| Step::Field(step.into())).collect());
                 Box::new(Overwritten { inner: whole, field: domain, path, place: field.place })
             }
         });
@@ -201,7 +202,7 @@ impl<T: Clone + Debug + 'static> Input<T> {
         let Some(domain) = &self.source else {
             refuse(format!("`{}` has nowhere to be drawn from", self.name))
         };
-        group.source.within(|| self.name.into(), |source| domain.draw(source))
+        group.source.within(|| Step::Root(self.name.into()), |source| domain.draw(source))
     }
 
     pub fn allows(&self, value: &T) -> bool {

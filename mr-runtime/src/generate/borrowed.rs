@@ -2,6 +2,8 @@
 
 use super::{Domain, Generate, Source, set_up_through};
 use crate::tape::Choice;
+use crate::tape::constants::Constants;
+use crate::value::{Nesting, Shape};
 use std::any::{Any, TypeId};
 use std::borrow::Borrow;
 use std::cell::RefCell;
@@ -54,5 +56,9 @@ impl<T: ToOwned<Owned: Debug> + ?Sized + 'static> Generate<&'static T> for Refer
 
     fn contains(&self, value: &&'static T) -> bool {
         self.inner.contains(&T::to_owned(value))
+    }
+
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        Shape::of::<&T>(self.inner.shape(constants, nesting).kind)
     }
 }

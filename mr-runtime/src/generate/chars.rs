@@ -2,9 +2,10 @@
 
 use super::{Generate, Source};
 use crate::base::random::{index, scrambled};
-use crate::tape::constants::Hints;
+use crate::tape::constants::{Constants, Hints};
 use crate::tape::style::{Odds, Tactic};
 use crate::tape::{Choice, Role, Slot};
+use crate::value::{Nesting, Shape, ShapeKind, Window};
 
 /// Characters that code tends to get wrong: white space, quotes, case mappings that change length, a combining mark,
 /// wide ones, and one of each length in UTF-8.
@@ -80,14 +81,13 @@ impl Chars {
         source.dictated(self.simplest, read, |_| true)
     }
 
+    fn window(&self) -> Window {
+        let (low, high) = if self.everyday { (32, 126) } else { (self.least, self.most) };
+        Window { low: low.into(), high: high.into(), bounded: !self.everyday }
+    }
+
     pub(crate) fn record(&self, source: &mut Source, character: char) {
-        let window = if self.everyday { (32.0, 126.0) } else { (self.least.into(), self.most.into()) };
-        let slot = Slot {
-            role: Role::Char,
-            simplest: Choice::Int(rank(self.simplest).into()),
-            window,
-            bounded: !self.everyday,
-        };
+        let slot = Slot::new(Role::Char, Choice::Int(rank(self.simplest).into()), self.window());
         source.record(Choice::Int(rank(character).into()), slot);
     }
 
@@ -178,5 +178,9 @@ impl Generate<char> for Chars {
         }
         constants.retain(|&character| self.allows(character));
         self.constants = constants.into();
+    }
+
+    fn shape(&self, _: &Constants, _: &mut Nesting) -> Shape {
+        Shape::of::<char>(ShapeKind::Char(self.window()))
     }
 }

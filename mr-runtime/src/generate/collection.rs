@@ -3,6 +3,7 @@
 use super::Domain;
 use super::borrowed::{leak, references};
 use super::combine::Adapted;
+use crate::value::CollectionKind;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::hash::{BuildHasher, Hash};
@@ -18,8 +19,7 @@ use std::sync::Arc;
 )]
 pub trait Collection: Sized + 'static {
     type Item: Clone + 'static;
-    /// Whether equal items or keys collapse, so that it may hold fewer than were drawn.
-    const COLLAPSES: bool = false;
+    const KIND: CollectionKind = CollectionKind::List;
     fn items(&self) -> Vec<Self::Item>;
     /// `None` if an array cannot hold that many.
     fn from_items(items: Vec<Self::Item>) -> Option<Self>;
@@ -30,7 +30,7 @@ pub trait Collection: Sized + 'static {
             inner: items,
             into: Self::from_items,
             back: Self::items,
-            recheck: Self::COLLAPSES,
+            collection: Some(Self::KIND),
         })
     }
 }
@@ -64,10 +64,10 @@ impl<T: Clone + 'static, const N: usize> Collection for [T; N] {
 }
 
 macro_rules! collections {
-    ($([$($generics:tt)*] $collection:ty, $item:ty, $collapses:literal;)*) => {$(
+    ($([$($generics:tt)*] $collection:ty, $item:ty, $kind:ident;)*) => {$(
         impl<$($generics)*> Collection for $collection {
             type Item = $item;
-            const COLLAPSES: bool = $collapses;
+            const KIND: CollectionKind = CollectionKind::$kind;
 
             fn items(&self) -> Vec<$item> {
                 self.clone().into_iter().collect()
@@ -80,21 +80,22 @@ macro_rules! collections {
     )*};
 }
 collections! {
-    [T: Clone + 'static] VecDeque<T>, T, false;
-    [T: Clone + 'static] LinkedList<T>, T, false;
-    [T: Clone + 'static] Box<[T]>, T, false;
-    [T: Clone + Ord + 'static] BinaryHeap<T>, T, false;
-    [T: Clone + Ord + 'static] BTreeSet<T>, T, true;
-    [T: Clone + Eq + Hash + 'static, S: BuildHasher + Default + Clone + 'static] HashSet<T, S>, T, true;
-    [K: Clone + Ord + 'static, V: Clone + 'static] BTreeMap<K, V>, (K, V), true;
+    [T: Clone + 'static] VecDeque<T>, T, List;
+    [T: Clone + 'static] LinkedList<T>, T, List;
+    [T: Clone + 'static] Box<[T]>, T, List;
+    [T: Clone + Ord + 'static] BinaryHeap<T>, T, List;
+    [T: Clone + Ord + 'static] BTreeSet<T>, T, Set;
+    [T: Clone + Eq + Hash + 'static, S: BuildHasher + Default + Clone + 'static] HashSet<T, S>, T, Set;
+    [K: Clone + Ord + 'static, V: Clone + 'static] BTreeMap<K, V>, (K, V), Map;
     [K: Clone + Eq + Hash + 'static, V: Clone + 'static, S: BuildHasher + Default + Clone + 'static]
-        HashMap<K, V, S>, (K, V), true;
+        HashMap<K, V, S>, (K, V), Map;
 }
 
 macro_rules! strings {
     ($($string:ty),*) => {$(
         impl Collection for $string {
             type Item = char;
+            const KIND: CollectionKind = CollectionKind::Text;
 
             fn items(&self) -> Vec<char> {
                 self.chars().collect()
@@ -110,6 +111,7 @@ strings!(String, Box<str>, Rc<str>, Arc<str>, Cow<'static, str>);
 
 impl Collection for PathBuf {
     type Item = char;
+    const KIND: CollectionKind = CollectionKind::Text;
 
     fn items(&self) -> Vec<char> {
         self.to_string_lossy().chars().collect()

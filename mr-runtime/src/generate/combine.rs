@@ -3,7 +3,8 @@
 use super::{Domain, Generate, Parts, Source, set_up_through};
 use crate::base::ladder::Type;
 use crate::base::skip::{Skip, refuse};
-use crate::tape::constants::Hints;
+use crate::tape::constants::{Constants, Hints};
+use crate::value::{CollectionKind, Field, Nesting, Path, Shape, ShapeKind, Step, VariantShape};
 use std::fmt::Debug;
 
 /// The same values in another type.
@@ -11,22 +12,34 @@ pub(crate) struct Adapted<A, B> {
     pub(crate) inner: Domain<A>,
     pub(crate) into: fn(A) -> Option<B>,
     pub(crate) back: fn(&B) -> A,
-    /// Whether `into` may lose items, as a set does, and so leave the domain.
-    pub(crate) recheck: bool,
+    /// Set if `A` is a list, and `B` a collection of its items.
+    pub(crate) collection: Option<CollectionKind>,
 }
 
 impl<A: 'static, B: 'static> Generate<B> for Adapted<A, B> {
     set_up_through!(inner);
 
     fn draw(&self, source: &mut Source) -> B {
+        // Equal items or keys collapse, which may leave too few.
+        let may_shrink = matches!(self.collection, Some(CollectionKind::Set | CollectionKind::Map));
         match (self.into)(self.inner.draw(source)) {
-            Some(value) if !self.recheck || self.contains(&value) => value,
+            Some(value) if !may_shrink || self.contains(&value) => value,
             _ => Skip::Undrawable.raise(),
         }
     }
 
     fn contains(&self, value: &B) -> bool {
         self.inner.contains(&(self.back)(value))
+    }
+
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        let inner = self.inner.shape(constants, nesting);
+        Shape::of::<B>(match (self.collection, &inner.kind) {
+            (Some(kind), ShapeKind::Collection { lengths, item, .. }) => {
+                ShapeKind::Collection { kind, lengths: *lengths, item: item.clone() }
+            }
+            _ => ShapeKind::Mapped(Box::new(inner)),
+        })
     }
 }
 
@@ -35,7 +48,7 @@ pub(crate) fn adapted<A: 'static, B: 'static>(
     into: fn(A) -> Option<B>,
     back: fn(&B) -> A,
 ) -> Domain<B> {
-    Box::new(Adapted { inner, into, back, recheck: false })
+    Box::new(Adapted { inner, into, back, collection: None })
 }
 
 /// `D.map(f)`. It shows no parts, since a bound on the result says nothing about what it is made from.
@@ -60,6 +73,10 @@ impl<A: 'static, B, F: Fn(A) -> B + 'static> Generate<B> for Mapped<A, F> {
 
     fn prepare(&mut self, hints: Hints) {
         self.inner.prepare(hints);
+    }
+
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        Shape::of::<B>(ShapeKind::Mapped(Box::new(self.inner.shape(constants, nesting))))
     }
 }
 
@@ -99,6 +116,10 @@ impl<T: Clone + Debug + 'static> Generate<T> for OneOf<T> {
     fn contains(&self, value: &T) -> bool {
         self.values.iter().any(|known| (self.same)(known, value))
     }
+
+    fn shape(&self, _: &Constants, _: &mut Nesting) -> Shape {
+        Shape::of::<T>(ShapeKind::OneOf(self.values.iter().map(|value| format!("{value:?}")).collect()))
+    }
 }
 
 /// `option(D)`.
@@ -114,10 +135,10 @@ pub fn some_of<T>(_: Type<Option<T>>) -> Type<T> {
 
 impl<T: 'static> Generate<Option<T>> for Optional<T> {
     fn draw(&self, source: &mut Source) -> Option<T> {
-        let fresh = usize::from(!source.nesting.should_end() && source.roll(4) != 0);
+        let fresh = usize::from(!source.recursion.should_end() && source.roll(4) != 0);
         let present = source.choose(2, fresh) == 1;
         source.name_options(|| vec!["None".into(), "Some".into()]);
-        present.then(|| source.within(|| ".0".into(), |source| self.0.draw(source)))
+        present.then(|| source.within(|| Step::Field("0".into()), |source| self.0.draw(source)))
     }
 
     fn contains(&self, value: &Option<T>) -> bool {
@@ -127,25 +148,47 @@ impl<T: 'static> Generate<Option<T>> for Optional<T> {
     fn parts(&mut self) -> Parts<'_> {
         vec![("Some", &mut self.0)]
     }
+
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        let inside = Field { name: "0".into(), shape: self.0.shape(constants, nesting) };
+        let none = VariantShape { name: "None".into(), fields: Vec::new() };
+        let some = VariantShape { name: "Some".into(), fields: vec![inside] };
+        Shape::of::<Option<T>>(ShapeKind::Variants(vec![none, some]))
+    }
 }
 
 /// A whole value, with one field drawn again from a domain of its own. This is for a generator that has no parts.
 pub(crate) struct Overwritten<W, F> {
     pub(crate) inner: Domain<W>,
     pub(crate) field: Domain<F>,
-    pub(crate) path: String,
+    pub(crate) path: Path,
     pub(crate) place: fn(&mut W) -> &mut F,
+}
+
+impl<W, F: 'static> Overwritten<W, F> {
+    fn draw_field(&self, steps: &[Step], source: &mut Source) -> F {
+        match steps {
+            [step, rest @ ..] => source.within(|| step.clone(), |source| self.draw_field(rest, source)),
+            [] => self.field.draw(source),
+        }
+    }
 }
 
 impl<W: 'static, F: 'static> Generate<W> for Overwritten<W, F> {
     fn draw(&self, source: &mut Source) -> W {
         let mut whole = self.inner.draw(source);
-        *(self.place)(&mut whole) = source.within(|| self.path.clone(), |source| self.field.draw(source));
+        *(self.place)(&mut whole) = self.draw_field(&self.path.0, source);
         whole
     }
 
     fn prepare(&mut self, hints: Hints) {
         self.inner.prepare(hints);
         self.field.prepare(hints);
+    }
+
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        let whole = Box::new(self.inner.shape(constants, nesting));
+        let field = Box::new(self.field.shape(constants, nesting));
+        Shape::of::<W>(ShapeKind::Overwritten { whole, path: self.path.clone(), field })
     }
 }

@@ -8,6 +8,7 @@ mod from_proptest {
     use crate::base::skip::Skip;
     use crate::generate::{Generate, Source};
     use crate::tape::{Choice, Role, STEPS_PER_WORD, Slot, WALK_WORDS};
+    use crate::value::Window;
     use proptest::strategy::{Strategy, ValueTree};
     use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
@@ -16,7 +17,7 @@ mod from_proptest {
 
     fn opaque(source: &mut Source, fresh: i128) -> i128 {
         let value = source.dictated(0, Choice::int, |_| true).unwrap_or(fresh);
-        let slot = Slot { role: Role::Opaque, simplest: Choice::Int(0), window: (0.0, 0.0), bounded: false };
+        let slot = Slot::new(Role::Opaque, Choice::Int(0), Window { low: 0.0, high: 0.0, bounded: false });
         source.record(Choice::Int(value), slot);
         value
     }

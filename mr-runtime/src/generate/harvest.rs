@@ -4,6 +4,7 @@ use crate::arithmetic::Operator;
 use crate::base::ladder::{Rung, Type, ways};
 use crate::number::{Number, Scalar};
 use crate::tape::constants::{Compared, Constants};
+use crate::value::{Value, literals};
 use std::fmt::{self, Debug, Write};
 use std::marker::PhantomData;
 
@@ -47,77 +48,18 @@ impl Found {
 
     /// Reads `Debug` text, which reaches into tables, ranges and structs with no trait of ours.
     fn in_debug_text(text: &str) -> Found {
-        let (mut found, mut rest) = (Found::default(), text);
-        while let Some(first) = rest.chars().next() {
-            let length = match first {
-                '"' | '\'' => {
-                    let (quoted, length) = unquote(rest, first);
-                    found.texts.push(quoted);
-                    length
-                }
-                '0'..='9' | '-' => {
-                    let length = number_length(rest);
-                    if let Some(number) = Number::read(&rest[..length]) {
-                        found.numbers.push(number);
-                    }
-                    length
-                }
-                _ if first.is_alphabetic() => {
-                    rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len())
-                }
-                _ => first.len_utf8(),
-            };
-            rest = &rest[length..];
+        let mut found = Found::default();
+        for literal in literals(text) {
+            match literal {
+                Value::Int(number) => found.numbers.push(number.number()),
+                Value::Float(number) => found.numbers.push(number.number()),
+                Value::Str(text) => found.texts.push(text),
+                _ => {}
+            }
         }
         found.numbers.truncate(MOST_FROM_ONE_VALUE);
         found.texts.truncate(MOST_FROM_ONE_VALUE);
         found
-    }
-}
-
-fn number_length(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    let goes_on = |at: usize| match bytes[at] {
-        b'0'..=b'9' => true,
-        b'.' | b'e' => bytes.get(at + 1).is_some_and(|next| next.is_ascii_digit() || *next == b'-'),
-        b'-' => bytes[at - 1] == b'e',
-        _ => false,
-    };
-    let mut length = 1;
-    while length < bytes.len() && goes_on(length) && bytes[length - 1..=length] != *b".." {
-        length += 1;
-    }
-    length
-}
-
-/// The text inside the quotes that `text` starts with, and the length of the whole.
-fn unquote(text: &str, quote: char) -> (String, usize) {
-    let (mut inner, mut characters) = (String::new(), text[1..].chars());
-    while let Some(character) = characters.next()
-        && character != quote
-    {
-        inner.push(if character == '\\' { escaped(&mut characters) } else { character });
-    }
-    (inner, text.len() - characters.as_str().len())
-}
-
-/// The character that is meant by what follows a backslash.
-fn escaped(characters: &mut std::str::Chars) -> char {
-    match characters.next() {
-        Some('n') => '\n',
-        Some('r') => '\r',
-        Some('t') => '\t',
-        Some('0') => '\0',
-        Some('u') => {
-            let mut code: u32 = 0;
-            while let Some(digit) = characters.next()
-                && digit != '}'
-            {
-                code = code << 4 | digit.to_digit(16).unwrap_or(0);
-            }
-            char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)
-        }
-        other => other.unwrap_or('\\'),
     }
 }
 

@@ -5,9 +5,10 @@ use super::{DEFAULT_WINDOW, MOST_ITEMS, Part, Parts, Source};
 use crate::base::comparator::Op;
 use crate::base::random::index;
 use crate::number::Number;
-use crate::tape::constants::{Hints, LeaveWindow};
+use crate::tape::constants::{Constants, Hints, LeaveWindow};
 use crate::tape::style::Tactic;
 use crate::tape::{Choice, Role, Slot};
+use crate::value::{Nesting, Precision, Shape, ShapeKind, Window};
 use std::iter::successors;
 
 /// A range of integers, of any type. Most draws fall in its *window*: all of it if both ends are given, and else the
@@ -79,13 +80,13 @@ impl Ints {
         source.dictated(self.simplest, read, |&value| self.in_window(value))
     }
 
-    pub(crate) fn record(&self, source: &mut Source, value: i128) {
+    pub(crate) fn window(&self) -> Window {
         let bounded = (!self.open.0 || self.low == self.least) && (!self.open.1 || self.high == self.most);
-        let window = (self.low as f64, self.high as f64);
-        source.record(
-            Choice::Int(value),
-            Slot { role: self.role, simplest: Choice::Int(self.simplest), window, bounded },
-        );
+        Window { low: self.low as f64, high: self.high as f64, bounded }
+    }
+
+    pub(crate) fn record(&self, source: &mut Source, value: i128) {
+        source.record(Choice::Int(value), Slot::new(self.role, Choice::Int(self.simplest), self.window()));
     }
 
     /// Comes up with a value, and does not record it.
@@ -281,5 +282,9 @@ impl Part for Ints {
         self.find_window();
         let (constants, exact) = self.find_constants(hints);
         self.notable = Notable::new(constants, exact, self.find_specials());
+    }
+
+    fn shape(&self, _: &Constants, _: &mut Nesting) -> Shape {
+        Shape::of::<i128>(ShapeKind::Number(Precision::Integer, self.window()))
     }
 }

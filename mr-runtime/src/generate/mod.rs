@@ -19,6 +19,8 @@ pub(crate) mod record;
 pub(crate) mod sampler;
 pub(crate) mod sequence;
 mod std_types;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use crate::tape::source::Source;
@@ -26,7 +28,8 @@ pub use draw::Draw;
 
 use crate::base::comparator::Op;
 use crate::number::Number;
-use crate::tape::constants::Hints;
+use crate::tape::constants::{Constants, Hints};
+use crate::value::{Nesting, Shape, ShapeKind};
 use std::any::Any;
 
 /// Makes values of a type from the choices of a [`Source`]. Each domain form and each type's default is one of these.
@@ -40,6 +43,12 @@ pub trait Generate<T>: 'static {
     /// False only for a value that is known to lie outside.
     fn contains(&self, _: &T) -> bool {
         true
+    }
+
+    /// What it makes and how that lies on the tape, once it is prepared. `constants` prepare the generators of derived
+    /// types, which are built on demand.
+    fn shape(&self, _constants: &Constants, _: &mut Nesting) -> Shape {
+        Shape::of::<T>(ShapeKind::Opaque)
     }
 
     /// The generators inside this one, under the names by which an attribute reaches them.
@@ -67,12 +76,17 @@ pub type Parts<'a> = Vec<(&'static str, &'a mut dyn Part)>;
 /// A generator whatever the type of its values, so that those of a struct's fields fit in one list. The methods are
 /// those of [`Generate`].
 pub trait Part: Any {
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape;
     fn parts(&mut self) -> Parts<'_>;
     fn guide(&mut self, op: Op, bound: Number);
     fn prepare(&mut self, hints: Hints);
 }
 
 impl<T: 'static> Part for Domain<T> {
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        (**self).shape(constants, nesting)
+    }
+
     fn parts(&mut self) -> Parts<'_> {
         (**self).parts()
     }

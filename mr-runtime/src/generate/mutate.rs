@@ -4,6 +4,7 @@ use super::Source;
 use super::collection::Collection;
 use super::convert::Addition;
 use crate::number::{Primitive, Scalar};
+use crate::value::Step;
 use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -22,7 +23,8 @@ pub fn reverse<C: Collection>(collection: &C) -> Option<C> {
 pub fn shuffle<C: Collection>(collection: &C, source: &mut Source) -> Option<C> {
     edited(collection, |items| {
         for at in 0..items.len().saturating_sub(1) {
-            let with = at + source.within(|| "Shuffle".into(), |source| source.below(items.len() - at));
+            let with =
+                at + source.within(|| Step::Root("Shuffle".into()), |source| source.below(items.len() - at));
             items.swap(at, with);
         }
     })
@@ -31,7 +33,8 @@ pub fn shuffle<C: Collection>(collection: &C, source: &mut Source) -> Option<C> 
 pub fn rotate<C: Collection>(collection: &C, source: &mut Source) -> Option<C> {
     edited(collection, |items| {
         if items.len() > 1 {
-            let by = 1 + source.within(|| "Rotate".into(), |source| source.below(items.len() - 1));
+            let by =
+                1 + source.within(|| Step::Root("Rotate".into()), |source| source.below(items.len() - 1));
             items.rotate_left(by);
         }
     })

@@ -11,7 +11,8 @@ use crate::base::ladder::Type;
 use crate::base::skip::refuse;
 use crate::number::{Literal, Number, Operation, Primitive, Scalar};
 use crate::tape::Role;
-use crate::tape::constants::Hints;
+use crate::tape::constants::{Constants, Hints};
+use crate::value::{Nesting, Shape, ShapeKind};
 use std::ops::{Bound, RangeBounds};
 use std::time::Duration;
 
@@ -142,6 +143,10 @@ macro_rules! integers {
             fn contains(&self, value: &$int) -> bool {
                 self.0.allows(*value as i128)
             }
+
+            fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+                Shape::of::<$int>(self.0.shape(constants, nesting).kind)
+            }
         }
 
         impl Ranged for $int {
@@ -185,6 +190,14 @@ impl Generate<u128> for Halves {
     fn prepare(&mut self, hints: Hints) {
         self.halves.iter_mut().for_each(|(_, half)| half.prepare(hints));
     }
+
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        Shape::of::<u128>(match &self.halves[..] {
+            [(0, lower)] => lower.shape(constants, nesting).kind,
+            [(_, upper)] => ShapeKind::Mapped(Box::new(upper.shape(constants, nesting))),
+            _ => ShapeKind::Opaque,
+        })
+    }
 }
 
 impl Numeric for u128 {}
@@ -225,6 +238,10 @@ macro_rules! floats {
 
             fn contains(&self, value: &$float) -> bool {
                 self.0.contains(*value as f64)
+            }
+
+            fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+                Shape::of::<$float>(self.0.shape(constants, nesting).kind)
             }
         }
 

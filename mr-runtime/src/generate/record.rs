@@ -1,8 +1,9 @@
 //! Values made of named parts: tuples, structs and enums.
 
 use super::{Domain, Generate, Part, Parts, Source};
-use crate::tape::constants::Hints;
-use std::any::{Any, TypeId};
+use crate::tape::constants::{Constants, Hints};
+use crate::value::{Field, Nesting, Shape, ShapeKind, Step, VariantShape};
+use std::any::{Any, TypeId, type_name};
 
 /// The generators of one struct's or variant's fields.
 #[derive(Default)]
@@ -24,11 +25,18 @@ impl Fields {
     }
 
     pub fn draw<T: 'static>(&self, at: usize, source: &mut Source) -> T {
-        source.within(|| format!(".{}", self.0[at].0), |source| self.domain::<T>(at).draw(source))
+        source.within(|| Step::Field(self.0[at].0.into()), |source| self.domain::<T>(at).draw(source))
     }
 
     fn parts(&mut self) -> Parts<'_> {
         self.0.iter_mut().map(|(name, part)| (*name, &mut **part)).collect()
+    }
+
+    fn shapes(&self, constants: &Constants, nesting: &mut Nesting) -> Vec<Field> {
+        self.0
+            .iter()
+            .map(|(name, part)| Field { name: (*name).into(), shape: part.shape(constants, nesting) })
+            .collect()
     }
 }
 
@@ -61,6 +69,14 @@ impl<T: 'static> Generate<T> for Variants<T> {
     fn parts(&mut self) -> Parts<'_> {
         self.0.iter_mut().flat_map(|variant| variant.fields.parts()).collect()
     }
+
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        let describe = |variant: &Variant<T>| VariantShape {
+            name: variant.name.into(),
+            fields: variant.fields.shapes(constants, nesting),
+        };
+        Shape::of::<T>(ShapeKind::Variants(self.0.iter().map(describe).collect()))
+    }
 }
 
 /// A derived type's generator, which is not built until it is needed: the type may hold itself.
@@ -90,6 +106,17 @@ impl<T: 'static> Generate<T> for Deferred<T> {
         if let Some(own) = &mut self.own {
             own.prepare(hints);
         }
+    }
+
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        if let Some(own) = &self.own {
+            return own.shape(constants, nesting);
+        }
+        nesting.enter(type_name::<T>(), &mut |nesting| {
+            let mut generator = (self.build)();
+            generator.prepare(Hints::for_any_parameter(constants));
+            generator.shape(constants, nesting)
+        })
     }
 }
 
@@ -123,6 +150,10 @@ macro_rules! tuple {
     fn parts(&mut self) -> Parts<'_> {
         self.0.parts()
     }
+
+            fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+                Shape::of::<($($part,)+)>(ShapeKind::Tuple(self.0.shapes(constants, nesting)))
+            }
         }
     };
 }

@@ -5,9 +5,11 @@ use super::ints::Ints;
 use super::{Domain, Generate, Parts, Source};
 use crate::base::ladder::Type;
 use crate::base::skip::Skip;
+use crate::tape::constants::Constants;
 use crate::tape::{List, Role};
+use crate::value::{CollectionKind, Nesting, Shape, ShapeKind, Step};
 
-/// The name of a collection's length, in a guide and in a label.
+/// The name of the part that draws a collection's length.
 pub(crate) const LENGTH: &str = "len()";
 
 pub(crate) const LENGTHS_OF_TYPE: (i128, i128) = (0, isize::MAX as i128);
@@ -50,8 +52,8 @@ pub(crate) fn check_replayed_length(length: i128, lengths: &Ints) {
 impl<T: 'static> Sequence<T> {
     fn fresh_length(&self, source: &mut Source) -> i128 {
         let length = self.lengths.fresh(source);
-        match source.nesting.is_recursing() {
-            true if source.nesting.should_end() => self.lengths.low,
+        match source.recursion.is_under_way() {
+            true if source.recursion.should_end() => self.lengths.low,
             true => length.min(self.lengths.low + source.roll(4) as i128),
             false => length,
         }
@@ -68,10 +70,10 @@ impl<T: 'static> Sequence<T> {
         let length_at = source.position();
         let length = self.lengths.dictated(source).unwrap_or_else(|| self.fresh_length(source));
         check_replayed_length(length, &self.lengths);
-        source.within(|| format!(".{LENGTH}"), |source| self.lengths.record(source, length));
+        source.within(|| Step::Length, |source| self.lengths.record(source, length));
         let (mut items, mut edges) = (Vec::new(), vec![source.position()]);
-        for at in 0..length {
-            items.push(source.within(|| format!("[{at}]"), |source| self.items.draw(source)));
+        for at in 0..length as usize {
+            items.push(source.within(|| Step::Index(at), |source| self.items.draw(source)));
             edges.push(source.position());
         }
         source.record_list(List { length_at, edges, shortest: self.lengths.least as usize });
@@ -91,6 +93,12 @@ impl<T: 'static> Generate<Vec<T>> for Sequence<T> {
     fn parts(&mut self) -> Parts<'_> {
         vec![(LENGTH, &mut self.lengths), ("[]", &mut self.items)]
     }
+
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        let item = Box::new(self.items.shape(constants, nesting));
+        let lengths = self.lengths.window();
+        Shape::of::<Vec<T>>(ShapeKind::Collection { kind: CollectionKind::List, lengths, item })
+    }
 }
 
 /// An array, whose length is no choice.
@@ -103,7 +111,7 @@ pub fn each<T: 'static, const N: usize>(items: Domain<T>) -> Domain<[T; N]> {
 impl<T: 'static, const N: usize> Generate<[T; N]> for Each<T> {
     fn draw(&self, source: &mut Source) -> [T; N] {
         source.draw_or_echo(|source| {
-            std::array::from_fn(|at| source.within(|| format!("[{at}]"), |source| self.0.draw(source)))
+            std::array::from_fn(|at| source.within(|| Step::Index(at), |source| self.0.draw(source)))
         })
     }
 
@@ -113,5 +121,9 @@ impl<T: 'static, const N: usize> Generate<[T; N]> for Each<T> {
 
     fn parts(&mut self) -> Parts<'_> {
         vec![("[]", &mut self.0)]
+    }
+
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        Shape::of::<[T; N]>(ShapeKind::Array { length: N, item: Box::new(self.0.shape(constants, nesting)) })
     }
 }

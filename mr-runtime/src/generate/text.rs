@@ -5,8 +5,9 @@ use super::ints::Ints;
 use super::sequence::{LENGTH, check_replayed_length};
 use super::{Generate, Part, Parts, Source};
 use crate::tape::List;
-use crate::tape::constants::Hints;
+use crate::tape::constants::{Constants, Hints};
 use crate::tape::style::{Odds, Style, Tactic};
+use crate::value::{CollectionKind, Nesting, Shape, ShapeKind, Step};
 
 /// The generator of every kind of string, as a list of characters.
 pub(crate) struct Text {
@@ -127,9 +128,9 @@ impl Text {
 
     fn record(&self, text: &[char], source: &mut Source) {
         let length_at = source.position();
-        source.within(|| format!(".{LENGTH}"), |source| self.lengths.record(source, text.len() as i128));
+        source.within(|| Step::Length, |source| self.lengths.record(source, text.len() as i128));
         for (at, &character) in text.iter().enumerate() {
-            source.within(|| format!("[{at}]"), |source| self.chars.record(source, character));
+            source.within(|| Step::Index(at), |source| self.chars.record(source, character));
         }
         let edges = (length_at + 1..=source.position()).collect();
         source.record_list(List { length_at, edges, shortest: self.lengths.least as usize });
@@ -175,5 +176,11 @@ impl Generate<Vec<char>> for Text {
         self.exact_phrases = if exact.is_empty() { turned.len() } else { exact.len() };
         self.phrases = [exact, turned].concat();
         self.numerals = self.spelt(hints.numbers().iter().map(|(number, _)| format!("{number:?}")));
+    }
+
+    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
+        let item = Box::new(self.chars.shape(constants, nesting));
+        let lengths = self.lengths.window();
+        Shape::of::<Vec<char>>(ShapeKind::Collection { kind: CollectionKind::List, lengths, item })
     }
 }

@@ -338,7 +338,7 @@ impl<'r, 'a> Search<'r, 'a> {
             return Err(Stop::Enough);
         }
         let labelled = self.spread.as_ref().is_some_and(spread::Spread::needs_labels);
-        self.runner.group.source.path = labelled.then(Vec::new);
+        self.runner.group.source.path = labelled.then(Default::default);
         let outcome = self.runner.judge(start, care);
         self.runner.group.source.path = None;
         // An example's own values are not on the tape.

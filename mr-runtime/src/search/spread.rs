@@ -11,21 +11,6 @@ pub(crate) struct Spread {
     is_flat: bool,
 }
 
-/// `xs[3].price` becomes `xs[..].price`.
-fn without_indices(path: &str) -> String {
-    let (mut plain, mut in_index) = (String::new(), false);
-    for character in path.chars() {
-        if !(in_index && character.is_ascii_digit()) {
-            plain.push(character);
-            in_index = character == '[';
-        }
-        if character == '[' {
-            plain += "..";
-        }
-    }
-    plain
-}
-
 impl Spread {
     pub(crate) fn needs_labels(&self) -> bool {
         !self.is_flat
@@ -37,7 +22,7 @@ impl Spread {
             if self.is_flat {
                 self.widen(at, choice);
             } else if matches!(tape.slots[at].role, Role::Number | Role::Length) {
-                let path = without_indices(&tape.labels[at].path);
+                let path = tape.paths[at].without_indices().to_string();
                 match self.ranges.iter().position(|(name, ..)| *name == path) {
                     Some(known) => self.widen(known, choice),
                     None if self.ranges.len() < MOST_NUMBERS => self.ranges.push((path, choice, choice)),

@@ -25,7 +25,7 @@ impl Source {
 
     /// Draws a compound value. In the echo style it is often equal or similar to an earlier one of its type.
     pub(crate) fn draw_or_echo<T: 'static>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
-        if !matches!(self.style, Style::Echo) || self.is_dictated() || self.nesting.is_recursing() {
+        if !matches!(self.style, Style::Echo) || self.is_dictated() || self.recursion.is_under_way() {
             return draw(self);
         }
         if let Some(script) = self.script_of_echo(TypeId::of::<T>()) {

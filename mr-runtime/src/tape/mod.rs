@@ -3,10 +3,11 @@
 
 pub(crate) mod constants;
 mod echo;
-mod nesting;
+mod recursion;
 pub(crate) mod source;
 pub(crate) mod style;
 
+use crate::value::{Path, Window};
 use std::any::TypeId;
 use std::fmt;
 use std::ops::Range;
@@ -81,6 +82,10 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
+    pub(crate) fn new(role: Role, simplest: Choice, window: Window) -> Slot {
+        Slot { role, simplest, window: (window.low, window.high), bounded: window.bounded }
+    }
+
     pub(crate) fn covers(&self, value: f64) -> bool {
         (self.window.0..=self.window.1).contains(&value)
     }
@@ -100,12 +105,6 @@ impl List {
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct Label {
-    pub(crate) path: String,
-    pub(crate) options: Vec<String>,
-}
-
 /// The choices behind a group, in the order in which they were made, and the structure of the values among them.
 #[derive(Clone, Default)]
 pub(crate) struct Tape {
@@ -117,7 +116,10 @@ pub(crate) struct Tape {
     pub(crate) nodes: Vec<(TypeId, Range<usize>)>,
     /// Where each foreign generator's walk starts, and whether its last step led nowhere.
     pub(crate) walks: Vec<(usize, bool)>,
-    pub(crate) labels: Vec<Label>,
+    /// The part of the input that each choice belongs to, if paths were asked for.
+    pub(crate) paths: Vec<Path>,
+    /// The names of each choice's options, if paths were asked for.
+    pub(crate) options: Vec<Vec<String>>,
 }
 
 impl Tape {
@@ -127,7 +129,8 @@ impl Tape {
         self.lists.clear();
         self.nodes.clear();
         self.walks.clear();
-        self.labels.clear();
+        self.paths.clear();
+        self.options.clear();
     }
 }
 

@@ -2,10 +2,11 @@
 
 use super::constants::Constants;
 use super::echo::Originals;
-use super::nesting::Nesting;
+use super::recursion::Recursion;
 use super::style::{Odds, Style};
-use super::{Choice, Label, List, Role, Slot, Tape};
+use super::{Choice, List, Role, Slot, Tape};
 use crate::base::random::{index, next_bits};
+use crate::value::{Path, Step};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use std::any::{Any, TypeId};
 use std::collections::VecDeque;
@@ -17,7 +18,7 @@ pub struct Source {
     pub(crate) style: Style,
     pub(crate) odds: &'static Odds,
     pub(crate) memory: Memory,
-    pub(crate) nesting: Nesting,
+    pub(crate) recursion: Recursion,
     pub(super) originals: Originals,
     /// Whether choices are recorded or dictated. If not, a generator has only to come up with a value.
     pub(super) uses_tape: bool,
@@ -27,8 +28,8 @@ pub struct Source {
     pub(crate) always_record: bool,
     /// Whether a replayed tape had to be changed to fit.
     pub(crate) misfit: bool,
-    /// The path to the value being drawn, if choices are labelled.
-    pub(crate) path: Option<Vec<String>>,
+    /// The path to the value being drawn, if the tape is to keep paths.
+    pub(crate) path: Option<Path>,
     /// The rest of the tape that is replayed.
     replayed: Option<VecDeque<Choice>>,
     /// The rest of the choices of a value that is imitated. `None` leaves one to chance.
@@ -72,7 +73,7 @@ impl Source {
             misfit: false,
             path: None,
             constants: Rc::new(constants),
-            nesting: Nesting::default(),
+            recursion: Recursion::default(),
             originals: Originals::default(),
             replayed: None,
             script: VecDeque::new(),
@@ -101,10 +102,10 @@ impl Source {
 
     pub(crate) fn rest(&mut self, recording: bool) {
         self.tape.clear();
-        self.nesting.clear();
+        self.recursion.clear();
         self.script.clear();
         if let Some(path) = &mut self.path {
-            path.clear();
+            path.0.clear();
         }
         (self.replayed, self.misfit) = (None, false);
         (self.recording, self.uses_tape) = (recording, recording);
@@ -171,28 +172,27 @@ impl Source {
             self.tape.choices.push(choice);
             self.tape.slots.push(slot);
             if let Some(path) = &self.path {
-                self.tape.labels.push(Label { path: path.concat(), options: Vec::new() });
+                self.tape.paths.push(path.clone());
+                self.tape.options.push(Vec::new());
             }
         }
     }
 
-    /// Draws a part of a value, under the next step of its label.
-    pub(crate) fn within<T>(
-        &mut self,
-        step: impl FnOnce() -> String,
-        draw: impl FnOnce(&mut Self) -> T,
-    ) -> T {
+    /// Draws a part of a value, one step further along the path.
+    pub(crate) fn within<T>(&mut self, step: impl FnOnce() -> Step, draw: impl FnOnce(&mut Self) -> T) -> T {
         let Some(path) = &mut self.path else { return draw(self) };
-        path.push(step());
+        path.0.push(step());
         let value = draw(self);
-        self.path.as_mut().and_then(Vec::pop);
+        if let Some(path) = &mut self.path {
+            path.0.pop();
+        }
         value
     }
 
     /// Names the options of the choice just made.
     pub(crate) fn name_options(&mut self, names: impl FnOnce() -> Vec<String>) {
-        if let Some(label) = self.tape.labels.last_mut() {
-            label.options = names();
+        if let Some(options) = self.tape.options.last_mut() {
+            *options = names();
         }
     }
 
@@ -212,7 +212,7 @@ impl Source {
         if !self.uses_tape {
             return fresh;
         }
-        let may_grow = !self.nesting.should_end();
+        let may_grow = !self.recursion.should_end();
         let read = |choice: Choice| usize::try_from(choice.int()?).ok().filter(|&index| index < count);
         let chosen = self.dictated(0, read, |_| may_grow).unwrap_or(fresh);
         let window = (0.0, count as f64 - 1.0);
@@ -230,7 +230,7 @@ impl Source {
     /// Like `below`, but the first option ends a recursion, and the sweep tries each in turn.
     pub(crate) fn option(&mut self, count: usize) -> usize {
         let fresh = match self.style {
-            _ if self.nesting.should_end() => 0,
+            _ if self.recursion.should_end() => 0,
             Style::Sweep(step) if step % 3 == 0 => step as usize / 3 % count,
             _ => self.roll(count),
         };
@@ -240,9 +240,9 @@ impl Source {
     /// Draws a value of a user's type, which may hold more of the same.
     pub(crate) fn node<T: 'static>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
         let (of_type, start) = (TypeId::of::<T>(), self.position());
-        self.nesting.enter(of_type);
+        self.recursion.enter(of_type);
         let value = self.draw_or_echo(draw);
-        self.nesting.leave();
+        self.recursion.leave();
         if self.recording {
             self.tape.nodes.push((of_type, start..self.position()));
         }

@@ -162,7 +162,7 @@ fn constants_of(runner: &Runner) -> Object {
 }
 
 fn send_group(runner: &mut Runner, start: Start, request: &Request, outbox: &mut Outbox) {
-    runner.group.source.path = request.labels.then(Vec::new);
+    runner.group.source.path = request.labels.then(Default::default);
     let mut outcome =
         runner.judge(start, Care { log: request.text, calls: request.calls, ..Care::default() });
     if runner.group.source.misfit {
@@ -215,8 +215,8 @@ fn group(outcome: &Outcome, tape: &Tape, account: Option<&Account>, labels: bool
 }
 
 fn choices(tape: &Tape) -> String {
-    list(&mapped(0..tape.labels.len(), |at| {
-        let (slot, label) = (&tape.slots[at], &tape.labels[at]);
+    list(&mapped(0..tape.paths.len(), |at| {
+        let slot = &tape.slots[at];
         let kind = match (slot.role, slot.simplest) {
             (Role::Number, crate::tape::Choice::Float(_)) => "float",
             (Role::Number, _) => "int",
@@ -225,12 +225,12 @@ fn choices(tape: &Tape) -> String {
             (Role::Option | Role::Opaque, _) => "option",
         };
         Object::new()
-            .with_text("label", &label.path)
+            .with_text("label", &tape.paths[at].to_string())
             .with_text("kind", kind)
             .with("low", &number(slot.window.0))
             .with("high", &number(slot.window.1))
             .with("bounded", &slot.bounded)
-            .with("options", &texts(&label.options))
+            .with("options", &texts(&tape.options[at]))
             .finish()
     }))
 }

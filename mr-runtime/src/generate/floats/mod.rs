@@ -11,6 +11,7 @@ use crate::base::random::index;
 use crate::tape::constants::LeaveWindow;
 use crate::tape::style::Tactic;
 use crate::tape::{Choice, Role, Slot};
+use crate::value::Window;
 
 /// One end of a range.
 #[derive(Clone, Copy)]
@@ -62,6 +63,14 @@ impl Floats {
         self.limits.0.last <= value && value <= self.limits.1.last
     }
 
+    fn window(&self) -> Window {
+        Window {
+            low: self.window.0.nominal,
+            high: self.window.1.nominal,
+            bounded: !self.open.0 && !self.open.1,
+        }
+    }
+
     fn in_window(&self, value: f64) -> bool {
         self.window.0.last <= value && value <= self.window.1.last
     }
@@ -77,12 +86,8 @@ impl Floats {
         };
         let dictated = source.dictated(self.simplest, read, |&value| self.in_window(value));
         let value = dictated.unwrap_or_else(|| self.fresh(source));
-        let slot = Slot {
-            role: Role::Number,
-            simplest: Choice::Float(if self.simplest == 0.0 { 0.0 } else { self.shortest(self.simplest) }),
-            window: (self.window.0.nominal, self.window.1.nominal),
-            bounded: !self.open.0 && !self.open.1,
-        };
+        let simplest = if self.simplest == 0.0 { 0.0 } else { self.shortest(self.simplest) };
+        let slot = Slot::new(Role::Number, Choice::Float(simplest), self.window());
         source.record(Choice::Float(self.shortest(value)), slot);
         value
     }

@@ -6,7 +6,8 @@ use crate::base::float::tidy;
 use crate::generate::notable::Notable;
 use crate::generate::{DEFAULT_WINDOW, Part, Parts};
 use crate::number::Number;
-use crate::tape::constants::{Hints, LeaveWindow};
+use crate::tape::constants::{Constants, Hints, LeaveWindow};
+use crate::value::{Nesting, Precision, Shape, ShapeKind};
 use std::ops::Bound;
 
 /// Ten to this power as a factor and a divisor, since dividing by 10 gives the decimal and multiplying by 0.1 does not.
@@ -222,5 +223,10 @@ impl Part for Floats {
         ];
         let (constants, exact) = self.find_constants(hints);
         self.notable = Notable::new(constants, exact, self.find_specials((smallest, largest)));
+    }
+
+    fn shape(&self, _: &Constants, _: &mut Nesting) -> Shape {
+        let precision = if self.single { Precision::Single } else { Precision::Double };
+        Shape::of::<f64>(ShapeKind::Number(precision, self.window()))
     }
 }

@@ -11,14 +11,14 @@ const HOPELESS_DEPTH: usize = 48;
 
 /// How deep inside values of the user's types the current draw is.
 #[derive(Default)]
-pub(crate) struct Nesting {
+pub(crate) struct Recursion {
     /// The types being drawn, outermost first.
     ancestors: Vec<TypeId>,
     /// How many values inside the outermost one have the type of one of their ancestors.
     recursions: usize,
 }
 
-impl Nesting {
+impl Recursion {
     pub(super) fn enter(&mut self, of_type: TypeId) {
         if self.ancestors.is_empty() {
             self.recursions = 0;
@@ -39,13 +39,13 @@ impl Nesting {
     }
 
     /// Whether the value being drawn is a part of one that holds its own type.
-    pub(crate) fn is_recursing(&self) -> bool {
+    pub(crate) fn is_under_way(&self) -> bool {
         self.recursions > 0 && !self.ancestors.is_empty()
     }
 
     /// Whether a recursive value has grown enough. If first options do not end it, others are tried now and then.
     pub(crate) fn should_end(&self) -> bool {
-        self.is_recursing() && {
+        self.is_under_way() && {
             let depth = self.ancestors.len();
             (depth >= DEEPEST || self.recursions >= MOST_NODES)
                 && (depth < 2 * DEEPEST || depth.is_multiple_of(3))
