@@ -2,36 +2,23 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-pub fn cores() -> usize {
+/// How many jobs run at once.
+pub fn workers() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-/// Does `job` for each item, on all cores, and gives the results in the items' order.
+/// Does `job` for each item, on [`workers`] threads, and gives the results in the items' order.
 pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    map_with(cores(), items, || (), |(), item| job(item))
-}
-
-/// Like [`map`], on `workers` threads that each keep a state of their own, such as a session.
-pub fn map_with<T: Sync, State, R: Send>(
-    workers: usize,
-    items: &[T],
-    new_state: impl Fn() -> State + Sync,
-    job: impl Fn(&mut State, &T) -> R + Sync,
-) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let work = || {
-        let mut state = new_state();
-        let mut done = Vec::new();
-        loop {
-            let index = next.fetch_add(1, Relaxed);
-            let Some(item) = items.get(index) else { return done };
-            done.push((index, job(&mut state, item)));
-        }
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        indices.map_while(|index| Some((index, job(items.get(index)?)))).collect::<Vec<_>>()
     };
     let mut results: Vec<(usize, R)> = thread::scope(|scope| {
-        let threads: Vec<_> = (0..workers.max(1).min(items.len())).map(|_| scope.spawn(work)).collect();
+        let threads: Vec<_> = (0..workers().min(items.len())).map(|_| scope.spawn(work)).collect();
         let finished = threads.into_iter().map(|thread| thread.join());
         finished.flat_map(|done| done.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
     });
@@ -39,10 +26,25 @@ pub fn map_with<T: Sync, State, R: Send>(
     results.into_iter().map(|(_, result)| result).collect()
 }
 
+/// Like [`map`], with a progress bar.
+pub fn map_with_progress<T: Sync, R: Send>(label: &str, items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let bar = crate::ui::progress(label, items.len());
+    map(items, |item| {
+        let result = job(item);
+        bar.inc(1);
+        result
+    })
+}
+
+/// Locks a mutex even if a thread panicked while holding it, so that cleaning up still works.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 #[test]
 fn results_keep_the_order_of_the_items() {
     let items: Vec<u32> = (0..500).collect();
     let doubled: Vec<u32> = items.iter().map(|item| item * 2).collect();
-    assert_eq!(map_with(4, &items, || (), |(), item| item * 2), doubled);
+    assert_eq!(map(&items, |item| item * 2), doubled);
     assert!(map(&items[..0], |item| *item).is_empty());
 }

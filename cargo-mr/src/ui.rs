@@ -85,6 +85,13 @@ pub fn json(fields: &impl Serialize) -> Result<()> {
     Ok(())
 }
 
+/// Says `rows` in aligned columns, each line after `indent`.
+pub fn table<Row: AsRef<[String]>>(indent: &str, rows: impl IntoIterator<Item = Row>) {
+    for line in crate::text::columns(&Vec::from_iter(rows)) {
+        say!("{indent}{line}");
+    }
+}
+
 /// Prints a line on standard error.
 pub fn status(line: impl Display) {
     // With standard error gone there is nowhere left to complain.
@@ -121,25 +128,4 @@ fn show(bar: ProgressBar, template: &str, message: String) -> ProgressBar {
         bar.enable_steady_tick(Duration::from_millis(120));
     }
     bar
-}
-
-/// `1 relation`, `2 relations`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// Pads rows into columns, with two spaces between. Cells may hold colour.
-pub fn columns<Row: AsRef<[String]>>(rows: &[Row]) -> Vec<String> {
-    let mut widths: Vec<usize> = Vec::new();
-    for row in rows {
-        widths.resize(widths.len().max(row.as_ref().len()), 0);
-        for (width, cell) in widths.iter_mut().zip(row.as_ref()) {
-            *width = console::measure_text_width(cell).max(*width);
-        }
-    }
-    let pad = |(cell, &width): (&String, &usize)| {
-        console::pad_str(cell, width, console::Alignment::Left, None).into_owned()
-    };
-    let line = |row: &Row| row.as_ref().iter().zip(&widths).map(pad).collect::<Vec<_>>().join("  ");
-    rows.iter().map(|row| line(row).trim_end().to_owned()).collect()
 }

@@ -8,7 +8,7 @@ use super::Status;
 use crate::options::{Global, Selection};
 use crate::protocol::Role;
 use crate::workspace::{Function, Test, Workspace};
-use crate::{say, ui};
+use crate::{say, text, ui};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +24,7 @@ pub fn run(args: &Args, _: &Global) -> Result<Status> {
     };
     functions.iter().for_each(print);
     let relations = functions.iter().map(|function| function.relations().count()).sum();
-    say!("{}, {}", ui::count(functions.len(), "function"), ui::count(relations, "relation"));
+    say!("{}, {}", text::count(functions.len(), "function"), text::count(relations, "relation"));
     if functions.is_empty() {
         ui::note(
             "put `#[mr_runtime::metamorphic]` on a function, or look further with --workspace or --features",
@@ -48,9 +48,7 @@ fn print(function: &Function) {
     });
     let known =
         specials(function).map(|test| vec![test.name.clone(), String::new(), "known output".to_owned()]);
-    for line in ui::columns(&relations.chain(known).collect::<Vec<_>>()) {
-        say!("  {line}");
-    }
+    ui::table("  ", relations.chain(known));
     if function.relations().next().is_none() {
         say!("  no relation yet: try `cargo mr discover {}`", function.short_name());
     }

@@ -13,7 +13,7 @@ use crate::options::{CargoOptions, Global, Selection};
 use crate::protocol::Role;
 use crate::source::{self, Added, Addition};
 use crate::workspace::{self, Function, Workspace};
-use crate::{say, ui};
+use crate::{say, text, ui};
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -119,7 +119,7 @@ fn run_export(args: &Export) -> Result<Status> {
     } else {
         source::write_atomically(&args.out, &mrdl::write(&sets)?)?;
         let (relations, functions) =
-            (ui::count(exported.len(), "relation"), ui::count(sets.len(), "function"));
+            (text::count(exported.len(), "relation"), text::count(sets.len(), "function"));
         say!("wrote {relations} of {functions} to {}{}", args.out.display(), left_out_text(&left_out));
     }
     if sets.len() > 1 {
@@ -197,7 +197,7 @@ fn run_import(args: &Import) -> Result<Status> {
     let there = if present == 0 { String::new() } else { format!("; {present} already there") };
     let (verb, total) =
         if args.write { ("wrote", imported.len() - present) } else { ("read", imported.len()) };
-    ui::status(format_args!("{verb} {}{there}{}", ui::count(total, "relation"), left_out_text(&left_out)));
+    ui::status(format_args!("{verb} {}{there}{}", text::count(total, "relation"), left_out_text(&left_out)));
     ui::json(&json!({ "relations": relations, "left_out": left_out }))?;
     Ok(if imported.is_empty() { Status::Findings } else { Status::Success })
 }

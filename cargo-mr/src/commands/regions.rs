@@ -14,7 +14,7 @@ use super::Status;
 use crate::options::{Global, Selection};
 use crate::regions::{Layout, Map, Plan, Table};
 use crate::workspace::{Function, Test, Workspace};
-use crate::{say, ui};
+use crate::{say, text, ui};
 
 const DEFAULT_SAMPLES: usize = 100_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -94,7 +94,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         entries.push(entry);
     }
 
-    say!("{} mapped, {violated} violated (seed {})", ui::count(entries.len(), "relation"), plan.seed);
+    say!("{} mapped, {violated} violated (seed {})", text::count(entries.len(), "relation"), plan.seed);
     if let Some(folder) = args.out.as_ref().filter(|_| !entries.is_empty()) {
         say!("maps and samples are in {}", folder.display());
     }
@@ -177,6 +177,10 @@ fn save(path: &Path, regions: &[SavedRegion]) -> Result<()> {
     }
     fs::write(path, SavedRegion::write_all(regions))
         .with_context(|| format!("cannot write {}", path.display()))?;
-    say!("saved {}; try `cargo mr simulate --region {}`", ui::count(regions.len(), "region"), path.display());
+    say!(
+        "saved {}; try `cargo mr simulate --region {}`",
+        text::count(regions.len(), "region"),
+        path.display()
+    );
     Ok(())
 }

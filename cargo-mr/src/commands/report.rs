@@ -57,9 +57,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
 
     let tests = report.functions.iter().flat_map(|function| &function.relations);
     let failures = tests.filter(|test| test.verdict != Verdict::Held);
-    let rows: Vec<_> =
-        failures.map(|it| [style(it.verdict.word()).red().bold().to_string(), it.test.clone()]).collect();
-    ui::columns(&rows).iter().for_each(|line| say!("{line}"));
+    ui::table("", failures.map(|it| [style(it.verdict.word()).red().bold().to_string(), it.test.clone()]));
     say!("{}; the report is in {}", report.headline(), file.display());
     scored.context("the report has no score")?;
     if args.score && report.total.failed > 0 {

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::Status;
 use crate::options::Global;
-use crate::regions::figures::{interval, percent, rounded};
+use crate::text::{self, interval, percent, three_digits};
 use crate::{say, ui};
 
 /// The largest region file that is read, in MiB.
@@ -101,9 +101,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         "{}: {} region in {}, rate {}; {}, seed {}\n",
         style(origin).bold(),
         region.shape(),
-        ui::count(region.domain().dimensions(), "dimension"),
+        text::count(region.domain().dimensions(), "dimension"),
         percent(region.rate()),
-        ui::count(args.trials as usize, "trial"),
+        text::count(args.trials as usize, "trial"),
         global.seed()
     );
     let all = <StrategyName as clap::ValueEnum>::value_variants().iter();
@@ -179,8 +179,8 @@ fn print(results: &[(String, Measures)], rate: f64, groups: u64) {
     let row = |(name, it): &(String, Measures)| {
         [
             name.clone(),
-            rounded(it.f_measure.value),
-            interval(it.f_measure, rounded),
+            three_digits(it.f_measure.value),
+            interval(it.f_measure, three_digits),
             format!("{:.2}", it.f_measure.value * rate),
             percent(it.p_measure.value),
             interval(it.p_measure, percent),
@@ -188,13 +188,14 @@ fn print(results: &[(String, Measures)], rate: f64, groups: u64) {
         ]
     };
     let heads = heads.map(|head| style(head).bold().to_string());
-    for line in ui::columns(&[heads].into_iter().chain(results.iter().map(row)).collect::<Vec<_>>()) {
-        say!("{line}");
-    }
-    say!("\nF-measure: groups to the first violation; random testing expects {}.", rounded(rate.recip()));
-    say!("P-measure: the chance of a violation within {}.", ui::count(groups as usize, "group"));
+    ui::table("", [heads].into_iter().chain(results.iter().map(row)));
+    say!(
+        "\nF-measure: groups to the first violation; random testing expects {}.",
+        three_digits(rate.recip())
+    );
+    say!("P-measure: the chance of a violation within {}.", text::count(groups as usize, "group"));
     for (name, measures) in results.iter().filter(|(_, measures)| measures.unfinished > 0) {
-        let trials = ui::count(measures.unfinished as usize, "trial");
+        let trials = text::count(measures.unfinished as usize, "trial");
         ui::warn(format_args!("`{name}` found no violation in {trials}, so its F-measure is a lower bound"));
     }
 }

@@ -10,8 +10,9 @@ use super::inputs::Layout;
 use super::outputs::{Lenses, fingerprint, is_finite, is_refusal};
 use super::types::Types;
 use super::{Problem, ProblemKind, Settings};
-use crate::driver::{Failure, Launch, Session};
+use crate::driver::{Failure, GroupFailure, Launch, Session};
 use crate::protocol::{Calls, Group, Request, RunVerdict, Scope, Style, Tape, TestRun, Verdict};
+use crate::text::shorten;
 use crate::value::Value;
 use crate::workspace::Test;
 
@@ -21,12 +22,10 @@ const SURVEY_TIME: Duration = Duration::from_secs(4);
 const SURVEY_DRAWS: usize = 20_000;
 const REPEATED: usize = 100;
 
-/// A session in which a hang or a crash is traced to its input.
+/// A session whose failures are worded as a [`Problem`].
 struct Line<'a> {
     session: Session,
     test: &'a Test,
-    /// Whether each group is sent at once. That is slower, but tells which one hangs.
-    flush: bool,
 }
 
 /// The function, as a [`Subject`].
@@ -57,11 +56,6 @@ pub fn call_text(test: &Test, arguments: impl IntoIterator<Item = impl AsRef<str
     format!("{}({})", test.function.name, arguments.join(", "))
 }
 
-pub fn shorten(text: &str) -> String {
-    const LONGEST: usize = 200;
-    text.char_indices().nth(LONGEST).map_or(text.to_owned(), |(end, _)| format!("{}..", &text[..end]))
-}
-
 pub fn launch(timeout: Duration) -> Launch {
     // A loop that hangs may also allocate without end.
     Launch { timeout, memory_limit: Some(4 << 30), ..Launch::default() }
@@ -73,33 +67,17 @@ fn source_output(group: &Group) -> Option<Value> {
 
 impl Line<'_> {
     fn draw(&mut self, seed: u64, count: usize, style: Style) -> Result<Vec<Group>, Problem> {
-        let request = Request { style, text: true, labels: true, flush: self.flush, ..Request::default() };
-        let mut groups = Vec::new();
-        match self.session.draw_each(seed, count, &request, |group| groups.push(group)) {
-            Ok(()) => Ok(groups),
-            Err(failure) => {
-                let drawn =
-                    self.session.draw(seed, groups.len() + 1, &Request { calls: Calls::None, ..request });
-                Err(self.blame(failure, drawn.ok().and_then(|mut drawn| drawn.pop())))
-            }
-        }
+        let request = Request { style, text: true, labels: true, ..Request::default() };
+        self.session.draw(seed, count, &request).map_err(|error| self.blame(error))
     }
 
     fn run(&mut self, tapes: &[Tape], scope: Scope) -> Result<Vec<Group>, Problem> {
-        let request = Request { scope, text: true, flush: self.flush, ..Request::default() };
-        let mut groups = Vec::with_capacity(tapes.len());
-        match self.session.run_each(tapes, &request, |group| groups.push(group)) {
-            Ok(()) => Ok(groups),
-            Err(failure) => {
-                let culprit = tapes.get(groups.len()..=groups.len()).unwrap_or_default();
-                let shown = self.session.run(culprit, &Request { calls: Calls::None, ..request });
-                Err(self.blame(failure, shown.ok().and_then(|mut shown| shown.pop())))
-            }
-        }
+        let request = Request { scope, text: true, ..Request::default() };
+        self.session.run(tapes, &request).map_err(|error| self.blame(error))
     }
 
-    fn blame(&self, failure: Failure, group: Option<Group>) -> Problem {
-        let call = match group {
+    fn blame(&self, GroupFailure { failure, culprit }: GroupFailure) -> Problem {
+        let call = match culprit {
             Some(group) => call_text(self.test, group.inputs.iter().map(|(_, value)| value)),
             None => self.test.function.name.clone(),
         };
@@ -164,7 +142,7 @@ impl Line<'_> {
         }
         let tapes: Vec<Tape> = groups.iter().map(|group| group.tape.clone()).collect();
         let request = Request { scope: Scope::Domain, calls: Calls::None, text: true, ..Request::default() };
-        let again = self.session.run(&tapes, &request).map_err(|failure| self.blame(failure, None))?;
+        let again = self.session.run(&tapes, &request).map_err(|error| self.blame(error))?;
         Ok(groups
             .iter()
             .zip(again)
@@ -192,13 +170,16 @@ impl Line<'_> {
 impl<'a> Caller<'a> {
     /// Takes a first look at the function, and fails if it cannot be searched.
     pub fn new(test: &'a Test, types: &Types, settings: &Settings) -> Result<Self, Problem> {
-        let mut line = Line { session: Session::new(test, launch(settings.timeout)), test, flush: true };
-        let literals = line.session.constants().map_err(|failure| line.blame(failure, None))?.numbers;
+        let mut line = Line { session: Session::new(test, launch(settings.timeout)), test };
+        line.session.unbuffered = true;
+        let constants = line.session.constants();
+        let literals =
+            constants.map_err(|failure| line.blame(GroupFailure { failure, culprit: None }))?.numbers;
         let (groups, pace) = line.survey(settings.search.seed)?;
         let some = &groups[..groups.len().min(REPEATED)];
         line.check_repeatable(some)?;
         let follow_up_scope = if line.reads_alike_in_domain(some)? { Scope::Domain } else { Scope::Source };
-        line.flush = pace > Duration::from_millis(2);
+        line.session.unbuffered = pace > Duration::from_millis(2);
 
         let parameters = &test.function.parameters;
         let names =
@@ -244,10 +225,7 @@ impl<'a> Caller<'a> {
         if Instant::now() > self.deadline {
             return Err(Stopped);
         }
-        let answer = ask(&mut self.line).or_else(|problem| {
-            if std::mem::replace(&mut self.line.flush, true) { Err(problem) } else { ask(&mut self.line) }
-        });
-        answer.map_err(|problem| self.problem = Some(problem)).map_err(|()| Stopped)
+        ask(&mut self.line).map_err(|problem| self.problem = Some(problem)).map_err(|()| Stopped)
     }
 
     fn outcomes(&mut self, group: &Group) -> Vec<Outcome> {

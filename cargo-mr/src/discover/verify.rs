@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use mr_analysis::discovery::Candidate;
 
-use super::caller::{call_text, launch, shorten};
+use super::caller::{call_text, launch};
 use super::workshop::{Order, Workshop};
 use super::{Discovery, Judged, Settings};
 use crate::driver::{Failure, Session};
 use crate::protocol::{CallRole, Request, RunResult, RunVerdict, Style, TestRun, Verdict};
+use crate::text::shorten;
 use crate::workspace::Test;
-use crate::{jobs, ui};
+use crate::{jobs, text, ui};
 
 /// A relation with more support than this, but not full, is a near miss.
 const NEAR: f64 = 0.95;
@@ -50,7 +51,7 @@ pub fn verify_all(workshop: &mut Workshop, discoveries: &mut [Discovery], settin
             trials.push((owner, discovery.pace, forms.map(order).collect::<Vec<_>>()));
         }
     }
-    let spinner = ui::spinner(format!("building {}", ui::count(trials.len(), "candidate")));
+    let spinner = ui::spinner(format!("building {}", text::count(trials.len(), "candidate")));
     let tests = workshop.build(&orders)?;
     drop(spinner);
 
@@ -87,7 +88,7 @@ pub fn verify_all(workshop: &mut Workshop, discoveries: &mut [Discovery], settin
     }
     for (discovery, refused) in discoveries.iter_mut().zip(refused) {
         discovery.notes.extend(refused.first().map(|(Candidate { dmo, rel, .. }, error)| {
-            let count = ui::count(refused.len(), "candidate");
+            let count = text::count(refused.len(), "candidate");
             format!("{count} did not compile, such as `{dmo} => {rel}`: {}", error.message)
         }));
     }

@@ -4,6 +4,18 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use crate::protocol::Group;
+use crate::text;
+
+/// A [`Failure`] in the middle of a batch of groups.
+#[derive(Debug)]
+pub struct GroupFailure {
+    pub failure: Failure,
+    /// The group that hung or crashed, with the text of its inputs and no calls, if it could be found.
+    pub culprit: Option<Box<Group>>,
+}
+
+/// Why a test program gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
     /// Nothing came within the time limit, so the process was ended.
@@ -16,6 +28,14 @@ pub enum Failure {
     Broken(String),
 }
 
+impl Failure {
+    /// Whether an input may be the cause.
+    pub fn is_hang_or_crash(&self) -> bool {
+        matches!(self, Failure::Hung(_) | Failure::Crashed { .. })
+    }
+}
+
+/// How a test program died.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CrashCause {
     StackOverflow,
@@ -73,4 +93,20 @@ impl fmt::Display for Failure {
     }
 }
 
+impl fmt::Display for GroupFailure {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match &self.culprit {
+            Some(group) => write!(out, "at {}, {}", text::inputs(&group.inputs), self.failure),
+            None => self.failure.fmt(out),
+        }
+    }
+}
+
 impl std::error::Error for Failure {}
+impl std::error::Error for GroupFailure {}
+
+impl From<GroupFailure> for Failure {
+    fn from(error: GroupFailure) -> Self {
+        error.failure
+    }
+}

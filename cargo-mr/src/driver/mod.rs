@@ -1,10 +1,23 @@
-//! Starts test programs and talks to them.
+//! The one place that starts test programs and talks to them.
+//!
+//! [`describe`] asks a program for its tests, and a [`Session`] drives one of them. Each program runs in a process
+//! group of its own. When a group hangs or crashes its program, the [`GroupFailure`] names the input.
+//!
+//! ```no_run
+//! # use cargo_mr::{driver::*, protocol::*};
+//! # fn example(test: &cargo_mr::workspace::Test) -> Result<(), Failure> {
+//! let mut session = Session::new(test, Launch::default());
+//! let groups = session.draw(7, 100, &Request { calls: Calls::Source, text: true, ..Request::default() })?;
+//! let again = session.run(&[groups[0].tape.clone()], &Request::default())?;
+//! let result = session.test(&TestRun::new(7, 1000))?;
+//! # Ok(()) }
+//! ```
 
 mod failure;
 mod process;
 mod session;
 
-pub use failure::{CrashCause, Failure};
+pub use failure::{CrashCause, Failure, GroupFailure};
 pub(crate) use process::describe;
 pub use process::{Launch, Printed};
-pub use session::Session;
+pub use session::{Batch, Session};

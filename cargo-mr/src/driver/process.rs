@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::Duration;
 
@@ -32,9 +32,15 @@ pub struct Launch {
     pub memory_limit: Option<u64>,
 }
 
+impl Launch {
+    pub fn with_timeout(timeout: Duration) -> Self {
+        Self { timeout, env: Vec::new(), memory_limit: None }
+    }
+}
+
 impl Default for Launch {
     fn default() -> Self {
-        Self { timeout: Duration::from_secs(30), env: Vec::new(), memory_limit: None }
+        Self::with_timeout(Duration::from_secs(30))
     }
 }
 
@@ -64,7 +70,7 @@ pub(super) struct Log(Arc<Mutex<Printed>>);
 
 impl Log {
     pub(super) fn lock(&self) -> MutexGuard<'_, Printed> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::jobs::lock(&self.0)
     }
 }
 
@@ -148,7 +154,7 @@ impl Process {
 }
 
 fn spawn(command: &mut Command) -> Result<Child, Failure> {
-    Child::spawn(command.stdout(Stdio::piped()))
+    Child::spawn_in_own_group(command.stdout(Stdio::piped()))
         .map_err(|error| Failure::Broken(format!("{}: {error}", command.get_program().display())))
 }
 

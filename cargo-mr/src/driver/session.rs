@@ -3,15 +3,25 @@
 use std::sync::Arc;
 
 use super::process::{Log, Process, START_LIMIT};
-use super::{Failure, Launch, Printed};
-use crate::protocol::{Constants, Group, Message, Request, RunResult, Tape, TestRun};
+use super::{Failure, GroupFailure, Launch, Printed};
+use crate::protocol::{Calls, Constants, Group, Message, Request, RunResult, Tape, TestRun};
 use crate::workspace::{Program, Test};
+
+/// The groups that one request asks for.
+#[derive(Clone, Copy)]
+pub enum Batch<'a> {
+    Drawn { seed: u64, count: usize },
+    Tapes(&'a [Tape]),
+}
 
 /// Drives one test. The process starts with the first request, starts afresh after a hang or a crash, and is
 /// ended when the session is dropped.
 pub struct Session {
     /// A new `timeout` applies at once, and the rest from the next start.
     pub launch: Launch,
+    /// Whether each group is sent as soon as it ends. That is slower, but it puts the time limit on one group
+    /// and not on a buffer of them. A hang or a crash turns it on.
+    pub unbuffered: bool,
     program: Arc<Program>,
     test: String,
     process: Option<Process>,
@@ -21,7 +31,7 @@ pub struct Session {
 impl Session {
     pub fn new(test: &Test, launch: Launch) -> Self {
         let (program, test) = (Arc::clone(&test.program), test.test.clone());
-        Self { launch, program, test, process: None, printed: Log::default() }
+        Self { launch, unbuffered: false, program, test, process: None, printed: Log::default() }
     }
 
     pub fn constants(&mut self) -> Result<Constants, Failure> {
@@ -35,39 +45,46 @@ impl Session {
     }
 
     /// Draws `count` groups, skipped ones among them.
-    pub fn draw(&mut self, seed: u64, count: usize, request: &Request) -> Result<Vec<Group>, Failure> {
-        let mut groups = Vec::new();
-        self.draw_each(seed, count, request, |group| groups.push(group)).map(|()| groups)
-    }
-
-    /// Like [`draw`](Self::draw), but hands over each group as it comes, so that those before a failure are kept.
-    pub fn draw_each(
-        &mut self,
-        seed: u64,
-        count: usize,
-        request: &Request,
-        each: impl FnMut(Group),
-    ) -> Result<(), Failure> {
-        self.ask_for_groups(request.draw_line(seed, count), each)
+    pub fn draw(&mut self, seed: u64, count: usize, request: &Request) -> Result<Vec<Group>, GroupFailure> {
+        let (groups, outcome) = self.collect(Batch::Drawn { seed, count }, request);
+        outcome.map(|()| groups)
     }
 
     /// Gives a group for each tape.
-    pub fn run(&mut self, tapes: &[Tape], request: &Request) -> Result<Vec<Group>, Failure> {
-        let mut groups = Vec::with_capacity(tapes.len());
-        self.run_each(tapes, request, |group| groups.push(group)).map(|()| groups)
+    pub fn run(&mut self, tapes: &[Tape], request: &Request) -> Result<Vec<Group>, GroupFailure> {
+        let (groups, outcome) = self.collect(Batch::Tapes(tapes), request);
+        outcome.map(|()| groups)
     }
 
-    /// Like [`run`](Self::run), group by group. With `flush`, the tape after the last group handed over is
-    /// the one that hung or crashed.
-    pub fn run_each(
+    /// Gives the groups before any failure, and how the batch ended. A hang or a crash loses the buffer, so a
+    /// buffered batch is then run again group by group.
+    pub fn collect(&mut self, batch: Batch, request: &Request) -> (Vec<Group>, Result<(), GroupFailure>) {
+        let mut groups = Vec::new();
+        let outcome = self.stream(batch, request, |group| groups.push(group));
+        if !self.unbuffered && outcome.as_ref().is_err_and(|error| error.failure.is_hang_or_crash()) {
+            self.unbuffered = true;
+            return self.collect(batch, request);
+        }
+        (groups, outcome)
+    }
+
+    /// Hands over each group as it comes. Only an [unbuffered](Self::unbuffered) session can name a culprit.
+    pub fn stream(
         &mut self,
-        tapes: &[Tape],
+        batch: Batch,
         request: &Request,
-        each: impl FnMut(Group),
-    ) -> Result<(), Failure> {
-        let mut text = request.run_line(tapes.len());
-        text.extend(tapes.iter().flat_map(|tape| [tape.as_str(), "\n"]));
-        self.ask_for_groups(text, each)
+        mut each: impl FnMut(Group),
+    ) -> Result<(), GroupFailure> {
+        let mut finished = 0;
+        let outcome = self.ask_for_groups(batch, request, |group| {
+            finished += 1;
+            each(group);
+        });
+        outcome.map_err(|failure| {
+            let is_traceable = self.unbuffered && failure.is_hang_or_crash() && request.calls != Calls::None;
+            let culprit = if is_traceable { self.inputs_at(finished, batch, request) } else { None };
+            GroupFailure { failure, culprit: culprit.map(Box::new) }
+        })
     }
 
     /// Makes the run that `cargo test` makes. The time limit is on the whole of it.
@@ -86,13 +103,34 @@ impl Session {
         self.printed.lock().clone()
     }
 
-    /// Ends the process, so that the next request starts a fresh one.
-    pub fn stop(&mut self) {
-        self.process = None;
+    /// Makes the inputs of the batch's group at `index` again, without calling the function.
+    fn inputs_at(&mut self, index: usize, batch: Batch, request: &Request) -> Option<Group> {
+        let batch = match batch {
+            Batch::Drawn { seed, count } => {
+                (index < count).then_some(Batch::Drawn { seed, count: index + 1 })?
+            }
+            Batch::Tapes(tapes) => Batch::Tapes(tapes.get(index..=index)?),
+        };
+        let request = Request { calls: Calls::None, text: true, ..request.clone() };
+        let mut last = None;
+        self.ask_for_groups(batch, &request, |group| last = Some(group)).ok()?;
+        last
     }
 
-    fn ask_for_groups(&mut self, request: String, mut each: impl FnMut(Group)) -> Result<(), Failure> {
-        self.ask(request, |message| {
+    fn ask_for_groups(
+        &mut self,
+        batch: Batch,
+        request: &Request,
+        mut each: impl FnMut(Group),
+    ) -> Result<(), Failure> {
+        let request = Request { flush: self.unbuffered, ..request.clone() };
+        let text = match batch {
+            Batch::Drawn { seed, count } => request.draw_line(seed, count),
+            Batch::Tapes(tapes) => {
+                tapes.iter().fold(request.run_line(tapes.len()), |text, tape| text + tape.as_str() + "\n")
+            }
+        };
+        self.ask(text, |message| {
             if let Message::Group(group) = message {
                 each(group);
             }

@@ -123,7 +123,7 @@ fn expression(element: &Element) -> Parsed<Expr> {
 /// The start of a text from the file, fit for a terminal.
 fn excerpt(text: &str) -> String {
     let printable = text.replace(char::is_control, " ");
-    console::truncate_str(&printable, 80, "..").into_owned()
+    crate::text::fit(&printable, 80, "..")
 }
 
 /// An element, named without its prefix.

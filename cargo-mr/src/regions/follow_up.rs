@@ -5,8 +5,9 @@ use mr_analysis::regions::{Area, Axis, AxisKind, Outcome, Samples, Survey, round
 
 use super::Layout;
 use super::layout::value_of;
-use super::runner::{Runner, outcome};
+use super::outcome;
 use super::sampling::{REVISITED, Sampling};
+use crate::driver::Session;
 use crate::protocol::{CallRole, Group, Request, Tape};
 use crate::workspace::Test;
 
@@ -36,7 +37,7 @@ impl FollowUps {
         layout: &Layout,
         sampling: &Sampling,
         survey: &Survey,
-        runner: &mut Runner,
+        session: &mut Session,
     ) -> Result<Option<Self>> {
         let samples = &sampling.samples;
         let first = if sampling.is_cut_short { samples.len() / 4 } else { samples.len() }.min(REVISITED);
@@ -45,7 +46,7 @@ impl FollowUps {
         let chosen = (0..first).filter(|&index| samples.outcomes()[index] != Outcome::Skipped).chain(further);
         let tapes: Vec<Tape> = chosen.filter_map(|index| sampling.tapes.get(&index).cloned()).collect();
         let request = Request { text: true, ..layout.request(Default::default()) };
-        let groups = runner.run(&tapes, &request)?;
+        let groups = session.run(&tapes, &request)?;
 
         // `vars` are no arguments, so they are no axes here.
         let is_argument = |axis: &&Axis| {
@@ -65,9 +66,9 @@ impl FollowUps {
         }
         let mut edges: Vec<Vec<Visit>> = Vec::new();
         for part in &survey.parts {
-            let tapes = part.edges.iter().map(|edge| sampling.tape(edge, layout, runner));
+            let tapes = part.edges.iter().map(|edge| sampling.tape(edge, layout, session));
             let tapes: Vec<Tape> = tapes.collect::<Result<_>>()?;
-            edges.push(runner.run(&tapes, &request)?.iter().map(visit).collect());
+            edges.push(session.run(&tapes, &request)?.iter().map(visit).collect());
         }
         let all = || visits.iter().chain(edges.iter().flatten()).flat_map(|visit| &visit.follow_ups);
         let fitted = axes.iter().enumerate().map(|(index, axis)| fit(axis, span(all().map(|it| it[index]))));

@@ -7,10 +7,11 @@ use mr_analysis::regions::{Outcome, Probe, Shape, Survey};
 use mr_analysis::simulate::SavedRegion;
 
 use super::follow_up::FollowUps;
-use super::runner::{Runner, outcome};
+use super::outcome;
 use super::sampling::Sampling;
 use super::special::Special;
 use super::{Layout, Table};
+use crate::driver::{Launch, Session};
 use crate::protocol::Request;
 use crate::workspace::Test;
 
@@ -55,15 +56,15 @@ impl<'a> Map<'a> {
     pub fn with_table(test: &'a Test, plan: &Plan, table: Option<&mut Table>) -> Result<Self> {
         let layout = Layout::of(test)?;
         let sampling = Sampling::run(test, &layout, plan, table)?;
-        let mut runner = Runner::new(test, plan.timeout);
-        runner.is_slow = sampling.is_slow(plan);
-        let survey = survey(&layout, &sampling, plan.seed, &mut runner)?;
+        let mut session = Session::new(test, Launch::with_timeout(plan.timeout));
+        session.unbuffered = sampling.is_slow(plan);
+        let survey = survey(&layout, &sampling, plan.seed, &mut session)?;
         let follow_ups = match &survey {
-            Some(survey) => FollowUps::find(test, &layout, &sampling, survey, &mut runner)?,
+            Some(survey) => FollowUps::find(test, &layout, &sampling, survey, &mut session)?,
             None => None,
         };
         // A hang at one special value should not cost the map of all the others.
-        let special = Special::find(&layout, &sampling, survey.as_ref(), plan.seed, &mut runner);
+        let special = Special::find(&layout, &sampling, survey.as_ref(), plan.seed, &mut session);
         let special = special.map_err(|error| format!("{error:#}"));
         let chosen_axes = layout.find(&plan.axes).filter(|axes| !axes.is_empty());
         Ok(Self { test, layout, sampling, survey, follow_ups, special, chosen_axes })
@@ -97,10 +98,10 @@ impl<'a> Map<'a> {
     }
 }
 
-fn survey(layout: &Layout, sampling: &Sampling, seed: u64, runner: &mut Runner) -> Result<Option<Survey>> {
+fn survey(layout: &Layout, sampling: &Sampling, seed: u64, session: &mut Session) -> Result<Option<Survey>> {
     let mut run = |probe: &Probe| {
-        let tape = sampling.tape(probe, layout, runner)?;
-        Ok(runner.run(&[tape], &Request::default())?.first().map_or(Outcome::Skipped, outcome))
+        let tape = sampling.tape(probe, layout, session)?;
+        Ok(session.run(&[tape], &Request::default())?.first().map_or(Outcome::Skipped, outcome))
     };
     // After a failure the survey is left to run out, on answers that cost nothing.
     let mut failure = None;

@@ -4,13 +4,11 @@
 //! mr-analysis survey the region, and then looks at the follow-ups (`follow_up`) and at special values
 //! (`special`). The other modules show a map.
 
-pub mod figures;
 mod follow_up;
 mod json;
 mod layout;
 mod map;
 mod panel;
-mod runner;
 mod sampling;
 mod special;
 mod svg;
@@ -18,6 +16,18 @@ mod table;
 mod terminal;
 mod words;
 
+use mr_analysis::regions::Outcome;
+
+use crate::protocol::{Group, Verdict};
 pub use layout::Layout;
 pub use map::{Map, Plan};
 pub use table::Table;
+
+/// A panic fails the test, so it counts as a violation.
+fn outcome(group: &Group) -> Outcome {
+    match group.verdict {
+        Verdict::Held | Verdict::Excused => Outcome::Held,
+        Verdict::Skipped => Outcome::Skipped,
+        Verdict::Violated | Verdict::Panicked => Outcome::Violated,
+    }
+}

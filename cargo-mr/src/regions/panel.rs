@@ -94,8 +94,10 @@ pub(super) fn ticks(axis: &Axis, count: usize) -> Vec<(f64, String)> {
     if axis.kind == AxisKind::Option {
         let every = axis.options.len().div_ceil(2 * count);
         let options = axis.options.iter().enumerate().step_by(every);
-        let short = |name: &str| console::truncate_str(name, 10, "…").into_owned();
-        return options.map(|(index, name)| (axis.position(index as f64), short(name))).collect();
+
+        return options
+            .map(|(index, name)| (axis.position(index as f64), crate::text::fit(name, 10, "…")))
+            .collect();
     }
     let rough = (axis.half_length() / count as f64 * 2.0).max(if axis.is_discrete() { 1.0 } else { 1e-300 });
     let exponent = rough.log10().floor() as i32;

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use mr_analysis::regions::{Outcome, Probe, Samples, Survey};
 
-use super::runner::{Runner, outcome};
+use super::outcome;
 use super::{Layout, Plan, Table};
+use crate::driver::{Launch, Session};
 use crate::protocol::{Calls, Choice, Group, Request, Style, Tape, Verdict};
 use crate::workspace::Test;
 use crate::{jobs, ui};
@@ -52,18 +53,19 @@ impl Sampling {
         let mut sampling = Self { samples: Samples::new(layout.axes.clone()), ..Self::default() };
         let text = table.is_some() && !layout.left_out.is_empty();
         let request = Request { text, ..layout.request(Style::Uniform) };
-        let runners: Vec<_> =
-            (0..jobs::cores().min(8)).map(|_| Mutex::new(Runner::new(test, plan.timeout))).collect();
+        let sessions: Vec<_> = (0..jobs::workers().min(8))
+            .map(|_| Mutex::new(Session::new(test, Launch::with_timeout(plan.timeout))))
+            .collect();
         let bar = ui::progress(format!("{} {}", test.function.name, test.name), plan.samples);
         let mut batches = batches(plan.seed, plan.samples).peekable();
         let started = Instant::now();
         while batches.peek().is_some() && !sampling.is_cut_short {
             let is_slow = sampling.is_slow(plan);
-            let wave: Vec<_> = runners.iter().zip(&mut batches).collect();
-            let drawn = jobs::map(&wave, |&(runner, (seed, size))| {
-                let mut runner = runner.lock().expect("a panic ends the command");
-                runner.is_slow = is_slow;
-                runner.draw(seed, size, &request)
+            let wave: Vec<_> = sessions.iter().zip(&mut batches).collect();
+            let drawn = jobs::map(&wave, |&(session, (seed, size))| {
+                let mut session = jobs::lock(session);
+                session.unbuffered = is_slow;
+                session.draw(seed, size, &request)
             });
             for groups in drawn {
                 for group in groups? {
@@ -101,13 +103,13 @@ impl Sampling {
     }
 
     /// The tape of the probe's sample, with the values that the probe changes.
-    pub(super) fn tape(&self, probe: &Probe, layout: &Layout, runner: &mut Runner) -> Result<Tape> {
+    pub(super) fn tape(&self, probe: &Probe, layout: &Layout, session: &mut Session) -> Result<Tape> {
         let tape = &self.tapes[&probe.sample];
         let places = match layout.fixed_places() {
             Some(places) => places.to_vec(),
             None => {
                 let request = Request { calls: Calls::None, labels: true, ..Request::default() };
-                let labelled = runner.run(std::slice::from_ref(tape), &request)?;
+                let labelled = session.run(std::slice::from_ref(tape), &request)?;
                 labelled.first().and_then(|group| layout.places(group)).unwrap_or_default()
             }
         };

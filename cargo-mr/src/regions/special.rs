@@ -7,8 +7,9 @@ use mr_analysis::regions::{Outcome, Survey};
 
 use super::Layout;
 use super::layout::value_of;
-use super::runner::{Runner, outcome};
+use super::outcome;
 use super::sampling::Sampling;
+use crate::driver::Session;
 use crate::protocol::{Calls, Request, RunVerdict, Style, Tape, TestRun};
 
 /// As many groups as `cargo test` checks.
@@ -36,16 +37,16 @@ impl Special {
         sampling: &Sampling,
         survey: Option<&Survey>,
         seed: u64,
-        runner: &mut Runner,
+        session: &mut Session,
     ) -> Result<Self> {
         let draws = if sampling.is_cut_short { sampling.samples.len().div_ceil(4).min(DRAWS) } else { DRAWS };
         let draws = draws.min(sampling.samples.len().max(256));
-        let mut groups = runner.draw(seed, draws, &layout.request(Style::Mixed))?;
+        let mut groups = session.draw(seed, draws, &layout.request(Style::Mixed))?;
         groups.sort_by_key(|group| group.tape.as_str().len());
 
         // Here the time limit is on the whole run, shrinking included.
-        runner.session.launch.timeout += sampling.time * 4;
-        let result = runner.session.test(&TestRun::new(seed, draws as u64))?;
+        session.launch.timeout += sampling.time * 4;
+        let result = session.test(&TestRun::new(seed, draws as u64))?;
         if result.verdict == RunVerdict::Error {
             bail!("{}", result.report.lines().next().unwrap_or_default());
         }
@@ -63,7 +64,7 @@ impl Special {
                 && seen.insert(it.tape.clone())
         });
         let tapes: Vec<Tape> = groups.iter().take(MOST_SHOWN).map(|group| group.tape.clone()).collect();
-        let shown = runner.run(&tapes, &Request { calls: Calls::None, text: true, ..Request::default() })?;
+        let shown = session.run(&tapes, &Request { calls: Calls::None, text: true, ..Request::default() })?;
         let mut special = Self {
             count: groups.len(),
             shown: shown.into_iter().map(|group| group.inputs).collect(),

@@ -3,9 +3,7 @@
 use mr_analysis::regions::{Outcome, Part};
 
 use super::Map;
-use super::figures::{interval, percent};
-use super::runner::inputs_text;
-use crate::ui;
+use crate::text::{self, interval, percent};
 
 /// With fewer violations than this, the shape is a guess.
 const ENOUGH_FOR_A_SHAPE: usize = 20;
@@ -29,7 +27,11 @@ impl Map<'_> {
     pub(super) fn findings(&self) -> Vec<(&'static str, Vec<String>)> {
         let shape = self.survey.as_ref().map(|survey| match self.count(Outcome::Violated) {
             count @ ..ENOUGH_FOR_A_SHAPE => {
-                format!("{}, judged by only {}; raise --samples", survey.shape, ui::count(count, "violation"))
+                format!(
+                    "{}, judged by only {}; raise --samples",
+                    survey.shape,
+                    text::count(count, "violation")
+                )
             }
             _ => survey.shape.to_string(),
         });
@@ -38,7 +40,7 @@ impl Map<'_> {
         if self.special_count() > special.len() {
             special.push(format!("and {} more", self.special_count() - special.len()));
         }
-        let smallest = self.special.as_ref().ok().and_then(|it| it.smallest.as_deref()).map(inputs_text);
+        let smallest = self.special.as_ref().ok().and_then(|it| it.smallest.as_deref()).map(text::inputs);
         let causes = self.sampling.skipped.iter().map(|(cause, &count)| {
             format!("{} of the draws: {cause}", percent(count as f64 / self.sampling.samples.len() as f64))
         });
@@ -94,7 +96,7 @@ impl Map<'_> {
     }
 
     fn special_values(&self) -> Vec<String> {
-        self.special.iter().flat_map(|special| &special.shown).map(|inputs| inputs_text(inputs)).collect()
+        self.special.iter().flat_map(|special| &special.shown).map(|inputs| text::inputs(inputs)).collect()
     }
 
     fn left_out(&self) -> String {

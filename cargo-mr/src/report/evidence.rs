@@ -2,6 +2,7 @@
 
 use super::run::Run;
 use crate::protocol::{self, Call, CallRole, Group, Role};
+use crate::text::excerpt;
 use crate::workspace::{Function, Test, Workspace};
 
 const SAMPLES: usize = 4;
@@ -58,7 +59,7 @@ impl Evidence {
         };
         Self {
             failing: run.failing.as_ref().map(|group| SideBySide::of(test, group)),
-            explanation: shorten(&explanation, 4 * LONGEST_FAILING_VALUE),
+            explanation: excerpt(&explanation, 4 * LONGEST_FAILING_VALUE),
             keep: run.keep.clone().filter(|_| test.role == Role::Relation),
             samples: Sample::choose(function, &run.samples),
             sampled: run.samples.len(),
@@ -83,7 +84,7 @@ impl SideBySide {
     fn of(test: &Test, group: &Group) -> Self {
         let function = &test.function;
         let calls = &group.calls[..group.calls.len().min(MOST_CALLS)];
-        let cell = |text: &str, changed| Cell { text: shorten(text, LONGEST_FAILING_VALUE), changed };
+        let cell = |text: &str, changed| Cell { text: excerpt(text, LONGEST_FAILING_VALUE), changed };
         // A group that ended its process has only its inputs.
         if calls.is_empty() {
             let row = |(name, value): &(String, String)| Row {
@@ -122,7 +123,7 @@ impl SideBySide {
             }
         }
         let vars = group.inputs.iter().filter(|(name, _)| test.vars.iter().any(|var| var.name == *name));
-        let vars = vars.map(|(name, value)| format!("{name} = {}", shorten(value, LONGEST_FAILING_VALUE)));
+        let vars = vars.map(|(name, value)| format!("{name} = {}", excerpt(value, LONGEST_FAILING_VALUE)));
         Self { headings: calls.iter().enumerate().map(heading).collect(), rows, vars: vars.collect() }
     }
 }
@@ -159,12 +160,12 @@ impl Sample {
     fn of(function: &Function, group: &Group) -> Self {
         let text = |call: &Call| {
             let arguments: Vec<String> =
-                call.arguments.iter().map(|it| shorten(it, LONGEST_SAMPLE_VALUE)).collect();
-            let output = call.output.as_ref().map(|it| format!(" = {}", shorten(it, LONGEST_SAMPLE_VALUE)));
+                call.arguments.iter().map(|it| excerpt(it, LONGEST_SAMPLE_VALUE)).collect();
+            let output = call.output.as_ref().map(|it| format!(" = {}", excerpt(it, LONGEST_SAMPLE_VALUE)));
             let states = call
                 .states
                 .iter()
-                .map(|(name, it)| format!(", leaving {name} = {}", shorten(it, LONGEST_SAMPLE_VALUE)));
+                .map(|(name, it)| format!(", leaving {name} = {}", excerpt(it, LONGEST_SAMPLE_VALUE)));
             let result: String = output.into_iter().chain(states).collect();
             format!("{}({}){result}", function.short_name(), arguments.join(", "))
         };
@@ -178,13 +179,6 @@ impl Sample {
             protocol::Verdict::Panicked => "panicked",
         };
         Self { sources: with(CallRole::Source), follow_ups: with(CallRole::FollowUp), verdict }
-    }
-}
-
-pub fn shorten(text: &str, longest: usize) -> String {
-    match text.char_indices().nth(longest) {
-        Some((end, _)) => format!("{}… ({} more characters)", &text[..end], text[end..].chars().count()),
-        None => text.to_owned(),
     }
 }
 

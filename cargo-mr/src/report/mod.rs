@@ -18,7 +18,7 @@ use crate::protocol::Role;
 use crate::regions::{Map, Plan};
 use crate::score::{self, Scores};
 use crate::workspace::{Function, Test, Workspace};
-use crate::{jobs, ui};
+use crate::{jobs, text, ui};
 use attributes::Attributes;
 use evidence::Evidence;
 use mutants::Mutants;
@@ -228,8 +228,8 @@ impl Report {
         let noun = if tests.all(|test| test.role == Role::Relation) { "relation" } else { "test" };
         match self.total {
             Tally { held: 0, failed: 0, .. } => "No relation to check".to_owned(),
-            Tally { held, failed: 0, .. } => format!("{} held", ui::count(held, noun)),
-            total => format!("{} of {} failed", total.failed, ui::count(total.tests(), noun)),
+            Tally { held, failed: 0, .. } => format!("{} held", text::count(held, noun)),
+            total => format!("{} of {} failed", total.failed, text::count(total.tests(), noun)),
         }
     }
 }
@@ -299,16 +299,8 @@ fn title(workspace: &Workspace, functions: &[Function]) -> String {
 
 /// For the templates, which pass each argument by reference.
 mod show {
-    /// `12,345`
-    pub fn number(number: &impl ToString) -> String {
-        let digits = number.to_string();
-        let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-        groups.collect::<Vec<_>>().join(",")
-    }
-
-    /// Rounded down, so that only all is 100%.
     pub fn percent(share: &f64) -> String {
-        format!("{}%", (share * 1000.0 + 1e-9).floor() / 10.0)
+        crate::text::percent_down(*share).to_string()
     }
 
     /// Each piece of `text`, and whether it stands between backquotes.

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::driver::{Failure, Launch, Session};
-use crate::protocol::{self, Calls, Group, Request, Role, RunResult, RunVerdict, TestRun};
+use crate::driver::{Batch, Failure, GroupFailure, Launch, Session};
+use crate::protocol::{self, Group, Request, Role, RunResult, RunVerdict, TestRun};
 use crate::workspace::Test;
 
 /// As under `cargo test` with a fixed seed.
@@ -69,9 +69,9 @@ pub struct Run {
 
 /// Whatever the function does, this gives a verdict.
 pub fn check(test: &Test, seed: u64, settings: &Settings) -> Run {
-    let launch = Launch { timeout: settings.timeout, ..Launch::default() };
-    let mut runner =
-        Runner { test, seed, settings, session: Session::new(test, launch), run: Run::default() };
+    let mut session = Session::new(test, Launch::with_timeout(settings.timeout));
+    session.unbuffered = true;
+    let mut runner = Runner { test, seed, settings, session, run: Run::default() };
     if let Err(failure) = runner.check() {
         runner.run.verdict = match failure {
             Failure::Hung(_) => Verdict::Hung,
@@ -165,22 +165,21 @@ impl Runner<'_> {
 
     /// Draws `count` groups. If one hangs or crashes, it is kept as the failing one.
     fn sample(&mut self, count: u64) -> Result<(), Failure> {
-        let (mut drawn, mut checked, mut samples) = (0, 0, Vec::new());
-        let request = Request { text: true, flush: true, ..Request::default() };
-        let outcome = self.session.draw_each(self.seed, count as usize, &request, |group| {
-            drawn += 1;
+        let (mut checked, mut samples) = (0, Vec::new());
+        let batch = Batch::Drawn { seed: self.seed, count: count as usize };
+        let outcome = self.session.stream(batch, &Request { text: true, ..Request::default() }, |group| {
             checked += u64::from(group.verdict != protocol::Verdict::Skipped);
             if group.verdict != protocol::Verdict::Skipped && samples.len() < MOST_SAMPLES as usize {
                 samples.push(group);
             }
         });
         self.run.samples = samples;
-        if outcome.is_err() && self.run.failing.is_none() {
-            self.run.checked = checked;
-            let inputs = self.session.draw(self.seed, drawn + 1, &Request { calls: Calls::None, ..request });
-            self.run.failing = inputs.ok().and_then(|mut groups| groups.pop());
-        }
-        outcome
+        outcome.map_err(|GroupFailure { failure, culprit }| {
+            if self.run.failing.is_none() {
+                (self.run.checked, self.run.failing) = (checked, culprit.map(|group| *group));
+            }
+            failure
+        })
     }
 
     fn record(&mut self, result: RunResult) {

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::evidence::shorten;
 use crate::protocol::Group;
+use crate::text::{compact, excerpt};
 use crate::value::Value;
 
 const MOST_SPREADS: usize = 12;
@@ -99,12 +99,12 @@ impl Column {
             self.numbers.iter().fold((f64::MAX, f64::MIN), |(low, high), &it| (it.min(low), it.max(high)));
         if self.names.is_empty() && low < high {
             let bars = bars(&bins(&self.numbers, low, high));
-            return Shape::Histogram { low: rounded(low), high: rounded(high), bars };
+            return Shape::Histogram { low: compact(low), high: compact(high), bars };
         }
         let total = (self.names.len() + self.numbers.len()) as f64;
-        let number = |&number: &f64| if low < high { "a finite number".to_owned() } else { rounded(number) };
+        let number = |&number: &f64| if low < high { "a finite number".to_owned() } else { compact(number) };
         let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        for name in self.names.iter().map(|name| shorten(name, 40)).chain(self.numbers.iter().map(number)) {
+        for name in self.names.iter().map(|name| excerpt(name, 40)).chain(self.numbers.iter().map(number)) {
             *counts.entry(name).or_default() += 1;
         }
         let mut counts: Vec<(String, usize)> = counts.into_iter().collect();
@@ -142,14 +142,6 @@ fn bars(counts: &[usize]) -> String {
         format!("M{left:.0} {HEIGHT}v-{height}h{:.0}v{height}", step - 1.5)
     };
     counts.iter().enumerate().filter(|(_, count)| **count > 0).map(bar).collect()
-}
-
-fn rounded(number: f64) -> String {
-    if number.fract() == 0.0 && number.abs() < 1e10 {
-        return format!("{}", number as i64);
-    }
-    let short = format!("{number:.3e}");
-    short.parse().ok().filter(|it: &f64| (1e-3..1e6).contains(&it.abs())).map_or(short, |it| it.to_string())
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use super::model::Operator;
 use super::mutate::Omission;
 use super::prepare::Prepared;
 use super::schemata::{Part, Unit, instrument};
+use crate::text;
 use crate::workspace::scratch::{Edits, Scratch};
 use crate::workspace::{Build, CompileError, ErrorSpan, Program};
 
@@ -153,7 +154,7 @@ fn drop_part(prepared: &mut Prepared, part: Part) {
         Part::Site(unit, site) => {
             let plan = &mut prepared.units[unit].plan;
             if let Some(change) = std::mem::take(&mut plan.sites[site].changes).first() {
-                let what = format!("`{}`", console::truncate_str(&change.original, 40, ".."));
+                let what = format!("`{}`", text::fit(&change.original, 40, ".."));
                 plan.omissions.push(Omission {
                     line: change.start.line,
                     what,

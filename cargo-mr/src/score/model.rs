@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
 
+use crate::text;
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -163,7 +164,7 @@ impl fmt::Display for Mutant {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.operator {
             Operator::DeleteStatement => {
-                write!(out, "delete `{}`", console::truncate_str(&self.original, 60, ".."))
+                write!(out, "delete `{}`", text::fit(&self.original, 60, ".."))
             }
             _ => write!(out, "`{}` -> `{}`", self.original, self.replacement),
         }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::model::Cause;
 use super::switch::{Arm, OUT_OF_STEPS, Switch, cause_of};
-use crate::driver::Session;
+use crate::driver::{Batch, Session};
 use crate::protocol::{Calls, Group, Request, Scope, Tape, Verdict};
 use crate::value::Value;
 use crate::workspace::Test;
@@ -159,12 +159,10 @@ impl<'a> Sample<'a> {
 
     /// Makes the source call of each tape. If one takes the process down, it is the last that is given.
     fn run(&self, session: &mut Session, tapes: &[Tape]) -> Result<Vec<Ran>> {
-        if let Ok(groups) = session.run(tapes, &self.request()) {
-            return Ok(groups.into_iter().map(ran).collect());
-        }
-        let (mut ends, one_by_one) = (Vec::new(), Request { flush: true, ..self.request() });
-        if let Err(failure) = session.run_each(tapes, &one_by_one, |group| ends.push(ran(group))) {
-            ends.push(cause_of(failure)?.map(|cause| (Vec::new(), End::Failed(cause))));
+        let (groups, outcome) = session.collect(Batch::Tapes(tapes), &self.request());
+        let mut ends: Vec<Ran> = groups.into_iter().map(ran).collect();
+        if let Err(error) = outcome {
+            ends.push(cause_of(error.failure)?.map(|cause| (Vec::new(), End::Failed(cause))));
         }
         Ok(ends)
     }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Arguments, Placement, SourceFile, Splice, splice};
+use crate::interrupt::OnInterrupt;
 use crate::ui;
-use crate::workspace::children::OnInterrupt;
 use crate::workspace::{Function, Workspace};
 
 /// An attribute to add.

@@ -1,91 +1,54 @@
-//! Child processes that never outlive the command, and work to undo on Ctrl-C.
+//! Child processes that never outlive the command.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::process::{self, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// What shells report for a command that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
-
-type Action = Box<dyn FnOnce() + Send>;
-
-static ACTIONS: Mutex<BTreeMap<u64, Action>> = Mutex::new(BTreeMap::new());
-static NEXT_KEY: AtomicU64 = AtomicU64::new(0);
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Makes Ctrl-C and SIGTERM run every [`OnInterrupt`] action, newest first, and then exit.
-pub fn end_all_on_interrupt() {
-    let installed = ctrlc::set_handler(|| {
-        // The lock is held until the exit, so no other thread can start a child meanwhile.
-        let mut actions = lock(&ACTIONS);
-        while let Some((_, action)) = actions.pop_last() {
-            action();
-        }
-        process::exit(INTERRUPTED);
-    });
-    if let Err(error) = installed {
-        crate::ui::warn(format_args!("cannot catch Ctrl-C: {error}"));
-    }
-}
-
-/// Never returns once an interrupt is being handled, so that its effects are not reported as results.
-pub(crate) fn wait_if_interrupted() {
-    drop(lock(&ACTIONS));
-}
-
-/// An action that runs if the command is interrupted while this value lives.
-pub struct OnInterrupt(u64);
-
-impl OnInterrupt {
-    /// Does `step`, and registers the action that it gives, with no interrupt between the two.
-    pub fn after<T, E, A: FnOnce() + Send + 'static>(
-        step: impl FnOnce() -> Result<(T, A), E>,
-    ) -> Result<(T, Self), E> {
-        let mut actions = lock(&ACTIONS);
-        let (value, action) = step()?;
-        let key = NEXT_KEY.fetch_add(1, Relaxed);
-        actions.insert(key, Box::new(action));
-        Ok((value, Self(key)))
-    }
-}
-
-impl Drop for OnInterrupt {
-    fn drop(&mut self) {
-        lock(&ACTIONS).remove(&self.0);
-    }
-}
+use crate::interrupt::{OnInterrupt, wait_if_interrupted};
+use crate::jobs::lock;
 
 /// A child process that is ended when this is dropped, and on an interrupt.
 pub struct Child {
     pub stdin: Option<ChildStdin>,
     pub stdout: Option<ChildStdout>,
     pub stderr: Option<ChildStderr>,
-    process: Arc<Mutex<process::Child>>,
+    running: Arc<Mutex<Running>>,
     _guard: OnInterrupt,
 }
 
+struct Running {
+    process: process::Child,
+    group: Option<ProcessGroup>,
+}
+
 impl Child {
+    /// Starts a child in the command's own process group, where it may use the terminal.
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        let (process, guard) = OnInterrupt::after(|| {
-            let process = Arc::new(Mutex::new(command.spawn()?));
-            let shared = Arc::clone(&process);
-            io::Result::Ok((process, move || end(&shared)))
+        Self::start(command, None)
+    }
+
+    /// Starts a child in a new process group, so that whatever it starts is ended with it.
+    pub fn spawn_in_own_group(command: &mut Command) -> io::Result<Self> {
+        let group = ProcessGroup::create_for(command);
+        Self::start(command, group)
+    }
+
+    fn start(command: &mut Command, group: Option<ProcessGroup>) -> io::Result<Self> {
+        let (running, guard) = OnInterrupt::after(|| {
+            let running = Arc::new(Mutex::new(Running { process: command.spawn()?, group }));
+            io::Result::Ok((Arc::clone(&running), move || lock(&running).end()))
         })?;
-        let mut inner = lock(&process);
-        let (stdin, stdout, stderr) = (inner.stdin.take(), inner.stdout.take(), inner.stderr.take());
-        drop(inner);
-        Ok(Self { stdin, stdout, stderr, process, _guard: guard })
+        let (stdin, stdout, stderr) = {
+            let process = &mut lock(&running).process;
+            (process.stdin.take(), process.stdout.take(), process.stderr.take())
+        };
+        Ok(Self { stdin, stdout, stderr, running, _guard: guard })
     }
 
     pub fn id(&self) -> u32 {
-        lock(&self.process).id()
+        lock(&self.running).process.id()
     }
 
     /// The exit status, or `None` if the child still runs after `limit`.
@@ -93,7 +56,7 @@ impl Child {
         // A blocking wait would hold the lock that the interrupt handler needs.
         let start = Instant::now();
         loop {
-            let status = lock(&self.process).try_wait()?;
+            let status = lock(&self.running).process.try_wait()?;
             if status.is_some() || start.elapsed() >= limit {
                 wait_if_interrupted();
                 return Ok(status);
@@ -105,13 +68,54 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        end(&self.process);
+        lock(&self.running).end();
     }
 }
 
-fn end(process: &Mutex<process::Child>) {
-    let mut process = lock(process);
-    // Both fail only if the child is gone already.
-    let _ = process.kill();
-    let _ = process.wait();
+impl Running {
+    fn end(&mut self) {
+        drop(self.group.take());
+        // Both fail only if the child is gone already.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// A process group, all of whose members are killed when this is dropped.
+///
+/// A signal that kills the command outright, such as SIGKILL to its own group, does not reach this one. So the
+/// leader is a shell that waits for its pipe from the command to close, and then kills the group. Until the
+/// leader is reaped, no other group can take its id.
+struct ProcessGroup {
+    leader: process::Child,
+}
+
+impl ProcessGroup {
+    /// Makes a group for `command` to start in. There is none on a system with no shell.
+    #[cfg(unix)]
+    fn create_for(command: &mut Command) -> Option<Self> {
+        use std::os::unix::process::CommandExt;
+        use std::process::Stdio;
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", "read _; kill -s KILL 0"]).env_clear().process_group(0);
+        let leader = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
+        command.process_group(leader.id() as i32);
+        Some(Self { leader })
+    }
+
+    #[cfg(not(unix))]
+    fn create_for(_: &mut Command) -> Option<Self> {
+        None
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
+        }
+        let _ = self.leader.wait();
+    }
 }

@@ -1,4 +1,4 @@
-//! What all subcommands share: errors, and the scratch copy.
+//! What all subcommands share: errors, the scratch copy, and ending what they start.
 
 use std::path::Path;
 
@@ -48,4 +48,47 @@ fn the_scratch_copy_builds_apart_from_the_original() {
 
     assert!(scratch.build(&Edits::from([(outer.root.join("src/lib.rs"), String::new())]), &[]).is_err());
     assert_eq!(fixture.read("src/lib.rs"), library);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_test_program_and_its_children_end_however_the_command_does() {
+    use std::process::Stdio;
+    use std::time::Duration;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let library = r#"
+        #[mr_runtime::metamorphic(domain(x = 7..=7), dmo = "Neg(y)", rel = "eq(f)")]
+        pub fn stuck(x: u8, y: i32) -> u8 {
+            let mut child = std::process::Command::new("sleep").arg("600").spawn().unwrap();
+            std::fs::write("pids.new", format!("{} {}", std::process::id(), child.id())).unwrap();
+            std::fs::rename("pids.new", "pids").unwrap();
+            child.wait().unwrap();
+            x
+        }"#;
+    let fixture = Fixture::new("driver_children", library);
+    let wait_until = |what: &str, holds: &dyn Fn() -> bool| {
+        let mut polls = (0..12_000).inspect(|_| std::thread::sleep(Duration::from_millis(10)));
+        assert!(polls.any(|_| holds()), "{what}");
+    };
+    let expect_all_ended = || {
+        for pid in fixture.read("pids").split(' ') {
+            let state = || std::fs::read_to_string(format!("/proc/{pid}/stat"));
+            wait_until("a process lives on", &|| !state().is_ok_and(|state| !state.contains(") Z ")));
+        }
+        std::fs::remove_file(fixture.root.join("pids")).unwrap();
+    };
+
+    fixture.mr(&["regions", "--samples=1", "--timeout-ms=2000"]).expect(2).complains("at x = 7, y = ");
+    expect_all_ended();
+
+    for (signal, status) in [(Signal::INT, Some(130)), (Signal::TERM, Some(130)), (Signal::KILL, None)] {
+        let mut command = fixture.mr_command();
+        let mut child = command.args(["report", "--timeout=600"]).stderr(Stdio::null()).spawn().unwrap();
+        wait_until("the function was not called", &|| fixture.root.join("pids").exists());
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        assert_eq!(child.wait().unwrap().code(), status);
+        expect_all_ended();
+    }
 }

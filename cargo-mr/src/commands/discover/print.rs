@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Fate;
 use crate::discover::{Discovery, Judged, Miss};
 use crate::protocol::CallRole;
-use crate::{say, ui};
+use crate::{say, text, ui};
 
 /// One fault spoils many relations, so a few near misses say enough.
 const NEAR_MISSES_SHOWN: usize = 3;
@@ -21,11 +21,6 @@ pub fn statement(candidate: &Candidate) -> String {
     let settings = settings.into_iter().filter_map(|(key, text)| Some(format!(", {key} {}", text.as_ref()?)));
     format!("{} => {}{}", candidate.dmo, candidate.rel, settings.collect::<String>())
         .replace("core::f64::consts::", "")
-}
-
-/// Rounded down, so that only full support reads as 100%.
-fn percent(share: f64) -> String {
-    format!("{}%", (share * 1e4).floor() / 1e2)
 }
 
 pub fn function(discovery: &Discovery, fates: &[Fate], all: bool) {
@@ -46,9 +41,7 @@ pub fn function(discovery: &Discovery, fates: &[Fate], all: bool) {
             };
             [format!("100% of {evidence}"), candidate.complexity.to_string(), statement(candidate) + &known]
         });
-        ui::columns(&[heading].into_iter().chain(rows).collect::<Vec<_>>())
-            .iter()
-            .for_each(|row| say!("  {row}"));
+        ui::table("  ", [heading].into_iter().chain(rows));
     } else if discovery.problem.is_none() {
         say!("  no relation found");
     }
@@ -58,7 +51,7 @@ pub fn function(discovery: &Discovery, fates: &[Fate], all: bool) {
         say!("\n  {}: {}", style("near miss").yellow().bold(), statement(candidate));
         say!(
             "    held in {} of {} groups; the simplest counterexample:",
-            percent(evidence.support()),
+            text::fine_percent_down(evidence.support()),
             evidence.groups
         );
         for (role, call) in &evidence.calls {
@@ -76,15 +69,19 @@ pub fn summary(discoveries: &[Discovery], fates: &[Vec<Fate>], writes: bool) {
     let (new, present) = (count(Fate::New), count(Fate::Present));
     let near_misses: usize = discoveries.iter().map(|it| it.near_misses.len()).sum();
     let problems = discoveries.iter().filter(|it| it.problem.is_some()).count();
-    let mut line =
-        format!("{} in {}", ui::count(new + present, "relation"), ui::count(discoveries.len(), "function"));
-    let missed = if near_misses == 1 { "near miss" } else { "near misses" };
-    for (number, words) in
-        [(present, "in the source already"), (near_misses, missed), (problems, "not searched")]
-    {
-        if number > 0 {
-            line += &format!(", {number} {words}");
-        }
+    let mut line = format!(
+        "{} in {}",
+        text::count(new + present, "relation"),
+        text::count(discoveries.len(), "function")
+    );
+    if present > 0 {
+        line += &format!(", {present} in the source already");
+    }
+    if near_misses > 0 {
+        line += &format!(", {}", text::count(near_misses, "near miss"));
+    }
+    if problems > 0 {
+        line += &format!(", {problems} not searched");
     }
     say!("{line}");
     if near_misses > 0 {
@@ -108,7 +105,7 @@ pub fn written(discoveries: &[Discovery], fates: &[Vec<Fate>]) {
         if let count @ 1.. = fates.iter().filter(|fate| **fate == Fate::Written).count() {
             say!(
                 "Wrote {} on `{}` in {}.",
-                ui::count(count, "attribute"),
+                text::count(count, "attribute"),
                 function.name,
                 function.path.display()
             );

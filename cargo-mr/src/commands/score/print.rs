@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use console::style;
 
 use crate::score::{FunctionScore, Mutant, Outcome, Scores, Status, Tally, TestScore};
-use crate::{say, ui};
+use crate::{say, text, ui};
 
 pub fn scores(scores: &Scores, show_equivalent: bool) {
     let outcomes = || scores.functions.iter().flat_map(|function| &function.outcomes);
@@ -38,9 +38,8 @@ pub fn scores(scores: &Scores, show_equivalent: bool) {
     }
 }
 
-/// Rounded down, so that only a perfect score reads 100%.
 pub fn percent(share: f64) -> String {
-    format!("{:.1}%", (share * 1000.0 + 1e-9).floor() / 10.0)
+    format!("{:.1}", text::percent_down(share))
 }
 
 fn figures(tally: &Tally) -> String {
@@ -75,9 +74,7 @@ fn summary(function: &FunctionScore) {
     };
     let head = table_row("relation", ["killed", "alone", "score", "coverage"])
         .map(|cell| style(cell).dim().to_string());
-    for line in ui::columns(&[head].into_iter().chain(function.tests().map(row)).collect::<Vec<_>>()) {
-        say!("  {line}");
-    }
+    ui::table("  ", [head].into_iter().chain(function.tests().map(row)));
     if !function.special_values.is_empty() {
         say!("  without known outputs: {}", percent(function.relation_score));
     }
@@ -118,12 +115,12 @@ fn survivors(function: &FunctionScore, killed: &HashSet<usize>) {
         say!("  {label}  {}", change(&outcome.mutant));
         if let Some(difference) = &outcome.difference {
             let [mutant, original] =
-                [&difference.mutant, &difference.original].map(|it| console::truncate_str(it, 100, ".."));
+                [&difference.mutant, &difference.original].map(|it| text::fit(it, 100, ".."));
             say!("             {}  gives {mutant}, not {original}", style(&difference.example).cyan());
         }
     }
     if !elsewhere.is_empty() {
-        say!("  killed only by the tests of other functions: {}", ui::count(elsewhere.len(), "mutant"));
+        say!("  killed only by the tests of other functions: {}", text::count(elsewhere.len(), "mutant"));
     }
 }
 
