@@ -48,6 +48,7 @@ pub struct Axis {
     pub options: Vec<String>,
 }
 
+/// What kind of values an axis has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AxisKind {

@@ -1,7 +1,6 @@
 //! The table of data mutation operators. The macro, discovery and MRDL take all they know of one from here.
 
-use proc_macro2::{Span, TokenStream};
-use quote::quote_spanned;
+use proc_macro2::{Punct, Spacing, Span, TokenStream, TokenTree};
 use syn::BinOp;
 
 use crate::errors::nearest;
@@ -98,6 +97,17 @@ pub enum Arithmetic {
     Rem,
 }
 
+impl Action {
+    /// The name of the operator that does this.
+    ///
+    /// # Panics
+    ///
+    /// If the table has none.
+    pub fn name(self) -> &'static str {
+        Operator::doing(self).expect("the table has such an operator").name
+    }
+}
+
 impl Operator {
     const fn new(
         name: &'static str,
@@ -176,6 +186,11 @@ impl Chain {
         (steps.len() <= Self::MAX_STEPS).then_some(Self(steps))
     }
 
+    /// Each step of the table, by itself.
+    pub fn singles() -> impl Iterator<Item = Self> {
+        OPERATORS.iter().filter(|operator| operator.as_step().is_some()).map(|operator| Self(vec![operator]))
+    }
+
     /// The chain of these steps, if the table has each of them.
     pub fn of(steps: impl IntoIterator<Item = Step>) -> Option<Self> {
         steps.into_iter().map(|step| Operator::doing(Action::Step(step))).collect::<Option<_>>().map(Self)
@@ -249,14 +264,21 @@ impl Arithmetic {
     }
 
     /// Rust's own operator.
-    pub fn token(self, span: Span) -> TokenStream {
+    pub fn sign(self) -> char {
         match self {
-            Self::Add => quote_spanned!(span=> +),
-            Self::Sub => quote_spanned!(span=> -),
-            Self::Mul => quote_spanned!(span=> *),
-            Self::Div => quote_spanned!(span=> /),
-            Self::Rem => quote_spanned!(span=> %),
+            Self::Add => '+',
+            Self::Sub => '-',
+            Self::Mul => '*',
+            Self::Div => '/',
+            Self::Rem => '%',
         }
+    }
+
+    /// Its sign, as a token.
+    pub fn token(self, span: Span) -> TokenStream {
+        let mut sign = Punct::new(self.sign(), Spacing::Alone);
+        sign.set_span(span);
+        TokenTree::from(sign).into()
     }
 
     // Discovery calls this in its innermost loop.

@@ -84,6 +84,18 @@ impl Comparison {
         }
     }
 
+    /// Compares exactly.
+    pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
+        match self {
+            Self::Eq => left == right,
+            Self::Ne => left != right,
+            Self::Lt => left < right,
+            Self::Le => left <= right,
+            Self::Gt => left > right,
+            Self::Ge => left >= right,
+        }
+    }
+
     /// Whether it needs an order, and not only equality.
     pub fn is_order(self) -> bool {
         !matches!(self, Self::Eq | Self::Ne)

@@ -97,7 +97,7 @@ impl Sampling {
             Outcome::Skipped => self.skipped.entry(group.cause).or_default(),
         };
         *count += 1;
-        if index < REVISITED || (outcome != Outcome::Skipped && *count <= Survey::MOST_PROBED) {
+        if index < REVISITED || (outcome != Outcome::Skipped && *count <= Survey::MAX_PROBED) {
             self.tapes.insert(index, group.tape);
         }
     }

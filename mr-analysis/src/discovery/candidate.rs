@@ -5,7 +5,7 @@ use std::collections::HashSet;
 /// A relation that held on the search's groups, or nearly. It has yet to be verified.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
-    /// For the test. It is unique only after [`rank`].
+    /// The name of its test. It is unique only after [`rank`].
     pub name: String,
     pub dmo: String,
     pub rel: String,
@@ -19,6 +19,7 @@ pub struct Candidate {
     pub engine: Engine,
     /// A weaker or less readable form, for when this one fails.
     pub fallback: Option<Box<Candidate>>,
+    /// Whether its operator is a chain of several steps.
     pub(super) composite: bool,
     /// The part of the output that it is about, or nothing for the whole.
     pub(super) access: String,
@@ -26,17 +27,22 @@ pub struct Candidate {
     pub(super) invariant: bool,
 }
 
+/// What kind of claim a relation makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
+    /// An equality that gives the follow-up's output.
     Equality,
     /// An equality that is not solved for the follow-up's output.
     Implicit,
     Inequality,
 }
 
+/// The method that found a relation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
+    /// Least squares on fixed forms.
     Templates,
+    /// Gene expression programming.
     Gep,
 }
 
@@ -95,7 +101,7 @@ impl AsMut<Candidate> for Candidate {
 }
 
 /// `Inc_Double(self.width) eq` becomes `inc_double_self_width_eq`.
-pub(super) fn snake_case(words: &str) -> String {
+pub(super) fn test_name(words: &str) -> String {
     let parts = words.split(|it: char| !it.is_ascii_alphanumeric()).filter(|part| !part.is_empty());
     let name = parts.take(12).collect::<Vec<_>>().join("_").to_ascii_lowercase();
     if name.starts_with(|first: char| first.is_ascii_alphabetic()) { name } else { format!("mr_{name}") }

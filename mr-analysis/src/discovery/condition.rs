@@ -1,8 +1,9 @@
 //! Conditions on an input, as `when` and `valid` state them.
 
+use mr_syntax::formula::number_text;
+use mr_syntax::relation::Comparison;
+
 use super::constant::Constant;
-use super::expr::number_text;
-use super::rule::Comparison;
 use super::subject::{Case, Datum, Input, Precision, Slot, SlotKind};
 
 /// A number made from the slots of these indices.
@@ -14,15 +15,17 @@ pub(super) enum Feature {
     Product(usize, usize),
 }
 
+/// One test of an input. A region is the inputs that pass several.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Condition {
+    /// Such as `a - b < 10`.
     Bound(Feature, Comparison, Constant),
     /// Whether each case of the slot is allowed.
     Among(usize, Vec<bool>),
 }
 
 impl Feature {
-    /// Pairs are left out where there would be too many to tell the right one.
+    /// Each number, and each pair of them. With more than five numbers, a pair would too often fit by chance.
     pub fn all(slots: &[Slot]) -> Vec<Feature> {
         let indices =
             |wanted: fn(&Slot) -> bool| (0..slots.len()).filter(move |&index| wanted(&slots[index]));
@@ -120,7 +123,7 @@ impl Condition {
 
 fn among(slot: &Slot, allowed: &[bool]) -> String {
     let (path, SlotKind::Category(cases)) = (&slot.path, &slot.kind) else {
-        unreachable!("only it has cases")
+        unreachable!("only a category has cases")
     };
     let having = |wanted: bool| cases.iter().zip(allowed).filter(move |it| *it.1 == wanted).map(|it| it.0);
     let negated = having(false).count() < having(true).count();
@@ -146,24 +149,22 @@ pub(super) fn all_hold(conditions: &[Condition], slots: &[Slot], input: &Input) 
 
 /// Joins the conditions in the order of their slots. `None` if there are none.
 pub(super) fn conjunction(conditions: &[Condition], slots: &[Slot]) -> Option<String> {
-    use Comparison::{AtLeast, AtMost, Equal, Less};
+    use Comparison::{Eq, Ge, Le, Lt};
     let mut sorted: Vec<Condition> = Vec::new();
     for condition in conditions {
         match condition {
-            Condition::Bound(feature, side @ (AtLeast | AtMost), bound) => {
-                let other = if *side == AtLeast { AtMost } else { AtLeast };
+            Condition::Bound(feature, side @ (Ge | Le), bound) => {
+                let other = side.mirrored();
                 let is_opposite = |it: &Condition| matches!(it, Condition::Bound(a, b, c) if a == feature && *b == other && c.value() == bound.value());
                 match sorted.iter_mut().find(|it| is_opposite(it)) {
-                    Some(opposite) => *opposite = Condition::Bound(*feature, Equal, bound.clone()),
+                    Some(opposite) => *opposite = Condition::Bound(*feature, Eq, bound.clone()),
                     None => sorted.push(condition.clone()),
                 }
             }
             _ => sorted.push(condition.clone()),
         }
     }
-    sorted.sort_by_key(|it| {
-        (it.slots().len(), it.slots(), matches!(it, Condition::Bound(_, Less | AtMost, _)))
-    });
+    sorted.sort_by_key(|it| (it.slots().len(), it.slots(), matches!(it, Condition::Bound(_, Lt | Le, _))));
     let texts: Vec<String> = sorted.iter().map(|condition| condition.text(slots)).collect();
     (!texts.is_empty()).then(|| texts.join(" && "))
 }

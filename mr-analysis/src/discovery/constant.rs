@@ -3,75 +3,49 @@
 //! Each way to write a number has a cost, roughly its count of digits. A constant is believed only if it
 //! costs clearly fewer digits than were measured, so that a chance match is rare.
 
-use std::f64::consts;
-use std::str::FromStr;
-use std::sync::Arc;
+use mr_syntax::formula::{Formula, Symbol, standard_value};
+use mr_syntax::names::is_name_character;
+use mr_syntax::operator::Arithmetic;
 
-use super::expr::{Arithmetic, Expr};
-
-/// A named constant, as it is written in an attribute.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Symbol {
-    pub(super) text: Arc<str>,
-    pub(super) value: f64,
-}
-
-const STANDARD: [(&str, f64); 9] = [
-    ("PI", consts::PI),
-    ("LN_2", consts::LN_2),
-    ("LOG10_2", consts::LOG10_2),
-    ("SQRT_2", consts::SQRT_2),
-    ("E", consts::E),
-    ("LN_10", consts::LN_10),
-    ("LOG2_10", consts::LOG2_10),
-    ("LOG2_E", consts::LOG2_E),
-    ("LOG10_E", consts::LOG10_E),
-];
+/// The standard constants that every search tries. Of two that cost the same, the earlier is chosen.
+const STANDARD: [&str; 9] = ["PI", "LN_2", "LOG10_2", "SQRT_2", "E", "LN_10", "LOG2_10", "LOG2_E", "LOG10_E"];
 
 /// Relative errors to assume, tightest first, each with the most that a constant may then cost.
-const TRUST: [(f64, f64); 4] = [(1e-12, 9.0), (1e-9, 6.0), (2e-6, 4.0), (1e-4, 2.0)];
+const COST_LIMITS: [(f64, f64); 4] = [(1e-12, 9.0), (1e-9, 6.0), (2e-6, 4.0), (1e-4, 2.0)];
 
-impl Symbol {
-    fn standard((name, value): (&str, f64)) -> Self {
-        Self { text: format!("core::f64::consts::{name}").into(), value }
-    }
-
-    fn literal(value: f64) -> Self {
-        Self { text: format!("{value:?}").into(), value }
-    }
+fn standard_symbol(name: &str) -> Symbol {
+    Symbol::new(
+        format!("core::f64::consts::{name}"),
+        standard_value(name).expect("it is a standard constant"),
+    )
 }
 
-/// Reads `PI`, `9.81` or `GRAVITY=9.81`.
-impl FromStr for Symbol {
-    type Err = String;
-    fn from_str(text: &str) -> Result<Self, String> {
-        let number = |text: &str| text.trim().parse().ok().filter(|it: &f64| it.is_finite() && *it != 0.0);
-        let is_path = |name: &str| {
-            let is_word = |word: &str| {
-                word.starts_with(|first: char| !first.is_numeric())
-                    && word.chars().all(|it| it.is_alphanumeric() || it == '_')
-            };
-            name.split("::").all(is_word)
-        };
-        let symbol = match text.split_once('=') {
-            Some((name, value)) => number(value)
-                .filter(|_| is_path(name.trim()))
-                .map(|value| Self { text: name.trim().into(), value }),
-            None => {
-                let standard = STANDARD.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
-                standard.map(Self::standard).or(number(text).map(|value| Self::literal(value.abs())))
-            }
-        };
-        symbol.ok_or_else(|| {
-            let names = STANDARD.map(|(name, _)| name).join(", ");
-            format!(
-                "a constant is a number other than 0, NAME=number for a `const` of yours, or one of {names}"
-            )
-        })
-    }
+fn literal_symbol(value: f64) -> Symbol {
+    Symbol::new(format!("{:?}", value.abs()), value.abs())
 }
 
-/// `times * symbol / over`
+/// Reads a constant that the user gives: `PI`, `9.81` or `GRAVITY=9.81`.
+pub fn parse_symbol(text: &str) -> Result<Symbol, String> {
+    let number = |text: &str| text.trim().parse().ok().filter(|it: &f64| it.is_finite() && *it != 0.0);
+    let is_word = |word: &str| {
+        word.starts_with(|first: char| !first.is_numeric()) && word.chars().all(is_name_character)
+    };
+    let symbol = match text.split_once('=') {
+        Some((name, value)) => number(value)
+            .filter(|_| name.trim().split("::").all(is_word))
+            .map(|value| Symbol::new(name.trim(), value)),
+        None => {
+            let standard = STANDARD.into_iter().find(|name| name.eq_ignore_ascii_case(text.trim()));
+            standard.map(standard_symbol).or(number(text).map(literal_symbol))
+        }
+    };
+    symbol.ok_or_else(|| {
+        let names = STANDARD.join(", ");
+        format!("a constant is a number other than 0, NAME=number for a `const` of yours, or one of {names}")
+    })
+}
+
+/// An exact number, in the form `times * symbol / over`.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Constant {
     times: f64,
@@ -79,6 +53,7 @@ pub(super) struct Constant {
     symbol: Option<Symbol>,
     /// Whether the symbol divides instead.
     reciprocal: bool,
+    /// Roughly its count of digits.
     pub cost: f64,
 }
 
@@ -90,8 +65,8 @@ impl Constant {
     pub fn value(&self) -> f64 {
         match &self.symbol {
             None => self.times / self.over,
-            Some(symbol) if self.reciprocal => self.times / (self.over * symbol.value),
-            Some(symbol) => self.times * symbol.value / self.over,
+            Some(symbol) if self.reciprocal => self.times / (self.over * symbol.value()),
+            Some(symbol) => self.times * symbol.value() / self.over,
         }
     }
 
@@ -114,14 +89,14 @@ impl Constant {
     }
 
     /// `factor` times this constant, without the constant's minus.
-    pub fn magnitude_times(&self, factor: Expr) -> Expr {
-        let symbol = self.symbol.clone().map_or(Expr::ONE, Expr::Symbol);
-        let (above, below) = if self.reciprocal { (Expr::ONE, symbol) } else { (symbol, Expr::ONE) };
+    pub fn magnitude_times(&self, factor: Formula) -> Formula {
+        let symbol = self.symbol.clone().map_or(Formula::ONE, Formula::Symbol);
+        let (above, below) = if self.reciprocal { (Formula::ONE, symbol) } else { (symbol, Formula::ONE) };
         let (factor, below) = match factor {
-            Expr::Binary(Arithmetic::Divide, factor, divisor) => (*factor, below * *divisor),
+            Formula::Binary(factor, Arithmetic::Div, divisor) => (*factor, below * *divisor),
             factor => (factor, below),
         };
-        Expr::Number(self.times.abs()) * above * factor / (Expr::Number(self.over) * below)
+        Formula::magnitude(self.times) * above * factor / (Formula::magnitude(self.over) * below)
     }
 
     pub fn text(&self) -> String {
@@ -129,7 +104,7 @@ impl Constant {
         match self.symbol {
             // A precondition refuses an integer over an integer.
             None if self.over != 1.0 => format!("{:?}/{}", self.times, self.over),
-            _ => format!("{sign}{}", self.magnitude_times(Expr::ONE).text(&[])),
+            _ => format!("{sign}{}", self.magnitude_times(Formula::ONE).readable(&[])),
         }
     }
 }
@@ -146,21 +121,21 @@ pub(super) struct Constants {
 impl Constants {
     pub fn new(given: &[Symbol], literals: &[f64]) -> Self {
         let mut symbols: Vec<_> = given.iter().map(|symbol| (symbol.clone(), 0.5)).collect();
-        symbols.extend(STANDARD.map(|it| (Symbol::standard(it), if it.0 == "PI" { 1.0 } else { 1.5 })));
+        symbols.extend(STANDARD.map(|it| (standard_symbol(it), if it == "PI" { 1.0 } else { 1.5 })));
         for base in [3.0, 5.0_f64] {
             for name in ["ln", "log10", "log2", "sqrt"] {
-                let call = Expr::Call(name.parse().expect("it is listed"), vec![Expr::Number(base)]);
-                symbols.push((Symbol { text: call.text(&[]).into(), value: call.value(&[]) }, 2.5));
+                let call = Formula::Call(name.parse().expect("it is listed"), vec![Formula::magnitude(base)]);
+                symbols.push((Symbol::new(call.readable(&[]), call.value(&[])), 2.5));
             }
         }
         let long = literals.iter().filter(|it| digits(**it) > 4.0).take(16);
-        symbols.extend(long.map(|literal| (Symbol::literal(literal.abs()), 3.0)));
+        symbols.extend(long.map(|literal| (literal_symbol(*literal), 3.0)));
         Self { symbols, literals: literals.to_vec() }
     }
 
     /// The constant that a measurement of unknown accuracy stands for, if any is believable.
     pub fn snap(&self, value: f64) -> Option<Constant> {
-        TRUST.into_iter().find_map(|(error, most)| {
+        COST_LIMITS.into_iter().find_map(|(error, most)| {
             self.simplest(value, error * value.abs()).filter(|constant| constant.cost <= most)
         })
     }
@@ -179,7 +154,7 @@ impl Constants {
         // `11.75` reads better than `47/4`.
         fraction(value, error).into_iter().filter(|it| 1000.0 % it.over != 0.0).for_each(&mut consider);
         for (symbol, cost) in &self.symbols {
-            for (reciprocal, unit) in [(false, symbol.value), (true, symbol.value.recip())] {
+            for (reciprocal, unit) in [(false, symbol.value()), (true, symbol.value().recip())] {
                 let (value, error) = (value / unit, (error / unit).abs());
                 // `PI/2` reads better than `0.5*PI`.
                 let part = fraction(value, error).map(|it| Constant { cost: it.cost - 0.9, ..it });
@@ -234,6 +209,8 @@ fn fraction(value: f64, error: f64) -> Option<Constant> {
 
 #[cfg(test)]
 mod tests {
+    use std::f64::consts;
+
     use rand::rngs::SmallRng;
     use rand::{RngExt, SeedableRng};
 
@@ -241,7 +218,7 @@ mod tests {
 
     #[test]
     fn measured_values_become_exact() {
-        let constants = Constants::new(&["G=9.80665".parse().unwrap()], &[0.453_592_37]);
+        let constants = Constants::new(&[parse_symbol("G=9.80665").unwrap()], &[0.453_592_37]);
         for (value, text) in [
             (-4.0, "-4"),
             (0.5, "0.5"),
@@ -281,7 +258,7 @@ mod tests {
     #[test]
     fn a_bad_constant_is_refused() {
         for text in ["", "0", "nan", "pie", "=1", "1x=2", "a b=2", "G=", "G=inf"] {
-            assert!(text.parse::<Symbol>().is_err(), "{text}");
+            assert!(parse_symbol(text).is_err(), "{text}");
         }
     }
 }

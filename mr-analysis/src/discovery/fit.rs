@@ -3,15 +3,17 @@
 //! Terms are taken simplest first, and the first that earlier ones explain gives the equation. So a multiple
 //! or a square of a simpler equation is never found.
 
+use mr_syntax::formula::Formula;
+use mr_syntax::relation::Comparison;
+
 use super::constant::{Constant, Constants, shortest_decimal};
-use super::expr::Expr;
 use super::linear::{Basis, dot, typical};
-use super::rule::{Comparison, FOLLOW_UP, Rule, SOURCE, Tolerance};
+use super::rule::{FOLLOW_UP, Rule, SOURCE, Tolerance};
 use super::subject::Precision;
 
 /// An equation must hold on this many more rows than it had terms to choose from.
 const SPARE_ROWS: usize = 4;
-const MOST_TERMS: usize = 12;
+const MAX_TERMS: usize = 12;
 
 /// Finite rows to fit, with variables numbered as in a [`Rule`].
 #[derive(Clone)]
@@ -43,8 +45,8 @@ impl Table<'_> {
         (SOURCE..self.outputs).contains(&index)
     }
 
-    /// A few rows may fail by rounding that only the attribute can excuse.
-    pub fn bears_out(&self, rule: &Rule) -> bool {
+    /// Whether the rule holds on nearly all rows. A few may fail by rounding that the attribute would excuse.
+    pub fn satisfies(&self, rule: &Rule) -> bool {
         let failures = self.rows.iter().filter(|row| !rule.holds(row, self.tolerance)).count();
         failures <= self.rows.len() / 16
     }
@@ -54,12 +56,12 @@ impl Table<'_> {
 #[derive(Clone, Debug)]
 pub(super) struct Term {
     pub power: usize,
-    pub factor: Expr,
+    pub factor: Formula,
 }
 
 impl Term {
-    fn expr(&self) -> Expr {
-        (0..self.power).fold(self.factor.clone(), |product, _| product * Expr::Variable(FOLLOW_UP))
+    fn formula(&self) -> Formula {
+        (0..self.power).fold(self.factor.clone(), |product, _| product * Formula::Variable(FOLLOW_UP))
     }
 }
 
@@ -78,11 +80,11 @@ impl Equation {
             terms.map(move |(constant, term)| (constant.scaled(sign, 1.0), term.factor.clone()))
         };
         let mut above: Vec<_> = side(0, -1.0).collect();
-        above.sort_by_key(|(_, factor)| *factor == Expr::ONE);
+        above.sort_by_key(|(_, factor)| *factor == Formula::ONE);
         let below: Vec<_> = side(1, 1.0).collect();
         let right = match &below[..] {
             // `f + f/x` reads better than `(f*x + f)/x`.
-            [(_, divisor)] if *divisor != Expr::ONE => {
+            [(_, divisor)] if *divisor != Formula::ONE => {
                 let mut terms: Vec<_> =
                     above.into_iter().map(|(constant, factor)| (constant, factor.over(divisor))).collect();
                 terms.reverse();
@@ -90,16 +92,16 @@ impl Equation {
             }
             _ => sum(above) / sum(below),
         };
-        Some(Rule { right, ..Rule::plain(Comparison::Equal) })
+        Some(Rule { right, ..Rule::plain(Comparison::Eq) })
     }
 
     /// The equation with no division, and no minus.
     pub fn implicit(&self) -> Rule {
         let side = |negative: bool| {
             let terms = self.0.iter().filter(|(constant, _)| constant.is_negative() == negative);
-            terms.fold(Expr::Number(0.0), |sum, (constant, term)| sum + constant.magnitude_times(term.expr()))
+            terms.fold(Formula::ZERO, |sum, (constant, term)| sum + constant.magnitude_times(term.formula()))
         };
-        Rule { left: side(false), right: side(true), ..Rule::plain(Comparison::Equal) }
+        Rule { left: side(false), right: side(true), ..Rule::plain(Comparison::Eq) }
     }
 
     /// The derivative by the follow-up's output. Of a quadratic, its sign tells which root a row lies on.
@@ -114,7 +116,7 @@ impl Equation {
     }
 
     pub fn divides(&self) -> bool {
-        self.0.iter().any(|(_, term)| term.power > 0 && term.factor != Expr::ONE)
+        self.0.iter().any(|(_, term)| term.power > 0 && term.factor != Formula::ONE)
     }
 
     /// Its most readable form.
@@ -129,11 +131,11 @@ pub(super) fn is_round(size: f64) -> bool {
 }
 
 /// Starts with a positive term, if there is one.
-fn sum(mut terms: Vec<(Constant, Expr)>) -> Expr {
+fn sum(mut terms: Vec<(Constant, Formula)>) -> Formula {
     if let Some(first) = terms.iter().position(|(constant, _)| !constant.is_negative()) {
         terms[..=first].rotate_right(1);
     }
-    terms.into_iter().fold(Expr::Number(0.0), |sum, (constant, factor)| {
+    terms.into_iter().fold(Formula::ZERO, |sum, (constant, factor)| {
         let term = constant.magnitude_times(factor);
         if constant.is_negative() { sum - term } else { sum + term }
     })
@@ -161,12 +163,13 @@ pub(super) fn equation(table: &Table, terms: &[Term]) -> Option<Equation> {
             identities.push(weights);
         } else {
             let equation = fit.exact(&fit.simplest_form(weights, &identities))?;
-            return table.bears_out(&equation.implicit()).then_some(equation);
+            return table.satisfies(&equation.implicit()).then_some(equation);
         }
     }
     None
 }
 
+/// The terms of one attempt, as the columns of a least-squares problem.
 struct Fit<'a> {
     table: &'a Table<'a>,
     terms: &'a [Term],
@@ -222,7 +225,7 @@ impl<'a> Fit<'a> {
         [1e-2, 1e-4, 1e-6, 1e-8, 1e-10].into_iter().find_map(|least| {
             let kept = others.iter().zip(weights).filter(|(_, weight)| weight.abs() > least);
             let kept: Vec<usize> = kept.map(|(other, _)| *other).collect();
-            (kept.len() < 2 * MOST_TERMS).then(|| self.solve(target, &kept))?
+            (kept.len() < 2 * MAX_TERMS).then(|| self.solve(target, &kept))?
         })
     }
 
@@ -238,7 +241,7 @@ impl<'a> Fit<'a> {
 
     /// Adds multiples of the identities, for as long as that makes the equation simpler.
     fn simplest_form(&self, mut weights: Vec<f64>, identities: &[Vec<f64>]) -> Vec<f64> {
-        let is_source = |term: &Term| term.power == 0 && term.factor == Expr::Variable(SOURCE);
+        let is_source = |term: &Term| term.power == 0 && term.factor == Formula::Variable(SOURCE);
         let source = self.terms.iter().position(is_source);
         loop {
             let pivot = self.pivot(&weights);
@@ -247,11 +250,11 @@ impl<'a> Fit<'a> {
                 let shared = (0..weights.len()).filter(|&index| identity[index] * weights[index] != 0.0);
                 let cancelling = shared.map(|index| -weights[index] / identity[index]);
                 // The multiple that gives `f2 == f + ..`.
-                let stepping = source.filter(|&index| identity[index] != 0.0).map(|index| {
+                let isolating_source = source.filter(|&index| identity[index] != 0.0).map(|index| {
                     (-weights[pivot] * self.lengths[index] / self.lengths[pivot] - weights[index])
                         / identity[index]
                 });
-                forms.extend(stepping.into_iter().chain(cancelling).map(|times| {
+                forms.extend(isolating_source.into_iter().chain(cancelling).map(|times| {
                     let add = |(weight, part): (&f64, &f64)| match weight + times * part {
                         sum if sum.abs() <= 1e3 * self.table.noise() * weight.abs() => 0.0,
                         sum => sum,
@@ -270,18 +273,17 @@ impl<'a> Fit<'a> {
     fn cost(&self, weights: &[f64]) -> f64 {
         let pivot = self.pivot(weights);
         let used = || (0..weights.len()).filter(|&index| weights[index] != 0.0);
-        let is_output = |variable| self.table.is_other_output(variable);
+        let is_output = |variable: &usize| self.table.is_other_output(*variable);
         let term_cost = |index: usize| {
             let (factor, size) = (&self.terms[index].factor, self.coefficient(weights, index, pivot).abs());
             let digits = shortest_decimal(size, 1e-5 * size).cost;
             let coefficient = if (size - 1.0).abs() < 1e-5 { 0.0 } else { 0.2 * digits };
-            let input = if factor.mentions(&|variable| !is_output(variable)) { 0.3 } else { 0.0 };
+            let input = if factor.mentions(|variable| !is_output(variable)) { 0.3 } else { 0.0 };
             // Where `f` takes few values, any multiple of it can stand in for a constant.
-
-            let is_odd = *factor == Expr::Variable(SOURCE) && !is_round(size);
-            1.0 + factor.operations() as f64 + coefficient + input + if is_odd { 3.0 } else { 0.0 }
+            let has_odd_factor = *factor == Formula::Variable(SOURCE) && !is_round(size);
+            1.0 + factor.operations() as f64 + coefficient + input + if has_odd_factor { 3.0 } else { 0.0 }
         };
-        let relates_calls = used().any(|index| self.terms[index].factor.mentions(&is_output));
+        let relates_calls = used().any(|index| self.terms[index].factor.mentions(is_output));
         used().map(term_cost).sum::<f64>() + if relates_calls { 0.0 } else { 1000.0 }
     }
 
@@ -292,6 +294,6 @@ impl<'a> Fit<'a> {
             let constant = self.table.constants.snap(self.coefficient(weights, index, pivot))?;
             Some((constant, self.terms[index].clone()))
         };
-        (used.len() <= MOST_TERMS).then(|| used.iter().map(snapped).collect::<Option<_>>().map(Equation))?
+        (used.len() <= MAX_TERMS).then(|| used.iter().map(snapped).collect::<Option<_>>().map(Equation))?
     }
 }

@@ -1,34 +1,38 @@
 //! Mining the output relations of one input pattern, through one view of the output.
 
+use mr_syntax::relation::Comparison::{self, Eq, Ge, Gt, Le, Lt, Ne};
 use rand::rngs::SmallRng;
 
 use super::candidate::Engine;
 use super::condition::Condition;
 use super::fit::{Equation, Table};
-use super::pieces::{Piece, Splitter};
-use super::rule::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less, Unequal};
+use super::groups::{Group, GroupRunner, ViewReader};
+use super::pieces::{Piece, PieceFinder};
 use super::rule::Rule;
 use super::sample::Stratum;
 use super::search::Options;
 use super::subject::{Stopped, ViewKind};
-use super::trial::{Group, Reader, Trial};
 use super::{gep, templates};
 
 /// A rule with this much support may prove to hold, or to be a near miss. The attribute draws and compares in
 /// its own way, so this is well below the 95% of a near miss.
 const PROMISING: f64 = 0.88;
 
-/// How hard to look.
+/// Which kinds of rule to look for, and how long.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
+    /// The most pieces of a piecewise rule.
     pub pieces: usize,
+    /// Equations that are not solved for the follow-up's output.
     pub implicit: bool,
     pub inequalities: bool,
+    /// Inequalities that hold on a part of the domain.
     pub partial_inequalities: bool,
     pub gep_runs: usize,
 }
 
-pub(super) struct Mined {
+/// A rule that held, or nearly, with the conditions under which it did.
+pub(super) struct MinedRule {
     pub rule: Rule,
     pub fallback: Option<Rule>,
     pub when: Vec<Condition>,
@@ -37,16 +41,17 @@ pub(super) struct Mined {
     pub is_certain: bool,
 }
 
+/// Tries each kind of rule on the groups of one input pattern, simplest first.
 pub(super) struct Miner<'a, 'b> {
-    pub trial: &'a mut Trial<'b>,
-    pub reader: &'a Reader<'a>,
+    pub runner: &'a mut GroupRunner<'b>,
+    pub reader: &'a ViewReader<'a>,
     pub groups: &'a [Group],
     pub options: &'a Options,
     pub rng: &'a mut SmallRng,
 }
 
 impl<'a, 'b> Miner<'a, 'b> {
-    pub fn mine(mut self, view: ViewKind, effort: Effort) -> Result<Vec<Mined>, Stopped> {
+    pub fn mine(mut self, view: ViewKind, effort: Effort) -> Result<Vec<MinedRule>, Stopped> {
         let is_number = matches!(view, ViewKind::Number(_));
         let (mut mined, mut is_piecewise) = (Vec::new(), false);
         if self.options.templates {
@@ -69,7 +74,7 @@ impl<'a, 'b> Miner<'a, 'b> {
             let is_settled = best.as_ref().is_some_and(|it| it.is_certain);
             mined.extend(best);
             if !is_settled && has_pieces && effort.pieces > 0 && !matches!(view, ViewKind::Elements(_)) {
-                let pieces = self.splitter().equalities(is_number, effort.pieces)?.into_iter();
+                let pieces = self.piece_finder().equalities(is_number, effort.pieces)?.into_iter();
                 mined.extend(pieces.filter(|piece| !piece.when.is_empty()).map(|it| of_piece(it, None)));
             }
         }
@@ -86,26 +91,32 @@ impl<'a, 'b> Miner<'a, 'b> {
         Ok(mined)
     }
 
-    fn splitter(&mut self) -> Splitter<'_, 'b> {
-        Splitter { trial: self.trial, reader: self.reader, groups: self.groups, rng: self.rng }
+    fn piece_finder(&mut self) -> PieceFinder<'_, 'b> {
+        PieceFinder { runner: self.runner, reader: self.reader, groups: self.groups, rng: self.rng }
     }
 
     /// The rule for the whole domain, if it is promising.
-    fn whole(&self, rule: Rule, fallback: Option<Rule>, engine: Engine) -> Option<Mined> {
+    fn whole(&self, rule: Rule, fallback: Option<Rule>, engine: Engine) -> Option<MinedRule> {
         let support = self.reader.support(&rule, self.groups);
         // An output that seldom changes nearly satisfies anything, and that is no sign of a bug.
         let is_promising =
             support >= PROMISING && 1.0 - support < (1.0 - self.reader.chance(&rule, self.groups)) / 4.0;
-        is_promising.then_some(Mined { rule, fallback, when: Vec::new(), engine, is_certain: support == 1.0 })
+        is_promising.then_some(MinedRule {
+            rule,
+            fallback,
+            when: Vec::new(),
+            engine,
+            is_certain: support == 1.0,
+        })
     }
 
-    fn of_equation(&self, equation: &Equation, table: &Table, engine: Engine) -> Option<Mined> {
+    fn of_equation(&self, equation: &Equation, table: &Table, engine: Engine) -> Option<MinedRule> {
         let implicit = equation.implicit();
         match equation.explicit() {
             Some(explicit) if !equation.divides() => self.whole(explicit, None, engine),
             // Where the divisor is often zero, the equation only says that one of two things is so.
-            Some(explicit) if !table.bears_out(&explicit) => None,
-            // Among several calls, a divisor is bound to be zero now and then.
+            Some(explicit) if !table.satisfies(&explicit) => None,
+            // With further calls a divisor is sometimes zero, so only a rule of two calls may divide.
             Some(explicit) if table.outputs == 2 => self
                 .whole(explicit, Some(implicit.clone()), engine)
                 .or_else(|| self.whole(implicit, None, engine)),
@@ -114,7 +125,7 @@ impl<'a, 'b> Miner<'a, 'b> {
         }
     }
 
-    /// Special values would only hinder a fit, so they are used when nothing else is at hand.
+    /// The tables to fit. Special values hinder a fit, so they are used only if there are too few other groups.
     fn tables(&self) -> Vec<Table<'a>> {
         let of = |stratum| self.reader.table(self.groups.iter().filter(|group| group.stratum == stratum));
         let mut tables = vec![of(Stratum::Small), of(Stratum::Uniform)];
@@ -125,8 +136,8 @@ impl<'a, 'b> Miner<'a, 'b> {
         tables
     }
 
-    fn linear(&self, view: ViewKind) -> Option<Mined> {
-        let same = self.whole(Rule::plain(Equal), None, Engine::Templates);
+    fn linear(&self, view: ViewKind) -> Option<MinedRule> {
+        let same = self.whole(Rule::plain(Eq), None, Engine::Templates);
         let degree = match view {
             _ if same.as_ref().is_some_and(|it| it.is_certain) => return same,
             ViewKind::Truth | ViewKind::Identity => return same,
@@ -137,7 +148,7 @@ impl<'a, 'b> Miner<'a, 'b> {
     }
 
     /// The first fit that holds in every group, else the first that is promising.
-    fn fitted(&self, fit: impl Fn(&Table) -> Option<Equation>) -> Option<Mined> {
+    fn fitted(&self, fit: impl Fn(&Table) -> Option<Equation>) -> Option<MinedRule> {
         let mut promising = None;
         for table in self.tables() {
             match fit(&table).and_then(|it| self.of_equation(&it, &table, Engine::Templates)) {
@@ -154,15 +165,15 @@ impl<'a, 'b> Miner<'a, 'b> {
         let small = changed().filter(|group| group.stratum == Stratum::Small).take(2);
         let mut rules = Vec::new();
         for seed in small.chain(changed()).take(4).collect::<Vec<_>>() {
-            rules.extend(self.splitter().local_rule(seed)?);
+            rules.extend(self.piece_finder().local_rule(seed)?);
         }
         Ok(rules)
     }
 
-    fn evolved(&mut self, runs: usize) -> Option<Mined> {
+    fn evolved(&mut self, runs: usize) -> Option<MinedRule> {
         let Options { functions, constants, .. } = self.options;
         let mut tables = self.tables();
-        tables.retain(|table| table.rows.len() >= gep::FEWEST_ROWS);
+        tables.retain(|table| table.rows.len() >= gep::MIN_ROWS);
         // The first table is the likelier to show the function's shape.
         tables.iter().zip([runs, runs / 5]).find_map(|(table, runs)| {
             let equation = gep::evolve(table, functions, constants, runs, self.rng)?;
@@ -170,16 +181,16 @@ impl<'a, 'b> Miner<'a, 'b> {
         })
     }
 
-    fn inequalities(&mut self, view: ViewKind, partial: bool) -> Result<Vec<Mined>, Stopped> {
+    fn inequalities(&mut self, view: ViewKind, partial: bool) -> Result<Vec<MinedRule>, Stopped> {
         let support = |comparison| self.reader.support(&Rule::plain(comparison), self.groups);
-        if view == ViewKind::Truth && support(Unequal) == 1.0 {
-            return Ok(self.whole(Rule::plain(Unequal), None, Engine::Templates).into_iter().collect());
+        if view == ViewKind::Truth && support(Ne) == 1.0 {
+            return Ok(self.whole(Rule::plain(Ne), None, Engine::Templates).into_iter().collect());
         }
-        if support(Equal) == 1.0 {
+        if support(Eq) == 1.0 {
             return Ok(Vec::new());
         }
         let mut mined = Vec::new();
-        for (strict, weak) in [(Greater, AtLeast), (Less, AtMost)] {
+        for (strict, weak) in [(Gt, Ge), (Lt, Le)] {
             let (rule, fallback) = (Rule::plain(strict), Rule::plain(weak));
             let certain =
                 self.whole(rule, Some(fallback.clone()), Engine::Templates).filter(|it| it.is_certain);
@@ -187,23 +198,23 @@ impl<'a, 'b> Miner<'a, 'b> {
             if whole.as_ref().is_some_and(|it| it.is_certain) {
                 return Ok(whole.into_iter().collect());
             }
-            // Ties say nothing of the direction.
+            // Groups with equal outputs support both directions, so only the others count.
             mined.extend(whole.filter(|_| 1.0 - support(weak) < (1.0 - PROMISING) * support(strict)));
         }
-        for (strict, weak) in [(Greater, AtLeast), (Less, AtMost)].into_iter().filter(|_| partial) {
+        for (strict, weak) in [(Gt, Ge), (Lt, Le)].into_iter().filter(|_| partial) {
             mined.extend(self.partial(strict, weak)?);
         }
         Ok(mined)
     }
 
-    fn partial(&mut self, strict: Comparison, weak: Comparison) -> Result<Option<Mined>, Stopped> {
-        Ok(match self.splitter().inequality(strict)? {
+    fn partial(&mut self, strict: Comparison, weak: Comparison) -> Result<Option<MinedRule>, Stopped> {
+        Ok(match self.piece_finder().inequality(strict)? {
             Some(piece) => Some(of_piece(piece, Some(Rule::plain(weak)))),
-            None => self.splitter().inequality(weak)?.map(|piece| of_piece(piece, None)),
+            None => self.piece_finder().inequality(weak)?.map(|piece| of_piece(piece, None)),
         })
     }
 }
 
-fn of_piece(Piece { rule, when }: Piece, fallback: Option<Rule>) -> Mined {
-    Mined { rule, fallback, when, engine: Engine::Templates, is_certain: true }
+fn of_piece(Piece { rule, when }: Piece, fallback: Option<Rule>) -> MinedRule {
+    MinedRule { rule, fallback, when, engine: Engine::Templates, is_certain: true }
 }

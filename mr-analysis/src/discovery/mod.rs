@@ -10,12 +10,12 @@
 mod candidate;
 mod condition;
 mod constant;
-mod expr;
 mod fit;
 mod gep;
+mod groups;
 mod linear;
 mod miner;
-mod operator;
+mod mutation;
 mod period;
 mod pieces;
 mod region;
@@ -25,11 +25,10 @@ mod search;
 mod separate;
 mod subject;
 mod templates;
-mod trial;
 
 pub use candidate::{Candidate, Engine, Form, rank};
-pub use constant::Symbol;
-pub use expr::Function;
+pub use constant::parse_symbol;
+pub use mr_syntax::formula::{Function, Symbol};
 pub use search::{Findings, Options, Pattern, discover, explore};
 pub use subject::{
     Case, Datum, Element, Input, Observation, Outcome, Precision, Range, Role, Scalar, Signature, Slot,

@@ -5,17 +5,21 @@
 
 use std::f64::consts::TAU;
 
+use mr_syntax::relation::Comparison;
+
 use super::constant::{Constant, Constants};
+use super::groups::share;
 use super::linear::typical;
-use super::rule::{Comparison, Rule, Tolerance};
+use super::rule::{Rule, Tolerance};
 use super::sample::Sample;
 use super::subject::{Input, Observation, Outcome, Precision, Role, Signature, Stopped, Subject};
-use super::trial::share;
 
+/// How many inputs a likely period is first tried on.
 const WITNESSES: usize = 24;
-const MOST_CROSSINGS: usize = 12;
-const MOST_TRIED: usize = 40;
+const MAX_CROSSINGS: usize = 12;
+const MAX_TRIED: usize = 40;
 
+/// The search for a period of the number in `slot`.
 pub(super) struct PeriodSearch<'a> {
     pub subject: &'a mut dyn Subject,
     pub signature: &'a Signature,
@@ -30,7 +34,7 @@ impl PeriodSearch<'_> {
         let slot = &self.signature.slots[self.slot];
         let number = |source: &Observation| slot.number(&source.input[self.slot]).unwrap_or(f64::NAN);
         let witnesses: Vec<&Observation> = self.sample.usable().take(WITNESSES).collect();
-        // The lowest leaves the most room in the domain.
+        // Starting from the lowest number leaves the most room to move inside the domain.
         let Some(start) = witnesses.iter().min_by(|a, b| number(a).total_cmp(&number(b))) else {
             return Ok(None);
         };
@@ -53,10 +57,13 @@ impl PeriodSearch<'_> {
         let moves: Vec<_> = distances.iter().map(|&distance| (*start, distance)).collect();
         let returns =
             distances.iter().zip(self.repeats(&moves)?).filter(|(_, repeats)| *repeats == Some(true));
-        let everyone: Vec<&Observation> = self.sample.usable().collect();
-        let mut nearly = None;
+        let all_sources: Vec<&Observation> = self.sample.usable().collect();
+        let mut near_period = None;
         for (tried, (&distance, _)) in returns.enumerate() {
-            if nearly.as_ref().map_or(tried >= MOST_TRIED, |near: &Constant| distance % near.value() != 0.0) {
+            if near_period
+                .as_ref()
+                .map_or(tried >= MAX_TRIED, |near: &Constant| distance % near.value() != 0.0)
+            {
                 continue;
             }
             let period =
@@ -65,7 +72,7 @@ impl PeriodSearch<'_> {
             if self.share_repeating(&witnesses, period.value())? < 0.95 {
                 continue;
             }
-            if nearly.is_none() {
+            if near_period.is_none() {
                 // A flat function repeats at any distance, and one with a period of 1 is covered by `Inc`.
                 let part = if is_whole { (distance * 0.382).ceil() } else { distance * 0.382 };
                 let varies = self.share_repeating(&witnesses, part)? < 0.8
@@ -75,12 +82,13 @@ impl PeriodSearch<'_> {
                 }
             }
             // Leap years nearly repeat after 4, but truly after 400. Floats fail now and then by rounding.
-            if !is_whole || self.share_repeating(&everyone[..everyone.len().min(300)], distance)? == 1.0 {
+            if !is_whole || self.share_repeating(&all_sources[..all_sources.len().min(300)], distance)? == 1.0
+            {
                 return Ok(Some(period));
             }
-            nearly = nearly.or(Some(period));
+            near_period = near_period.or(Some(period));
         }
-        Ok(nearly)
+        Ok(near_period)
     }
 
     /// Whether the output changes somewhere within one period, as for a test of divisibility.
@@ -106,7 +114,7 @@ impl PeriodSearch<'_> {
         let changes =
             (1..grid.len()).filter(|&index| sides[index].zip(sides[index - 1]).is_some_and(|(a, b)| a != b));
         let mut brackets: Vec<_> =
-            changes.take(MOST_CROSSINGS).map(|it| (grid[it - 1], grid[it], sides[it])).collect();
+            changes.take(MAX_CROSSINGS).map(|it| (grid[it - 1], grid[it], sides[it])).collect();
         for _ in 0..42 {
             let middles: Vec<f64> = brackets.iter().map(|(near, far, _)| near.midpoint(*far)).collect();
             for ((near, far, far_side), (side, middle)) in
@@ -128,7 +136,7 @@ impl PeriodSearch<'_> {
     fn repeats(&mut self, moves: &[(&Observation, f64)]) -> Result<Vec<Option<bool>>, Stopped> {
         let precision = self.signature.views.last().map_or(Precision::Double, |view| view.precision());
         let usual = typical(self.sample.usable().map(|source| last_number(&source.outcomes[0])));
-        let (same, tolerance) = (Rule::plain(Comparison::Equal), Tolerance::new(precision, usual));
+        let (same, tolerance) = (Rule::plain(Comparison::Eq), Tolerance::new(precision, usual));
         let repeats = |(outcome, (source, _)): (Option<Outcome>, &(&Observation, f64))| {
             Some(same.holds(&[last_number(&outcome?), last_number(&source.outcomes[0])], tolerance))
         };
@@ -149,7 +157,7 @@ impl PeriodSearch<'_> {
     }
 }
 
-/// The last view is a number if any is.
+/// The output's last view, which is numeric if any of its views is.
 fn last_number(outcome: &Outcome) -> f64 {
     if let Outcome::Returned(numbers) = outcome {
         numbers.last().copied().unwrap_or(f64::NAN)

@@ -1,63 +1,67 @@
 //! Rules that hold on a part of the domain.
 //!
 //! A group that no piece covers yet is the seed of the next: a rule is fitted to inputs close around it, and
-//! then the region of that rule is surveyed.
+//! then the region in which that rule holds is found.
 
 use std::collections::HashSet;
 
+use mr_syntax::formula::Formula;
+use mr_syntax::operator::Arithmetic;
+use mr_syntax::relation::Comparison;
 use rand::RngExt;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 
 use super::condition::{Condition, all_hold};
-use super::expr::{Arithmetic, Expr};
 use super::fit::{Table, is_round};
-use super::region::Surveyor;
-use super::rule::{Comparison, Rule, SOURCE};
+use super::groups::{Group, GroupRunner, ViewReader};
+use super::region::RegionFinder;
+use super::rule::{Rule, SOURCE};
 use super::sample::key;
-use super::separate::Example;
+use super::separate::LabelledInput;
 use super::subject::{Input, Precision, SlotKind, Stopped};
 use super::templates;
-use super::trial::{Group, Reader, Trial};
 
-/// How many seeds may come to nothing. Each piece that is found allows one more.
-const PATIENCE: usize = 6;
+/// How many seeds may give no piece. Each piece that is found allows one more.
+const MAX_FAILED_SEEDS: usize = 6;
 /// A piece must cover this many groups that no other does.
-const FEWEST_NEW: usize = 3;
+const MIN_NEW_GROUPS: usize = 3;
 /// The highest probability with which a rule may hold throughout a piece by chance.
-const COINCIDENCE: f64 = 1e-8;
+const MAX_CHANCE: f64 = 1e-8;
 
+/// A rule, and the conditions under which it holds.
 pub(super) struct Piece {
     pub rule: Rule,
     pub when: Vec<Condition>,
 }
 
-pub(super) struct Splitter<'a, 'b> {
-    pub trial: &'a mut Trial<'b>,
-    pub reader: &'a Reader<'a>,
+/// Finds the pieces of a rule that differs from one part of the domain to another.
+pub(super) struct PieceFinder<'a, 'b> {
+    pub runner: &'a mut GroupRunner<'b>,
+    pub reader: &'a ViewReader<'a>,
     pub groups: &'a [Group],
     pub rng: &'a mut SmallRng,
 }
 
-impl Splitter<'_, '_> {
+impl PieceFinder<'_, '_> {
     /// Up to `most` pieces with equalities. Without `arithmetic`, the only rule is that nothing changes.
     pub fn equalities(&mut self, arithmetic: bool, most: usize) -> Result<Vec<Piece>, Stopped> {
         let (mut pieces, mut failures): (Vec<Piece>, _) = (Vec::new(), 0);
         let mut covered: Vec<bool> = self.groups.iter().map(|group| !group.changed).collect();
-        let mut shapeless: Vec<Rule> = Vec::new();
+        let mut without_region: Vec<Rule> = Vec::new();
         for (index, seed) in self.groups.iter().enumerate() {
-            if pieces.len() == most || failures >= PATIENCE + pieces.len() {
+            if pieces.len() == most || failures >= MAX_FAILED_SEEDS + pieces.len() {
                 break;
             }
             // A rule whose region has twice proved to have no simple shape must not use up every attempt.
             let explains = |rule: &&Rule| self.reader.judge(rule, seed) == Some(true);
-            if covered[index] || shapeless.iter().filter(explains).count() >= 2 {
+            if covered[index] || without_region.iter().filter(explains).count() >= 2 {
                 continue;
             }
             let rule = if arithmetic {
                 self.local_rule(seed)?
             } else {
-                let same = Rule::plain(Comparison::Equal);
+                let same = Rule::plain(Comparison::Eq);
                 if !explains(&&same) {
                     continue;
                 }
@@ -68,14 +72,14 @@ impl Splitter<'_, '_> {
                 continue;
             };
             let Some(when) = self.region(&rule, seed)? else {
-                shapeless.push(rule);
+                without_region.push(rule);
                 failures += 1;
                 continue;
             };
             let inside = self.coverage(&when);
             let new = inside.iter().zip(&covered).filter(|(inside, covered)| **inside && !**covered).count();
             covered.iter_mut().zip(&inside).for_each(|(covered, inside)| *covered |= inside);
-            if new >= FEWEST_NEW {
+            if new >= MIN_NEW_GROUPS {
                 let is_within =
                     |old: &Piece| self.coverage(&old.when).iter().zip(&inside).all(|(old, new)| old <= new);
                 pieces.retain(|old| old.rule != rule || !is_within(old));
@@ -91,15 +95,15 @@ impl Splitter<'_, '_> {
     pub fn inequality(&mut self, comparison: Comparison) -> Result<Option<Piece>, Stopped> {
         let rule = Rule::plain(comparison);
         let strict = Rule::plain(match comparison {
-            Comparison::AtLeast => Comparison::Greater,
-            Comparison::AtMost => Comparison::Less,
+            Comparison::Ge => Comparison::Gt,
+            Comparison::Le => Comparison::Lt,
             _ => comparison,
         });
         let seed = self.groups.iter().find(|group| self.reader.judge(&strict, group) == Some(true));
         let Some(seed) = seed else { return Ok(None) };
-        let is_worthwhile = |splitter: &Self, when: &Vec<Condition>| {
-            let covered = splitter.coverage(when).into_iter().filter(|inside| *inside).count();
-            !when.is_empty() && 5 * covered >= splitter.groups.len()
+        let is_worthwhile = |piece_finder: &Self, when: &Vec<Condition>| {
+            let covered = piece_finder.coverage(when).into_iter().filter(|inside| *inside).count();
+            !when.is_empty() && 5 * covered >= piece_finder.groups.len()
         };
         Ok(self
             .region(&rule, seed)?
@@ -118,22 +122,22 @@ impl Splitter<'_, '_> {
         let count = (12 + 3 * numbers * numbers).min(80);
         for (reach, vary_listed) in [(0.3, true), (0.3, false), (0.03, false)] {
             let inputs = self.neighbours(&seed.input, reach, vary_listed, count);
-            let groups = self.trial.run(&inputs)?;
+            let groups = self.runner.run(&inputs)?;
             let mut table = self.reader.table(groups.iter().flatten());
-            // A line passes through any two points, so two steps of a staircase show nothing together.
+            // Any two outputs lie on a line, so if there are only two, the rows with the seed's are fitted alone.
             let own = self.reader.row(seed)[SOURCE];
             let other = table.rows.iter().map(|row| row[SOURCE]).find(|it| *it != own);
             if table.rows.iter().all(|row| row[SOURCE] == own || Some(row[SOURCE]) == other) {
                 table.rows.retain(|row| row[SOURCE] == own);
             }
-            // One row from across an edge can be fitted with a further term, but it is in only one half.
+            // A row from another piece would add a false term. One of the halves is free of it.
             let (front, back) = table.rows.split_at(table.rows.len() / 2);
             let parts = [&table.rows, front, back].map(|rows| Table { rows: rows.to_vec(), ..table });
             let rules = parts.iter().filter_map(|part| Some(templates::mapping_rule(part, degree)?.rule()));
             let fitting = rules.filter(|rule| {
                 self.reader.judge(rule, seed) == Some(true)
-                    && table.bears_out(rule)
-                    && !is_blend(rule, &self.reader.row(seed))
+                    && table.satisfies(rule)
+                    && !spans_two_pieces(rule, &self.reader.row(seed))
             });
             if let Some(rule) = fitting.min_by_key(Rule::complexity) {
                 return Ok(Some(rule));
@@ -172,30 +176,38 @@ impl Splitter<'_, '_> {
     }
 
     fn region(&mut self, rule: &Rule, seed: &Group) -> Result<Option<Vec<Condition>>, Stopped> {
-        let Self { trial, reader, groups, rng } = self;
-        let example =
-            |group: &Group| Some(Example { holds: reader.judge(rule, group)?, input: group.input.clone() });
-        let mut judge = |inputs: &[Input]| {
-            let groups = trial.run(inputs)?;
+        let Self { runner, reader, groups, rng } = self;
+        let example = |group: &Group| {
+            Some(LabelledInput { holds: reader.judge(rule, group)?, input: group.input.clone() })
+        };
+        let mut check = |inputs: &[Input]| {
+            let groups = runner.run(inputs)?;
             Ok(groups.iter().map(|group| reader.judge(rule, group.as_ref()?)).collect())
         };
         let (slots, constants) = (&reader.slots[..], reader.constants);
         let examples = groups.iter().filter_map(example).collect();
         let cases = slots.iter().filter(|slot| !slot.is_quantity()).count();
-        let most_conditions = if rule.comparison == Comparison::Equal { 4 + cases } else { 2 };
-        let mut surveyor =
-            Surveyor { slots, constants, judge: &mut judge, examples, lenient: false, most_conditions, rng };
-        let Some(when) = surveyor.survey(&seed.input)? else { return Ok(None) };
-        let telling: HashSet<_> = surveyor.inside(&when).take(200).map(|it| key(&it.input)).collect();
+        let max_conditions = if rule.comparison == Comparison::Eq { 4 + cases } else { 2 };
+        let mut finder = RegionFinder {
+            slots,
+            constants,
+            check: &mut check,
+            examples,
+            lenient: false,
+            max_conditions,
+            rng,
+        };
+        let Some(when) = finder.find(&seed.input)? else { return Ok(None) };
+        let distinct: HashSet<_> = finder.inside(&when).take(200).map(|it| key(&it.input)).collect();
         let chance = reader.chance(rule, groups).clamp(0.02, 0.6);
-        Ok((chance.powi(telling.len() as i32) <= COINCIDENCE).then_some(when))
+        Ok((chance.powi(distinct.len() as i32) <= MAX_CHANCE).then_some(when))
     }
 }
 
 /// Whether `f` has an odd factor beside other terms. Such a rule has been bent to fit two pieces at once.
-fn is_blend(rule: &Rule, row: &[f64]) -> bool {
+fn spans_two_pieces(rule: &Rule, row: &[f64]) -> bool {
     let mut raised = row.to_vec();
     raised[SOURCE] += row[SOURCE].abs() + 1.0;
     let factor = (rule.right.value(&raised) - rule.right.value(row)) / (row[SOURCE].abs() + 1.0);
-    matches!(rule.right, Expr::Binary(Arithmetic::Add | Arithmetic::Subtract, ..)) && !is_round(factor.abs())
+    matches!(rule.right, Formula::Binary(_, Arithmetic::Add | Arithmetic::Sub, _)) && !is_round(factor.abs())
 }

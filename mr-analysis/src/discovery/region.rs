@@ -1,39 +1,40 @@
 //! Finding, by experiment, the part of the domain around one input where something holds.
 //!
 //! Conditions are chosen to fit the examples so far, each threshold is made exact by bisection, and the result
-//! is attacked at its edges and corners. Whatever fails is a further example for the next round.
+//! is tested at its edges and corners. Whatever fails is a further example for the next round.
 
+use mr_syntax::relation::Comparison;
 use rand::RngExt;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 
 use super::condition::{Condition, Feature, all_hold};
 use super::constant::{Constant, Constants, shortest_decimal};
-use super::rule::Comparison;
-use super::separate::{Example, Separator};
+use super::separate::{LabelledInput, Separator};
 use super::subject::{Datum, Input, Precision, Slot, Stopped};
 
 const ROUNDS: usize = 8;
-const ATTACKS: usize = 64;
+const REFUTATION_INPUTS: usize = 64;
 const BISECTIONS: usize = 12;
 
 /// Says for each input whether the claim holds, or `None` if the input shows nothing.
-pub(super) type Judge<'a> = dyn FnMut(&[Input]) -> Result<Vec<Option<bool>>, Stopped> + 'a;
+pub(super) type Check<'a> = dyn FnMut(&[Input]) -> Result<Vec<Option<bool>>, Stopped> + 'a;
 
-pub(super) struct Surveyor<'a> {
+/// Finds the conditions under which a claim holds, by testing further inputs.
+pub(super) struct RegionFinder<'a> {
     pub slots: &'a [Slot],
     pub constants: &'a Constants,
-    pub judge: &'a mut Judge<'a>,
-    /// Not empty.
-    pub examples: Vec<Example>,
+    pub check: &'a mut Check<'a>,
+    /// The inputs that have been tested. There is at least one.
+    pub examples: Vec<LabelledInput>,
     /// For the region where the function is defined: it may have holes, and edges that are no round numbers.
     pub lenient: bool,
-    pub most_conditions: usize,
+    pub max_conditions: usize,
     pub rng: &'a mut SmallRng,
 }
 
-/// A threshold, with an input that fails just beyond it.
-struct Edge {
+/// A bound on a feature, with the values just inside and outside it, and an input that fails beyond it.
+struct Threshold {
     condition: Condition,
     feature: Feature,
     inside: f64,
@@ -42,24 +43,24 @@ struct Edge {
     is_exact: bool,
 }
 
-impl Surveyor<'_> {
+impl RegionFinder<'_> {
     /// The conditions, or `None` if the region has no simple shape.
-    pub fn survey(&mut self, seed: &Input) -> Result<Option<Vec<Condition>>, Stopped> {
+    pub fn find(&mut self, seed: &Input) -> Result<Option<Vec<Condition>>, Stopped> {
         let drawn = self.examples.len();
         self.look_along_each_slot(seed)?;
-        let mut ragged = 0;
+        let mut inexact_rounds = 0;
         for _ in 0..ROUNDS {
             let separator = Separator {
                 slots: self.slots,
                 examples: &self.examples,
                 seed,
                 holes: self.lenient,
-                most_conditions: self.most_conditions,
+                max_conditions: self.max_conditions,
             };
             let Some(mut conditions) = separator.separate() else { break };
             let mut edges = Vec::new();
             for index in (0..conditions.len()).rev() {
-                if let Condition::Bound(feature, side @ (Comparison::Less | Comparison::Greater), _) =
+                if let Condition::Bound(feature, side @ (Comparison::Lt | Comparison::Gt), _) =
                     conditions[index]
                 {
                     match self.edge(&conditions, index, feature, side)? {
@@ -73,12 +74,12 @@ impl Surveyor<'_> {
             }
             self.prune(&mut conditions);
             edges.retain(|edge| conditions.contains(&edge.condition));
-            // Thresholds that keep coming out as no round number trace a curve.
-            ragged += usize::from(!self.lenient && edges.iter().any(|edge| !edge.is_exact));
-            if ragged == 2 {
+            // If thresholds keep coming out as no round number, the edge is a curve, which no condition describes.
+            inexact_rounds += usize::from(!self.lenient && edges.iter().any(|edge| !edge.is_exact));
+            if inexact_rounds == 2 {
                 break;
             }
-            self.attack(&conditions, &edges, drawn)?;
+            self.try_to_refute(&conditions, &edges, drawn)?;
             if self.inside(&conditions).all(|example| example.holds) {
                 for edge in if self.lenient { &[][..] } else { &edges } {
                     if !(edge.is_exact && self.is_straight(edge, &conditions, drawn)?) {
@@ -91,14 +92,15 @@ impl Surveyor<'_> {
         Ok(None)
     }
 
-    pub fn inside<'s>(&'s self, conditions: &'s [Condition]) -> impl Iterator<Item = &'s Example> {
+    pub fn inside<'s>(&'s self, conditions: &'s [Condition]) -> impl Iterator<Item = &'s LabelledInput> {
         self.examples.iter().filter(|example| all_hold(conditions, self.slots, &example.input))
     }
 
     fn test(&mut self, inputs: Vec<Input>) -> Result<Vec<Option<bool>>, Stopped> {
-        let verdicts = (self.judge)(&inputs)?;
+        let verdicts = (self.check)(&inputs)?;
         let judged = inputs.into_iter().zip(&verdicts);
-        self.examples.extend(judged.filter_map(|(input, holds)| Some(Example { input, holds: (*holds)? })));
+        self.examples
+            .extend(judged.filter_map(|(input, holds)| Some(LabelledInput { input, holds: (*holds)? })));
         Ok(verdicts)
     }
 
@@ -158,8 +160,13 @@ impl Surveyor<'_> {
     }
 
     /// Tries new inputs inside, with some of their numbers pushed to the thresholds.
-    fn attack(&mut self, conditions: &[Condition], edges: &[Edge], drawn: usize) -> Result<(), Stopped> {
-        let mut inputs = self.mixtures(conditions, ATTACKS, drawn);
+    fn try_to_refute(
+        &mut self,
+        conditions: &[Condition],
+        edges: &[Threshold],
+        drawn: usize,
+    ) -> Result<(), Stopped> {
+        let mut inputs = self.mixtures(conditions, REFUTATION_INPUTS, drawn);
         for input in &mut inputs {
             for edge in edges.iter().filter(|_| self.rng.random_bool(0.4)) {
                 if let Some(moved) = edge.feature.moved(self.slots, input, edge.inside, conditions) {
@@ -171,7 +178,12 @@ impl Surveyor<'_> {
     }
 
     /// Whether other inputs too hold at the edge and fail just beyond. If not, it only cuts a corner off a curved region.
-    fn is_straight(&mut self, edge: &Edge, conditions: &[Condition], drawn: usize) -> Result<bool, Stopped> {
+    fn is_straight(
+        &mut self,
+        edge: &Threshold,
+        conditions: &[Condition],
+        drawn: usize,
+    ) -> Result<bool, Stopped> {
         let others: Vec<Condition> = conditions.iter().filter(|it| **it != edge.condition).cloned().collect();
         let (mut within, mut beyond) = (Vec::new(), Vec::new());
         for input in self.mixtures(conditions, 32, drawn) {
@@ -194,13 +206,13 @@ impl Surveyor<'_> {
         index: usize,
         feature: Feature,
         side: Comparison,
-    ) -> Result<Option<Edge>, Stopped> {
+    ) -> Result<Option<Threshold>, Stopped> {
         let others = [&conditions[..index], &conditions[index + 1..]].concat();
         // With this sign, the inside lies at higher values.
-        let sign = if side == Comparison::Greater { 1.0 } else { -1.0 };
+        let sign = if side == Comparison::Gt { 1.0 } else { -1.0 };
         let slots = self.slots;
         let height = |input: &Input| sign * feature.value(slots, input);
-        let is_shut_out = |it: &&Example| !it.holds && !conditions[index].holds(slots, &it.input);
+        let is_shut_out = |it: &&LabelledInput| !it.holds && !conditions[index].holds(slots, &it.input);
         let failures = self.inside(&others).filter(is_shut_out).map(|it| &it.input);
         let Some(witness) = failures.max_by(|a, b| height(a).total_cmp(&height(b))).cloned() else {
             return Ok(None);
@@ -214,13 +226,13 @@ impl Surveyor<'_> {
         let precision = feature.precision(slots);
         let edge = |bound: Constant, closed: bool, inside: f64, outside: f64, is_exact: bool| {
             let side = match side {
-                Comparison::Greater if closed => Comparison::AtLeast,
-                Comparison::Less if closed => Comparison::AtMost,
+                Comparison::Gt if closed => Comparison::Ge,
+                Comparison::Lt if closed => Comparison::Le,
                 _ => side,
             };
             let condition = Condition::Bound(feature, side, bound);
             let (inside, outside, witness) = (sign * inside, sign * outside, witness.clone());
-            Some(Edge { condition, feature, inside, outside, witness, is_exact })
+            Some(Threshold { condition, feature, inside, outside, witness, is_exact })
         };
         for _ in 0..BISECTIONS {
             let guess = self.guess(sign * outside, sign * inside);
@@ -257,7 +269,7 @@ impl Surveyor<'_> {
                 && verdicts[2] != Some(false)
                 && outside < at + step
             {
-                // An approach to equality looks sharp at any scale, so the bound must be simple as well.
+                // Where two sides merely converge, the tolerance makes an edge. A true one is a simple number.
                 let is_exact = guess.cost <= if guess.is_rational() { 4.5 } else { 3.0 }
                     || self.is_literal(guess.value());
                 let closed = verdicts[1] == Some(true);

@@ -1,6 +1,9 @@
 //! What is claimed of the outputs of a group.
 
-use super::expr::{Expr, Name};
+use mr_syntax::formula::{Formula, Name};
+use mr_syntax::operator::Arithmetic;
+use mr_syntax::relation::Comparison;
+
 use super::subject::Precision;
 
 /// The variable that holds the follow-up's output. The source's comes next, then those of any further calls,
@@ -8,26 +11,17 @@ use super::subject::Precision;
 pub(super) const FOLLOW_UP: usize = 0;
 pub(super) const SOURCE: usize = 1;
 
+/// An output relation, as a comparison of two formulas.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Rule {
-    pub left: Expr,
+    pub left: Formula,
     pub comparison: Comparison,
-    pub right: Expr,
+    pub right: Formula,
     /// A second right side, which may hold in place of the first.
-    pub otherwise: Option<Expr>,
+    pub otherwise: Option<Formula>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Comparison {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-}
-
-/// A stand-in for the attribute's tolerance, which has the last word.
+/// An approximation of the attribute's tolerance. Each candidate is later verified with the real one.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tolerance {
     pub relative: f64,
@@ -46,39 +40,30 @@ impl Tolerance {
     }
 }
 
-impl Comparison {
-    pub fn name(self) -> &'static str {
-        self.spellings().0
-    }
+/// A value, with the size of the terms that made it, to which its rounding error is proportional.
+struct Measured {
+    value: f64,
+    size: f64,
+}
 
-    pub fn sign(self) -> &'static str {
-        self.spellings().1
-    }
-
-    fn spellings(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Equal => ("eq", "=="),
-            Self::Unequal => ("ne", "!="),
-            Self::Less => ("lt", "<"),
-            Self::AtMost => ("le", "<="),
-            Self::Greater => ("gt", ">"),
-            Self::AtLeast => ("ge", ">="),
+fn measure(formula: &Formula, row: &[f64]) -> Measured {
+    match formula {
+        Formula::Negative(inner) => {
+            let inner = measure(inner, row);
+            Measured { value: -inner.value, ..inner }
         }
-    }
-
-    pub fn is_strict(self) -> bool {
-        matches!(self, Self::Unequal | Self::Less | Self::Greater)
-    }
-
-    /// Compares exactly.
-    pub fn holds(self, left: f64, right: f64) -> bool {
-        match self {
-            Self::Equal => left == right,
-            Self::Unequal => left != right,
-            Self::Less => left < right,
-            Self::AtMost => left <= right,
-            Self::Greater => left > right,
-            Self::AtLeast => left >= right,
+        Formula::Binary(left, arithmetic, right) => {
+            let (left, right) = (measure(left, row), measure(right, row));
+            let size = match arithmetic {
+                Arithmetic::Add | Arithmetic::Sub | Arithmetic::Rem => left.size + right.size,
+                Arithmetic::Mul => left.size * right.size,
+                Arithmetic::Div => left.size / right.value.abs(),
+            };
+            Measured { value: arithmetic.apply(left.value, right.value), size }
+        }
+        _ => {
+            let value = formula.value(row);
+            Measured { value, size: value.abs() }
         }
     }
 }
@@ -86,11 +71,16 @@ impl Comparison {
 impl Rule {
     /// Compares the follow-up's output with the source's.
     pub fn plain(comparison: Comparison) -> Self {
-        Self { left: Expr::Variable(FOLLOW_UP), comparison, right: Expr::Variable(SOURCE), otherwise: None }
+        Self {
+            left: Formula::Variable(FOLLOW_UP),
+            comparison,
+            right: Formula::Variable(SOURCE),
+            otherwise: None,
+        }
     }
 
     pub fn is_explicit(&self) -> bool {
-        self.left == Expr::Variable(FOLLOW_UP) && !self.right.mentions(&|index| index == FOLLOW_UP)
+        self.left == Formula::Variable(FOLLOW_UP) && !self.right.mentions(|&index| index == FOLLOW_UP)
     }
 
     /// Whether it gives the one value that the follow-up's output is compared with.
@@ -98,13 +88,13 @@ impl Rule {
         self.is_explicit() && self.otherwise.is_none()
     }
 
-    fn rights(&self) -> impl Iterator<Item = &Expr> {
+    fn rights(&self) -> impl Iterator<Item = &Formula> {
         [&self.right].into_iter().chain(&self.otherwise)
     }
 
     pub fn holds(&self, row: &[f64], tolerance: Tolerance) -> bool {
-        let left = self.left.measure(row);
-        self.rights().map(|right| right.measure(row)).any(|right| {
+        let left = measure(&self.left, row);
+        self.rights().map(|right| measure(right, row)).any(|right| {
             let gap = (left.value - right.value).abs();
             let is_near = gap <= tolerance.relative * (left.size + right.size) + tolerance.floor;
             gap.is_finite()
@@ -119,16 +109,16 @@ impl Rule {
     }
 
     pub fn mentions(&self, wanted: impl Fn(usize) -> bool) -> bool {
-        self.rights().chain([&self.left]).any(|side| side.mentions(&wanted))
+        self.rights().chain([&self.left]).any(|side| side.mentions(|&index| wanted(index)))
     }
 
     /// The text of `rel`. Only a rule for the `whole` output can be written as `eq(..)`.
     pub fn text(&self, names: &[Name], whole: bool) -> String {
-        let text = |right: &Expr| {
+        let text = |right: &Formula| {
             if whole && self.is_explicit() {
-                format!("{}({})", self.comparison.name(), right.text(names))
+                format!("{}({})", self.comparison.shorthand(), right.readable(names))
             } else {
-                format!("{} {} {}", self.left.text(names), self.comparison.sign(), right.text(names))
+                format!("{} {} {}", self.left.readable(names), self.comparison.sign(), right.readable(names))
             }
         };
         self.rights().map(text).collect::<Vec<_>>().join(" || ")

@@ -7,12 +7,12 @@ use rand::rngs::SmallRng;
 
 use super::condition::{Condition, all_hold};
 use super::constant::Constants;
-use super::region::Surveyor;
-use super::separate::Example;
+use super::region::RegionFinder;
+use super::separate::LabelledInput;
 use super::subject::{Input, Observation, Outcome, Precision, Role, Slot, Stopped, Style, Subject};
 
-/// How many times as many sources as are wanted may be drawn to get them.
-const PATIENCE: usize = 40;
+/// How many batches may be drawn to get one batch of usable sources.
+const MAX_BATCHES: usize = 40;
 
 /// How a source was drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,11 +20,13 @@ pub(super) enum Stratum {
     Uniform,
     /// Near zero, where functions such as `tanh` and `exp` show their shape.
     Small,
+    /// With special values, as `cargo test` draws.
     Mixed,
     /// Chosen by the search.
     Chosen,
 }
 
+/// The source inputs and their outputs.
 pub(super) struct Sample {
     /// No input comes twice.
     pub sources: Vec<(Stratum, Observation)>,
@@ -58,7 +60,7 @@ impl Sample {
         let mut seen = HashSet::new();
         for (stratum, style) in [(Stratum::Uniform, Style::Uniform), (Stratum::Mixed, Style::Mixed)] {
             let (mut usable, mut unusable) = (0, 0);
-            for _ in 0..PATIENCE {
+            for _ in 0..MAX_BATCHES {
                 let drawn = subject.draw(rng.random(), size, style)?;
                 let (count, known) = (drawn.len(), seen.len());
                 for source in drawn.into_iter().filter(|source| seen.insert(key(&source.input))) {
@@ -75,7 +77,7 @@ impl Sample {
             }
         }
         let usable = sample.sources.iter().filter(|(_, source)| is_usable(&source.outcomes));
-        let small = usable.take(size).map(|(_, source)| shrunk(slots, &source.input, rng));
+        let small = usable.take(size).map(|(_, source)| near_zero(slots, &source.input, rng));
         let small: Vec<Input> = small.filter(|input| seen.insert(key(input))).collect();
         for (outcomes, input) in subject.run(&small, Role::Source)?.into_iter().zip(small) {
             if !outcomes.is_empty() {
@@ -96,7 +98,7 @@ impl Sample {
     }
 
     /// Whether so many outputs are NaN or infinite, even where `defined` holds, that no rule can hold.
-    pub fn is_hopeless(&self, slots: &[Slot]) -> bool {
+    pub fn is_mostly_non_finite(&self, slots: &[Slot]) -> bool {
         let sources = self.sources.iter().map(|(_, source)| source);
         let spoiled = sources.filter(|it| is_non_finite(it) && all_hold(&self.defined, slots, &it.input));
         4 * spoiled.count() > self.usable().count()
@@ -111,23 +113,25 @@ impl Sample {
     ) -> Result<Vec<Condition>, Stopped> {
         let seed = self.usable().next().filter(|_| self.usable().count() < self.sources.len());
         let Some(seed) = seed else { return Ok(Vec::new()) };
-        let example =
-            |(_, it): &(_, Observation)| Example { input: it.input.clone(), holds: is_usable(&it.outcomes) };
-        let mut judge = |inputs: &[Input]| {
+        let example = |(_, it): &(_, Observation)| LabelledInput {
+            input: it.input.clone(),
+            holds: is_usable(&it.outcomes),
+        };
+        let mut check = |inputs: &[Input]| {
             let outcomes = subject.run(inputs, Role::Source)?;
             Ok(outcomes.iter().map(|it| (!it.is_empty()).then(|| is_usable(it))).collect())
         };
         let examples = self.sources.iter().map(example).collect();
-        let mut surveyor = Surveyor {
+        let mut finder = RegionFinder {
             slots,
             constants,
-            judge: &mut judge,
+            check: &mut check,
             examples,
             lenient: true,
-            most_conditions: 8,
+            max_conditions: 8,
             rng,
         };
-        let mut conditions = surveyor.survey(&seed.input)?.unwrap_or_default();
+        let mut conditions = finder.find(&seed.input)?.unwrap_or_default();
         // What is true only around the seed would hide the rest of the domain.
         conditions.retain(|condition| {
             let lost =
@@ -139,7 +143,7 @@ impl Sample {
 }
 
 /// `input` with each number drawn afresh near zero, or near the end of its range that is closest to zero.
-fn shrunk(slots: &[Slot], input: &Input, rng: &mut SmallRng) -> Input {
+fn near_zero(slots: &[Slot], input: &Input, rng: &mut SmallRng) -> Input {
     let shrink = |(slot, datum): (&Slot, _)| {
         let small = slot.range().and_then(|range| {
             let reach = if range.precision == Precision::Integer { 30.0 } else { 3.0 };

@@ -1,23 +1,26 @@
 //! The search as a whole: which input patterns are tried, and with what.
 
+use mr_syntax::formula::{Function, Name, Symbol};
+use mr_syntax::operator::Edit;
+use mr_syntax::relation::Comparison;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-use super::candidate::{Candidate, Engine, Form, snake_case};
+use super::candidate::{Candidate, Engine, Form, test_name};
 use super::condition::{Condition, conjunction};
-use super::constant::{Constants, Symbol};
-use super::expr::{Function, Name};
-use super::miner::{Effort, Mined, Miner};
-use super::operator::{self, Operator, Step};
+use super::constant::Constants;
+use super::groups::{GroupRunner, ViewReader};
+use super::miner::{Effort, MinedRule, Miner};
+use super::mutation::{self, Mutation};
 use super::period::PeriodSearch;
-use super::rule::{Comparison, Rule};
+use super::rule::Rule;
 use super::sample::Sample;
 use super::subject::{Precision, Signature, SlotKind, Stopped, Subject, ViewKind};
-use super::trial::{Reader, Trial};
 
 /// With fewer groups than this, an input pattern shows nothing.
-const FEWEST_GROUPS: usize = 12;
+const MIN_GROUPS: usize = 12;
 
+/// What the user can choose about a search.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub seed: u64,
@@ -48,6 +51,7 @@ pub struct Pattern {
     pub calls: Vec<String>,
 }
 
+/// What a search found, and what explains it if that is nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
     pub candidates: Vec<Candidate>,
@@ -65,7 +69,7 @@ pub struct Findings {
 
 /// Tries the operators that suit the signature.
 pub fn discover(subject: &mut dyn Subject, signature: &Signature, options: &Options) -> Findings {
-    run(subject, signature, options, |search| search.try_operators())
+    run(subject, signature, options, |search| search.try_mutations())
 }
 
 /// Looks for the output relations of one input pattern.
@@ -86,7 +90,7 @@ fn run(
     subject: &mut dyn Subject,
     signature: &Signature,
     options: &Options,
-    work: impl FnOnce(&mut Search) -> Result<(), Stopped>,
+    work: impl FnOnce(&mut PatternSearch) -> Result<(), Stopped>,
 ) -> Findings {
     let constants = Constants::new(&options.constants, &signature.literals);
     let mut rng = SmallRng::seed_from_u64(options.seed);
@@ -95,23 +99,24 @@ fn run(
         return Findings { stopped: true, ..Findings::default() };
     };
     let outputs: Vec<_> = sample.usable().map(|source| &source.outcomes[0]).collect();
-    let is_hopeless = sample.is_hopeless(&signature.slots);
+    let is_mostly_non_finite = sample.is_mostly_non_finite(&signature.slots);
     let findings = Findings {
         usable_sources: outputs.len(),
         constant: outputs.len() > 1 && outputs.iter().all(|output| *output == outputs[0]),
-        defined: conjunction(&sample.defined, &signature.slots).filter(|_| !is_hopeless),
+        defined: conjunction(&sample.defined, &signature.slots).filter(|_| !is_mostly_non_finite),
         ..Findings::default()
     };
-    if findings.constant || outputs.is_empty() || is_hopeless {
+    if findings.constant || outputs.is_empty() || is_mostly_non_finite {
         return findings;
     }
     let mut search =
-        Search { subject, signature, options, constants: &constants, sample: &sample, rng, findings };
+        PatternSearch { subject, signature, options, constants: &constants, sample: &sample, rng, findings };
     search.findings.stopped = work(&mut search).is_err();
     search.findings
 }
 
-struct Search<'a> {
+/// Tries one input pattern after another on the same sample, and collects the candidates.
+struct PatternSearch<'a> {
     subject: &'a mut dyn Subject,
     signature: &'a Signature,
     options: &'a Options,
@@ -121,16 +126,16 @@ struct Search<'a> {
     findings: Findings,
 }
 
-impl Search<'_> {
-    fn try_operators(&mut self) -> Result<(), Stopped> {
-        for (operator, inverse) in operator::applicable(self.signature) {
-            if operator.is_composite() && !self.options.all && self.is_ignored(operator.targets()[0]) {
+impl PatternSearch<'_> {
+    fn try_mutations(&mut self) -> Result<(), Stopped> {
+        for (mutation, inverse) in mutation::applicable(self.signature) {
+            if mutation.is_composite() && !self.options.all && self.is_ignored(mutation.targets()[0]) {
                 continue;
             }
             // An inverse says the same, unless only it can be applied.
-            let was_applied = self.try_operator(&operator)?;
+            let was_applied = self.try_mutation(&mutation)?;
             if let Some(inverse) = inverse.filter(|_| self.options.all || !was_applied) {
-                self.try_operator(&inverse)?;
+                self.try_mutation(&inverse)?;
             }
         }
         let Self { signature, sample, constants, .. } = *self;
@@ -140,15 +145,15 @@ impl Search<'_> {
             let period =
                 PeriodSearch { subject: self.subject, signature, sample, constants, slot: index }.find()?;
             if let Some(period) = &period {
-                self.try_operator(&Operator::Period(index, period.clone()))?;
+                self.try_mutation(&Mutation::Period(index, period.clone()))?;
             }
             // Where the plain operators have equalities already, presets would only repeat them.
             let is_plain = self.has_plain_rules(index, |it| it.form == Form::Equality);
             if slot.precision() != Precision::Integer
                 && (period.is_some() || (numbers().count() == 1 && !is_plain))
             {
-                for preset in operator::presets(index, period.as_ref()) {
-                    self.try_operator(&preset)?;
+                for preset in mutation::presets(index, period.as_ref()) {
+                    self.try_mutation(&preset)?;
                 }
             }
         }
@@ -165,49 +170,49 @@ impl Search<'_> {
         dmos.iter().all(|dmo| self.findings.candidates.iter().any(|it| it.dmo == *dmo && wanted(it)))
     }
 
-    fn try_operator(&mut self, operator: &Operator) -> Result<bool, Stopped> {
+    fn try_mutation(&mut self, mutation: &Mutation) -> Result<bool, Stopped> {
         let Options { all, templates, .. } = *self.options;
         // The pieces of a composite follow from those of its steps.
-        let is_basic = !operator.is_composite() && !operator.is_preset();
-        let is_single = operator.targets().len() == 1;
-        let is_split = is_basic
-            && is_single
-            && !matches!(operator, Operator::Period(..) | Operator::Chain([Step::Neg], _));
-        // What can be undone by doing it again cannot always raise the output.
+        let is_basic = !mutation.is_composite() && !mutation.is_preset();
+        let is_single = mutation.targets().len() == 1;
+        let is_split =
+            is_basic && is_single && !matches!(mutation, Mutation::Period(..)) && !mutation.is_negation();
+        // A reordering can be undone by another of its kind, so it cannot always raise the output.
         let has_direction =
-            !matches!(operator, Operator::Swap(..) | Operator::Reverse(_) | Operator::Shuffle(_));
+            !matches!(mutation, Mutation::Swap(..) | Mutation::Edit(Edit::Reverse | Edit::Shuffle, _));
         let effort = Effort {
-            pieces: if all && !operator.is_preset() {
+            pieces: if all && !mutation.is_preset() {
                 64
             } else if is_split {
                 32
             } else {
                 0
             },
-            implicit: !operator.is_composite() || all,
-            inequalities: has_direction && !operator.is_preset() && (is_basic || all),
-            partial_inequalities: matches!(operator, Operator::Chain(..)) && is_single,
-            gep_runs: if operator.is_composite() && templates { 0 } else { 5 },
+            implicit: !mutation.is_composite() || all,
+            inequalities: has_direction && !mutation.is_preset() && (is_basic || all),
+            partial_inequalities: matches!(mutation, Mutation::Chain(..)) && is_single,
+            gep_runs: if mutation.is_composite() && templates { 0 } else { 5 },
         };
-        let vars = operator.variable(self.signature).map(|(_, entry)| entry);
-        let pattern = Pattern { dmo: operator.text(self.signature), vars, calls: Vec::new() };
-        self.try_pattern(Some(operator), &pattern, &operator.title(self.signature), effort)
+        let vars = mutation.variable(self.signature).map(|(_, entry)| entry);
+        let pattern = Pattern { dmo: mutation.text(self.signature), vars, calls: Vec::new() };
+        self.try_pattern(Some(mutation), &pattern, &mutation.title(self.signature), effort)
     }
 
     /// Gives whether the pattern could be applied.
     fn try_pattern(
         &mut self,
-        operator: Option<&Operator>,
+        mutation: Option<&Mutation>,
         pattern: &Pattern,
         title: &str,
         effort: Effort,
     ) -> Result<bool, Stopped> {
         let Self { signature, sample, options, constants, .. } = *self;
-        let valid = self.valid(operator);
-        let mut trial = Trial::new(self.subject, signature, operator, &sample.defined, self.rng.random());
-        let groups = trial.run_sample(sample)?;
+        let valid = self.valid(mutation);
+        let mut runner =
+            GroupRunner::new(self.subject, signature, mutation, &sample.defined, self.rng.random());
+        let groups = runner.run_sample(sample)?;
         if groups.iter().filter(|group| group.changed).count()
-            < FEWEST_GROUPS.min(self.findings.usable_sources / 2).max(1)
+            < MIN_GROUPS.min(self.findings.usable_sources / 2).max(1)
         {
             return Ok(false);
         }
@@ -218,42 +223,47 @@ impl Search<'_> {
             if is_invariant && view.kind != ViewKind::Identity {
                 break;
             }
-            let reader = Reader::new(signature, index, &trial.slots, &groups, constants);
+            let reader = ViewReader::new(signature, index, &runner.slots, &groups, constants);
             let has_parts = view.kind == ViewKind::Identity && signature.views.len() > 1;
             let effort = if has_parts { Effort { pieces: 0, ..effort } } else { effort };
             let miner =
-                Miner { trial: &mut trial, reader: &reader, groups: &groups, options, rng: &mut self.rng };
+                Miner { runner: &mut runner, reader: &reader, groups: &groups, options, rng: &mut self.rng };
             let mined = miner.mine(view.kind, effort)?;
 
-            let output =
-                |name: &str| Name { text: format!("{name}{}", view.access), precision: view.precision() };
+            let output = |name: &str| Name {
+                text: format!("{name}{}", view.access),
+                is_f64: view.precision() == Precision::Double,
+            };
             let inputs = reader.numeric.iter().map(|&slot| &reader.slots[slot]);
             let names: Vec<Name> = [&format!("{}2", signature.output), &signature.output]
                 .into_iter()
                 .chain(&pattern.calls)
                 .map(|name| output(name))
-                .chain(inputs.map(|slot| Name { text: slot.number_text(), precision: slot.precision() }))
+                .chain(inputs.map(|slot| Name {
+                    text: slot.number_text(),
+                    is_f64: slot.precision() == Precision::Double,
+                }))
                 .collect();
             let part = view.access.rsplit("it.").next().unwrap_or_default();
-            for Mined { rule, fallback, when, engine, is_certain } in mined {
+            for MinedRule { rule, fallback, when, engine, is_certain } in mined {
                 let candidate = |rule: &Rule, engine: Engine| Candidate {
-                    name: snake_case(&format!("{title} {part} {}", rule.comparison.name())),
+                    name: test_name(&format!("{title} {part} {}", rule.comparison.shorthand())),
                     dmo: pattern.dmo.clone(),
                     rel: rule.text(&names, view.access.is_empty()),
                     when: conjunction(&when, &reader.slots),
                     valid: valid.clone(),
                     vars: pattern.vars.clone(),
                     form: match rule.comparison {
-                        Comparison::Equal if rule.is_single() => Form::Equality,
-                        Comparison::Equal => Form::Implicit,
+                        Comparison::Eq if rule.is_single() => Form::Equality,
+                        Comparison::Eq => Form::Implicit,
                         _ => Form::Inequality,
                     },
                     complexity: rule.complexity(),
                     engine,
                     fallback: None,
-                    composite: operator.is_some_and(Operator::is_composite),
+                    composite: mutation.is_some_and(Mutation::is_composite),
                     access: view.access.clone(),
-                    invariant: *rule == Rule::plain(Comparison::Equal),
+                    invariant: *rule == Rule::plain(Comparison::Eq),
                 };
                 let fallback = fallback.map(|rule| Box::new(candidate(&rule, engine)));
                 let candidate = Candidate { fallback, ..candidate(&rule, engine) };
@@ -268,15 +278,15 @@ impl Search<'_> {
 
     /// Two calls that both refuse their input are skipped anyway, so for `None` and `Err` only the conditions
     /// that the operator can break are needed.
-    fn valid(&self, operator: Option<&Operator>) -> Option<String> {
-        let targets = operator.filter(|_| !self.sample.has_non_finite()).map(|operator| {
+    fn valid(&self, mutation: Option<&Mutation>) -> Option<String> {
+        let targets = mutation.filter(|_| !self.sample.has_non_finite()).map(|mutation| {
             // The conditions on a sequence are about its length.
             let is_sequence =
                 |slot: &usize| matches!(self.signature.slots[*slot].kind, SlotKind::Sequence(_));
             let keeps_length = |slot: &usize| {
-                is_sequence(slot) && !matches!(operator, Operator::Append(_) | Operator::Repeat(_))
+                is_sequence(slot) && !matches!(mutation, Mutation::Append(_) | Mutation::Repeat(_))
             };
-            operator.targets().into_iter().filter(|slot| !keeps_length(slot)).collect::<Vec<_>>()
+            mutation.targets().into_iter().filter(|slot| !keeps_length(slot)).collect::<Vec<_>>()
         });
         let is_needed = |condition: &&Condition| {
             targets.as_ref().is_none_or(|targets| condition.slots().iter().any(|slot| targets.contains(slot)))

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::expr::Expr;
+use mr_syntax::formula::Formula;
+
 use super::fit::{Equation, Table, Term, equation};
 use super::rule::{Rule, SOURCE};
 
 /// A form with more terms than this is not tried.
-const MOST_TERMS: usize = 130;
+const MAX_TERMS: usize = 130;
 
 /// `f2 == k*f + g(inputs)`, where `g` is a polynomial of at most this degree.
 pub(super) fn mapping_rule(table: &Table, degree: usize) -> Option<Equation> {
@@ -52,7 +53,7 @@ pub(super) fn either(table: &Table, quadratic: &Equation) -> Option<Rule> {
 }
 
 /// The equation of the lowest degree between the follow-up's output, to at most `power`, and `atoms`.
-pub(super) fn lowest(table: &Table, atoms: &[Expr], power: usize) -> Option<Equation> {
+pub(super) fn lowest(table: &Table, atoms: &[Formula], power: usize) -> Option<Equation> {
     (1..=6).find_map(|degree| equation(table, &powers(atoms, power, degree)?))
 }
 
@@ -61,28 +62,28 @@ fn relation(table: &Table, terms: &[Term]) -> Option<Equation> {
     equation(table, terms).filter(|found| found.implicit().mentions(|index| table.is_other_output(index)))
 }
 
-fn variables(indices: Range<usize>) -> Vec<Expr> {
-    indices.map(Expr::Variable).collect()
+fn variables(indices: Range<usize>) -> Vec<Formula> {
+    indices.map(Formula::Variable).collect()
 }
 
-fn with_follow_up(factors: Vec<Expr>) -> Vec<Term> {
+fn with_follow_up(factors: Vec<Formula>) -> Vec<Term> {
     let terms = factors.into_iter().map(|factor| Term { power: 0, factor });
-    terms.chain([Term { power: 1, factor: Expr::ONE }]).collect()
+    terms.chain([Term { power: 1, factor: Formula::ONE }]).collect()
 }
 
 /// The monomials in `atoms` and the follow-up's output, by rising power of the output.
-fn powers(atoms: &[Expr], most_power: usize, degree: usize) -> Option<Vec<Term>> {
+fn powers(atoms: &[Formula], max_power: usize, degree: usize) -> Option<Vec<Term>> {
     let mut terms = Vec::new();
-    for power in 0..=most_power.min(degree) {
+    for power in 0..=max_power.min(degree) {
         terms.extend(monomials(atoms, degree - power)?.into_iter().map(|factor| Term { power, factor }));
     }
-    (terms.len() <= MOST_TERMS).then_some(terms)
+    (terms.len() <= MAX_TERMS).then_some(terms)
 }
 
 /// By rising degree, from 1 on. `None` if there are too many.
-fn monomials(atoms: &[Expr], degree: usize) -> Option<Vec<Expr>> {
+fn monomials(atoms: &[Formula], degree: usize) -> Option<Vec<Formula>> {
     // Each with its last atom, as only that or a later one may be joined to it.
-    let mut found = vec![(Expr::ONE, 0)];
+    let mut found = vec![(Formula::ONE, 0)];
     let mut start = 0;
     for _ in 0..degree {
         let end = found.len();
@@ -90,7 +91,7 @@ fn monomials(atoms: &[Expr], degree: usize) -> Option<Vec<Expr>> {
             for (index, atom) in atoms.iter().enumerate().skip(found[shorter].1) {
                 found.push((found[shorter].0.clone() * atom.clone(), index));
             }
-            if found.len() > MOST_TERMS {
+            if found.len() > MAX_TERMS {
                 return None;
             }
         }

@@ -8,14 +8,14 @@ use crate::space::{Axis, AxisKind, Outcome};
 /// The points that meet every one of some limits.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Area {
-    pub(super) ranges: Vec<Range>,
+    pub(super) ranges: Vec<SumRange>,
     /// Option axes, each with the options that are inside.
     pub(super) options: Vec<(usize, BTreeSet<u32>)>,
 }
 
 /// The values that a weighted sum of axes takes. Most often it is one axis, with a weight of 1.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Range {
+pub(super) struct SumRange {
     pub(super) terms: Vec<(usize, f64)>,
     /// Either end is infinite if it limits nothing.
     pub(super) ends: [f64; 2],
@@ -23,7 +23,7 @@ pub(super) struct Range {
     pub(super) closed: bool,
 }
 
-impl Range {
+impl SumRange {
     pub(super) fn sum(&self, point: &[f64]) -> f64 {
         self.terms.iter().map(|&(axis, weight)| weight * point[axis]).sum()
     }
@@ -69,36 +69,36 @@ impl Range {
 }
 
 impl Area {
-    /// The box around `points`. An axis on which they spread as widely as the checked samples of `ground` is
+    /// The box around `points`. An axis on which they spread as widely as the checked `samples` is
     /// left free. `is_exact` says that the outermost points lie on the true edges.
-    pub fn around(points: &[Vec<f64>], ground: &Samples, is_exact: bool) -> Self {
+    pub fn around(points: &[Vec<f64>], samples: &Samples, is_exact: bool) -> Self {
         let mut area = Self::default();
-        for (index, axis) in ground.axes().iter().enumerate() {
+        for (index, axis) in samples.axes().iter().enumerate() {
             let values = || points.iter().map(|point| point[index]);
             if axis.kind == AxisKind::Option {
                 area.options.push((index, values().map(|value| value as u32).collect()));
                 continue;
             }
-            let checked = ground.iter().filter(|(_, outcome)| *outcome != Outcome::Skipped);
+            let checked = samples.iter().filter(|(_, outcome)| *outcome != Outcome::Skipped);
             let ([low, high], [least, most]) = (span(values()), span(checked.map(|(point, _)| point[index])));
-            // A few points fall short of the ends by chance.
+            // The fewer the points, the further they fall short of the ends by chance.
             let shortfall = (6.0 / points.len() as f64).clamp(0.02, 0.5);
             if high / 2.0 - low / 2.0 < (most / 2.0 - least / 2.0) * (1.0 - shortfall) {
-                let mut range = Range { terms: vec![(index, 1.0)], ends: [low, high], closed: true };
+                let mut range = SumRange { terms: vec![(index, 1.0)], ends: [low, high], closed: true };
                 if !is_exact {
-                    range.round_outward(ground.axes());
+                    range.round_outward(samples.axes());
                 } else if !axis.is_discrete() {
                     range.ends = range.ends.map(|end| shortest_within(end, high / 1e5 - low / 1e5));
                 }
                 area.ranges.push(range);
             }
         }
-        area.drop_idle_limits(ground.axes());
+        area.drop_needless_limits(samples.axes());
         area
     }
 
     /// Drops the limits that the domain sets anyway.
-    pub(super) fn drop_idle_limits(&mut self, axes: &[Axis]) {
+    pub(super) fn drop_needless_limits(&mut self, axes: &[Axis]) {
         self.options.retain(|(axis, options)| (options.len() as f64) < axes[*axis].value_count());
         self.ranges.retain(|range| match *range.terms {
             [(axis, _)] => range.ends[0] > axes[axis].low || range.ends[1] < axes[axis].high,
@@ -120,7 +120,7 @@ impl Area {
 
     /// Like [`contains`](Self::contains), with each range widened by the share `margin` of its width.
     pub(super) fn is_near(&self, point: &[f64], margin: f64) -> bool {
-        let within = |range: &Range| {
+        let within = |range: &SumRange| {
             let [low, high] = range.ends;
             let slack = if (high - low).is_finite() { margin * (high - low) } else { 0.0 };
             (low - slack..=high + slack).contains(&range.sum(point))
@@ -131,18 +131,15 @@ impl Area {
 
     /// How many of the samples inside held, and how many were violated.
     pub(super) fn tally(&self, samples: &Samples) -> (usize, usize) {
-        samples.iter().filter(|(point, _)| self.contains(point)).fold(
-            (0, 0),
-            |(held, violated), (_, outcome)| {
-                (
-                    held + usize::from(outcome == Outcome::Held),
-                    violated + usize::from(outcome == Outcome::Violated),
-                )
-            },
-        )
+        let inside = samples.iter().filter(|(point, _)| self.contains(point));
+        inside.fold((0, 0), |(held, violated), (_, outcome)| match outcome {
+            Outcome::Held => (held + 1, violated),
+            Outcome::Violated => (held, violated + 1),
+            Outcome::Skipped => (held, violated),
+        })
     }
 
-    /// `weight in 20.0..23.5, any fare`
+    /// Such as `weight in 20.0..23.5, any fare`
     pub fn text(&self, axes: &[Axis]) -> String {
         let ranges =
             self.ranges.iter().map(|range| ((range.terms.len(), range.terms[0].0), range.text(axes)));

@@ -2,13 +2,13 @@
 //! interface.
 //!
 //! Uniform [`Samples`] show roughly where the region is. A [`Survey`] then asks an [`Oracle`] about further
-//! points, to learn which axes matter, which violations hang together, and where exactly the edges are.
+//! points, to learn which axes matter, which violations are connected, and where exactly the edges are.
 
 mod area;
 mod classify;
-mod cloud;
+mod clusters;
 mod outline;
-mod pieces;
+mod principal_axes;
 mod probe;
 mod raster;
 mod samples;

@@ -1,4 +1,4 @@
-//! Questions to the function about points that were not sampled.
+//! Running the function at points that were not sampled.
 
 use rand::RngExt;
 
@@ -18,6 +18,7 @@ pub type Oracle<'a> = dyn FnMut(&Probe) -> Outcome + 'a;
 /// An edge is located to this share of its axis.
 const PRECISION: f64 = 1e-11;
 
+/// Explores the inputs around the samples, by asking the oracle.
 pub(super) struct Prober<'a> {
     pub(super) samples: &'a Samples,
     pub(super) oracle: &'a mut Oracle<'a>,
@@ -65,9 +66,9 @@ impl<'a> Prober<'a> {
         if checked == 0 { 1.0 } else { f64::from(flipped) / f64::from(checked) }
     }
 
-    /// Tries the straight way between two violating samples along `axes`. If no point on it holds, gives the
+    /// Tries the straight path between two violating samples along `axes`. If no point on it holds, gives the
     /// share of them that were skipped.
-    pub(super) fn way(&mut self, from: usize, to: usize, axes: &[usize]) -> Option<f64> {
+    pub(super) fn path_between(&mut self, from: usize, to: usize, axes: &[usize]) -> Option<f64> {
         // Not a half or a quarter, where the rounding of integers would leave a diagonal.
         const STOPS: [f64; 7] = [0.487, 0.243, 0.761, 0.377, 0.619, 0.131, 0.877];
         const ENOUGH: u32 = 3;
@@ -114,7 +115,7 @@ impl<'a> Prober<'a> {
                 (value, Outcome::Violated) => inside.point[axis] = value,
                 (_, outcome) => outside = Some((next, outcome)),
             }
-            // Steps stay short, so as not to leap the gap to another piece.
+            // Steps stay short, so as not to leap the gap to another cluster.
             step = (step * 2.0).min(line.half_length() / 16.0).max(least).max(here.abs() * f64::EPSILON);
         }
     }

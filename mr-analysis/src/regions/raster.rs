@@ -60,7 +60,7 @@ impl Raster {
 }
 
 #[test]
-fn skipped_ground_is_kept_apart_from_ground_that_held() {
+fn skipped_samples_are_kept_apart_from_those_that_held() {
     use crate::space::{Axis, AxisKind};
     use Outcome::{Held, Skipped, Violated};
     let mut samples = Samples::new(vec![Axis::new("n", AxisKind::Int, 0.0, 4.0)]);

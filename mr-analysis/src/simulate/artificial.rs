@@ -11,7 +11,7 @@ const SPOTS: usize = 25;
 
 /// A region that has been given its place.
 #[derive(Clone, Debug)]
-pub(crate) enum Placed {
+pub(crate) enum ArtificialRegion {
     Block(Cube),
     Strip(Strip),
     /// A grid with `cells` cells along each axis, some of which hold a spot.
@@ -36,11 +36,11 @@ pub(crate) struct Strip {
     half_width: f64,
 }
 
-impl Placed {
+impl ArtificialRegion {
     pub(crate) fn new(shape: Shape, rate: f64, dimensions: usize, rng: &mut Rng) -> Self {
         match shape {
-            Shape::Block => Placed::Block(Cube::within(&vec![0.0; dimensions], 1.0, rate, rng)),
-            Shape::Strip => Placed::Strip(Strip::new(rate, dimensions, rng)),
+            Shape::Block => ArtificialRegion::Block(Cube::within(&vec![0.0; dimensions], 1.0, rate, rng)),
+            Shape::Strip => ArtificialRegion::Strip(Strip::new(rate, dimensions, rng)),
             Shape::Point => Self::spots(rate, dimensions, rng),
         }
     }
@@ -57,16 +57,16 @@ impl Placed {
                 (0..dimensions).map(|axis| (cell / cells.pow(axis as u32) % cells) as f64 * size).collect();
             spots[cell] = Some(Cube::within(&origin, size, rate / count as f64, rng));
         }
-        Placed::Spots { cells, spots }
+        ArtificialRegion::Spots { cells, spots }
     }
 
     pub(crate) fn contains(&self, point: &[f64]) -> bool {
         match self {
-            Placed::Block(cube) => cube.contains(point),
-            Placed::Strip(Strip { axes, normal, offset, half_width }) => {
+            ArtificialRegion::Block(cube) => cube.contains(point),
+            ArtificialRegion::Strip(Strip { axes, normal, offset, half_width }) => {
                 (normal[0] * point[axes[0]] + normal[1] * point[axes[1]] - offset).abs() <= *half_width
             }
-            Placed::Spots { cells, spots } => {
+            ArtificialRegion::Spots { cells, spots } => {
                 let along = |position: f64| ((position * *cells as f64) as usize).min(cells - 1);
                 let cell = point.iter().rev().fold(0, |cell, &position| cell * cells + along(position));
                 spots[cell].as_ref().is_some_and(|spot| spot.contains(point))
@@ -132,7 +132,7 @@ mod tests {
         for shape in [Shape::Block, Shape::Strip, Shape::Point] {
             for dimensions in [1, 2, 3, 10].into_iter().filter(|&count| count > 1 || shape != Shape::Strip) {
                 for rate in [0.005, 0.1, 0.6, 1.0] {
-                    let region = Placed::new(shape, rate, dimensions, &mut rng);
+                    let region = ArtificialRegion::new(shape, rate, dimensions, &mut rng);
                     let mut draw = || (0..dimensions).map(|_| rng.random()).collect::<Vec<f64>>();
                     let share = (0..DRAWS).filter(|_| region.contains(&draw())).count() as f64 / DRAWS as f64;
                     let deviation = (rate * (1.0 - rate) / DRAWS as f64).sqrt();

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::saved::VERSION;
-use super::{LOWEST_RATE, MOST_DIMENSIONS, MOST_GROUPS, MOST_TRIALS};
+use super::{MAX_DIMENSIONS, MAX_GROUPS, MAX_TRIALS, MIN_RATE};
 
 /// Why a region or an experiment is refused.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,24 +28,24 @@ pub enum Error {
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Error::Rate(rate) if *rate > 0.0 && *rate < LOWEST_RATE => {
-                write!(out, "a rate of {rate:e} is below the limit of {LOWEST_RATE}")
+            Error::Rate(rate) if *rate > 0.0 && *rate < MIN_RATE => {
+                write!(out, "a rate of {rate:e} is below the limit of {MIN_RATE}")
             }
             Error::Rate(rate) => {
                 write!(out, "the rate must be above 0 and at most 1 (0.01 is 1%), but it is {rate:?}")
             }
             Error::Dimensions(count) => {
-                write!(out, "the limit is 1 to {MOST_DIMENSIONS} dimensions, but the region has {count}")
+                write!(out, "the limit is 1 to {MAX_DIMENSIONS} dimensions, but the region has {count}")
             }
             Error::StripOnALine => {
                 write!(out, "a strip needs at least 2 dimensions; on a line it is a block")
             }
             Error::Trials(count) => {
-                write!(out, "the limit is 1 to {MOST_TRIALS} trials, but {count} were asked for")
+                write!(out, "the limit is 1 to {MAX_TRIALS} trials, but {count} were asked for")
             }
             Error::Groups(count) => write!(
                 out,
-                "these trials would take about {count:.1e} groups, and the limit is {MOST_GROUPS:e}; \
+                "these trials would take about {count:.1e} groups, and the limit is {MAX_GROUPS:e}; \
                  ask for fewer trials"
             ),
             Error::Damaged(cause) => write!(out, "it is damaged, or no region file: {cause}"),

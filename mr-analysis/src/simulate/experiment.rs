@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use rand::{RngExt, SeedableRng};
 
-use super::{Error, Estimate, MOST_GROUPS, MOST_TRIALS, Region, Strategy};
+use super::{Error, Estimate, MAX_GROUPS, MAX_TRIALS, Region, Strategy};
 use crate::space::{Outcome, Rng};
 
 /// A trial is given up after this many times the draws that random testing expects to need.
-const PATIENCE: f64 = 100.0;
+const MAX_DRAWS_FACTOR: f64 = 100.0;
 
 /// A number of trials on one region. Every strategy that it runs meets the same placements of the region.
 #[derive(Clone, Debug)]
@@ -42,9 +42,9 @@ impl<'a> Experiment<'a> {
     /// If `trials` is not from 1 to a million, or random testing would need over 10⁹ draws for them all.
     pub fn new(region: &'a Region, trials: u64) -> Result<Self, Error> {
         let expected = trials as f64 / region.volume();
-        if !(1..=MOST_TRIALS).contains(&trials) {
+        if !(1..=MAX_TRIALS).contains(&trials) {
             Err(Error::Trials(trials))
-        } else if expected.round() > MOST_GROUPS {
+        } else if expected.round() > MAX_GROUPS {
             Err(Error::Groups(expected))
         } else {
             Ok(Self { region, trials, groups: region.rate().recip().round() as u64, seed: 0 })
@@ -77,17 +77,17 @@ impl<'a> Experiment<'a> {
     pub fn run_with_progress(&self, strategy: &mut dyn Strategy, mut after_trial: impl FnMut()) -> Measures {
         let mut rng = Rng::seed_from_u64(self.seed);
         let mut point = vec![0.0; self.region.domain().dimensions()];
-        let most_draws = (PATIENCE / self.region.volume()) as u64;
+        let max_draws = (MAX_DRAWS_FACTOR / self.region.volume()) as u64;
         let mut counts = Vec::with_capacity(self.trials as usize);
         let (mut early, mut unfinished, mut time) = (0, 0, Duration::ZERO);
         for _ in 0..self.trials {
-            let ground = self.region.place(&mut rng);
+            let placed = self.region.place(&mut rng);
             let started = Instant::now();
             strategy.start(self.region.domain(), rng.random());
             let mut count = 1;
-            let found = (0..most_draws).any(|_| {
+            let found = (0..max_draws).any(|_| {
                 strategy.next_point(&mut point);
-                let outcome = ground.outcome(&point);
+                let outcome = placed.outcome(&point);
                 count += u64::from(outcome == Outcome::Held);
                 outcome == Outcome::Violated
             });

@@ -54,8 +54,8 @@ pub use saved::SavedRegion;
 pub use strategies::{DefaultGenerator, Fscs, Halton, Random, Strategy};
 
 /// The most axes that a region may have. Past this, no spatial index is much faster than a scan.
-const MOST_DIMENSIONS: usize = 10;
-const LOWEST_RATE: f64 = 1e-6;
-const MOST_TRIALS: u64 = 1_000_000;
+const MAX_DIMENSIONS: usize = 10;
+const MIN_RATE: f64 = 1e-6;
+const MAX_TRIALS: u64 = 1_000_000;
 /// The most groups that an experiment may be expected to take: trials over rate.
-const MOST_GROUPS: f64 = 1e9;
+const MAX_GROUPS: f64 = 1e9;

@@ -8,22 +8,23 @@ const NONE: u32 = 0;
 
 /// Points arrive in random order, which keeps the tree shallow with no balancing.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Tree {
+pub(super) struct KdTree {
     dimensions: usize,
     positions: Vec<f64>,
     /// For each point, the subtrees below and above it on the axis of its level.
     children: Vec<[u32; 2]>,
 }
 
-struct Search<'a> {
+/// The state of one search for the nearest point.
+struct NearestQuery<'a> {
     query: &'a [f64],
     good_enough: f64,
     nearest: f64,
     /// How far the query is from the current subtree's box along each axis, squared.
-    gaps: [f64; super::MOST_DIMENSIONS],
+    gaps: [f64; super::MAX_DIMENSIONS],
 }
 
-impl Tree {
+impl KdTree {
     pub(super) fn clear(&mut self, dimensions: usize) {
         self.dimensions = dimensions;
         self.positions.clear();
@@ -58,7 +59,8 @@ impl Tree {
 
     /// The squared distance from `query` to the nearest point, or to any that is within `good_enough`.
     pub(super) fn nearest(&self, query: &[f64], good_enough: f64) -> f64 {
-        let mut search = Search { query, good_enough, nearest: f64::INFINITY, gaps: Default::default() };
+        let mut search =
+            NearestQuery { query, good_enough, nearest: f64::INFINITY, gaps: Default::default() };
         if !self.is_empty() {
             self.visit(0, 0, 0.0, &mut search);
         }
@@ -66,7 +68,7 @@ impl Tree {
     }
 
     /// `gap` is the sum of the search's `gaps`.
-    fn visit(&self, node: usize, axis: usize, gap: f64, search: &mut Search) {
+    fn visit(&self, node: usize, axis: usize, gap: f64, search: &mut NearestQuery) {
         let point = self.point(node);
         let distance: f64 = point.iter().zip(search.query).map(|(a, b)| (a - b) * (a - b)).sum();
         search.nearest = search.nearest.min(distance);
@@ -95,7 +97,7 @@ mod tests {
     #[test]
     fn it_agrees_with_a_scan() {
         let mut rng = Rng::seed_from_u64(1);
-        let mut tree = Tree::default();
+        let mut tree = KdTree::default();
         for dimensions in [1, 2, 5, 10] {
             tree.clear(dimensions);
             let mut points: Vec<Vec<f64>> = Vec::new();

@@ -12,6 +12,7 @@ pub(super) enum Node {
     Cut(usize, f64),
 }
 
+/// A tree of cuts, with the volumes that held and that were violated.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Partition {
     nodes: Vec<Node>,
@@ -22,13 +23,14 @@ pub(super) struct Partition {
 }
 
 /// Halving a billion samples takes 30 levels. The limit keeps a damaged file from making lookups slow.
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 impl Partition {
     /// Halves the samples again and again, until those in each box agree. Each sample so stands for about an
     /// equal volume, which keeps the rate. `positions` has `dimensions` numbers for each outcome.
     pub(super) fn of_samples(positions: &[f64], outcomes: &[Outcome], dimensions: usize) -> Self {
-        let mut samples: Vec<Sample> = positions.chunks(dimensions).zip(outcomes.iter().copied()).collect();
+        let mut samples: Vec<LabelledPoint> =
+            positions.chunks(dimensions).zip(outcomes.iter().copied()).collect();
         let mut nodes = Vec::new();
         divide(&mut samples, 0, &mut nodes);
         Self::of_nodes(nodes, dimensions).expect("halving gives a whole tree")
@@ -62,7 +64,7 @@ impl Partition {
                 }
                 Ok(index + 1)
             }
-            Node::Cut(..) if depth == DEEPEST => Err("the tree in `cuts` is too deep"),
+            Node::Cut(..) if depth == MAX_DEPTH => Err("the tree in `cuts` is too deep"),
             Node::Cut(axis, at) => {
                 let (low, high) = *sides.get(axis).ok_or("a cut is on an axis that does not exist")?;
                 if !(low..=high).contains(&at) {
@@ -101,9 +103,9 @@ impl Partition {
     }
 }
 
-type Sample<'a> = (&'a [f64], Outcome);
+type LabelledPoint<'a> = (&'a [f64], Outcome);
 
-fn divide(samples: &mut [Sample], depth: usize, nodes: &mut Vec<Node>) {
+fn divide(samples: &mut [LabelledPoint], depth: usize, nodes: &mut Vec<Node>) {
     let (first, outcome) = samples[0];
     if samples.iter().all(|sample| sample.1 == outcome) {
         return nodes.push(Node::Leaf(outcome));

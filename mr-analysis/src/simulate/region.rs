@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::artificial::Placed;
+use super::artificial::ArtificialRegion;
 use super::partition::Partition;
-use super::{Error, LOWEST_RATE, MOST_DIMENSIONS, SavedRegion};
+use super::{Error, MAX_DIMENSIONS, MIN_RATE, SavedRegion};
 use crate::space::{Axis, AxisKind, Outcome, Rng, Shape};
 
 /// The inputs that a strategy chooses from. Most strategies need only the number of dimensions.
@@ -46,9 +46,9 @@ pub struct Region {
     saved: Option<Arc<Partition>>,
 }
 
-/// A region as one trial meets it.
-pub(super) enum Ground<'a> {
-    Artificial(Placed),
+/// A region, at the place that it has in one trial.
+pub(super) enum PlacedRegion<'a> {
+    Artificial(ArtificialRegion),
     Saved(&'a Partition),
 }
 
@@ -102,29 +102,34 @@ impl Region {
         self.saved.as_ref().map_or(self.rate, |partition| partition.violated())
     }
 
-    pub(super) fn place(&self, rng: &mut Rng) -> Ground<'_> {
+    pub(super) fn place(&self, rng: &mut Rng) -> PlacedRegion<'_> {
         match &self.saved {
-            Some(partition) => Ground::Saved(partition),
-            None => Ground::Artificial(Placed::new(self.shape, self.rate, self.domain.dimensions(), rng)),
+            Some(partition) => PlacedRegion::Saved(partition),
+            None => PlacedRegion::Artificial(ArtificialRegion::new(
+                self.shape,
+                self.rate,
+                self.domain.dimensions(),
+                rng,
+            )),
         }
     }
 }
 
-impl Ground<'_> {
+impl PlacedRegion<'_> {
     pub(super) fn outcome(&self, point: &[f64]) -> Outcome {
         match self {
             _ if !point.iter().all(|position| (0.0..=1.0).contains(position)) => Outcome::Skipped,
-            Ground::Saved(partition) => partition.outcome(point),
-            Ground::Artificial(placed) if placed.contains(point) => Outcome::Violated,
-            Ground::Artificial(_) => Outcome::Held,
+            PlacedRegion::Saved(partition) => partition.outcome(point),
+            PlacedRegion::Artificial(placed) if placed.contains(point) => Outcome::Violated,
+            PlacedRegion::Artificial(_) => Outcome::Held,
         }
     }
 }
 
 fn check_size(rate: f64, dimensions: usize) -> Result<(), Error> {
-    if !(LOWEST_RATE..=1.0).contains(&rate) {
+    if !(MIN_RATE..=1.0).contains(&rate) {
         Err(Error::Rate(rate))
-    } else if !(1..=MOST_DIMENSIONS).contains(&dimensions) {
+    } else if !(1..=MAX_DIMENSIONS).contains(&dimensions) {
         Err(Error::Dimensions(dimensions))
     } else {
         Ok(())

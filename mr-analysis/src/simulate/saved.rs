@@ -12,8 +12,8 @@ use crate::space::{Axis, Outcome, Rng, Shape};
 
 const FORMAT: &str = "mr-region";
 pub(super) const VERSION: u64 = 1;
-/// Only so many samples go into a file, which bounds its size.
-const MOST_SAMPLES: usize = 1_000_000;
+/// At most this many samples go into a file, which bounds its size.
+const MAX_SAMPLES: usize = 1_000_000;
 
 /// The source region of one relation, as measured on a real function.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +32,7 @@ struct File {
     regions: Vec<Entry>,
 }
 
+/// One region in a file.
 #[derive(Serialize, Deserialize)]
 struct Entry {
     function: String,
@@ -99,7 +100,7 @@ impl SavedRegion {
         samples: &Samples,
     ) -> Result<Self, Error> {
         let (axes, outcomes) =
-            (samples.axes().to_vec(), &samples.outcomes()[..samples.len().min(MOST_SAMPLES)]);
+            (samples.axes().to_vec(), &samples.outcomes()[..samples.len().min(MAX_SAMPLES)]);
         if !outcomes.contains(&Outcome::Violated) {
             return Err(Error::Rate(0.0));
         }
@@ -132,6 +133,7 @@ impl SavedRegion {
     }
 }
 
+/// The part of a file that every version has.
 #[derive(Deserialize)]
 #[serde(expecting = "a JSON object")]
 struct Head {

@@ -3,8 +3,8 @@
 use mr_runtime::__private::Sampler;
 use rand::{RngExt, SeedableRng};
 
-use super::nearest::Tree;
-use super::{Domain, MOST_DIMENSIONS};
+use super::nearest::KdTree;
+use super::{Domain, MAX_DIMENSIONS};
 use crate::space::Rng;
 
 /// A way to choose source inputs. See the [module](super) for an example.
@@ -51,7 +51,7 @@ impl Strategy for Random {
 #[derive(Clone, Debug, Default)]
 pub struct Fscs {
     random: Random,
-    earlier: Tree,
+    earlier: KdTree,
 }
 
 impl Strategy for Fscs {
@@ -66,7 +66,7 @@ impl Strategy for Fscs {
 
     fn next_point(&mut self, point: &mut [f64]) {
         const CANDIDATES: usize = 10;
-        let candidate = &mut [0.0; MOST_DIMENSIONS][..point.len()];
+        let candidate = &mut [0.0; MAX_DIMENSIONS][..point.len()];
         let mut farthest = -1.0;
         for _ in 0..CANDIDATES {
             self.random.next_point(candidate);
@@ -84,7 +84,7 @@ impl Strategy for Fscs {
 /// is uniform by itself and trials are independent.
 #[derive(Clone, Debug, Default)]
 pub struct Halton {
-    indices: [u64; MOST_DIMENSIONS],
+    indices: [u64; MAX_DIMENSIONS],
 }
 
 impl Strategy for Halton {
@@ -98,7 +98,7 @@ impl Strategy for Halton {
     }
 
     fn next_point(&mut self, point: &mut [f64]) {
-        const BASES: [u64; MOST_DIMENSIONS] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29];
+        const BASES: [u64; MAX_DIMENSIONS] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29];
         for ((position, index), base) in point.iter_mut().zip(&mut self.indices).zip(BASES) {
             *index += 1;
             *position = radical_inverse(*index, base);

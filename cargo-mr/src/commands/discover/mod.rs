@@ -6,7 +6,7 @@ mod print;
 use std::time::Duration;
 
 use anyhow::Result;
-use mr_analysis::discovery::{Function as MathFunction, Options, Symbol};
+use mr_analysis::discovery::{Function as MathFunction, Options, Symbol, parse_symbol};
 
 use super::Status;
 use crate::discover::{self, Discovery, Given, Settings};
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     functions: Vec<MathFunction>,
     /// Constants that relations may use: PI, 9.81, GRAVITY=9.81
-    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true, value_parser = parse_symbol)]
     constants: Vec<Symbol>,
     /// Keep redundant relations: inverses, implied inequalities, and pieces for every operator
     #[arg(long)]

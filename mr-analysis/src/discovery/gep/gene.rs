@@ -3,11 +3,12 @@
 //! A gene lists an expression tree level by level. Its head may hold anything and its tail only terminals, and
 //! the tail is long enough for any head. So every change gives a valid expression.
 
+use mr_syntax::formula::{Formula, Function};
+use mr_syntax::operator::Arithmetic;
 use rand::RngExt;
 use rand::rngs::SmallRng;
 
-use crate::discovery::expr::{Arithmetic, Expr, Function};
-
+const OPERATIONS: [Arithmetic; 4] = [Arithmetic::Add, Arithmetic::Sub, Arithmetic::Mul, Arithmetic::Div];
 const HEAD: usize = 6;
 const LENGTH: usize = 2 * HEAD + 1;
 pub(super) const GENES: usize = 4;
@@ -18,6 +19,7 @@ pub(super) type Column = [f64; ROWS];
 pub(super) type Gene = [Codon; LENGTH];
 pub(super) type Chromosome = [Gene; GENES];
 
+/// One node of a gene. A number is an index into the [`Alphabet`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Codon {
     Terminal(u8),
@@ -28,7 +30,7 @@ pub(super) enum Codon {
 /// What genes are made of.
 pub(super) struct Alphabet {
     /// Each with its values. One that is listed twice is drawn twice as often.
-    pub terminals: Vec<(Expr, Column)>,
+    pub terminals: Vec<(Formula, Column)>,
     pub functions: Vec<Function>,
 }
 
@@ -37,7 +39,7 @@ impl Alphabet {
         match codon {
             Codon::Terminal(_) => 0,
             Codon::Arithmetic(_) => 2,
-            Codon::Function(index) => self.functions[usize::from(index)].arity(),
+            Codon::Function(index) => self.functions[usize::from(index)].arity,
         }
     }
 
@@ -70,24 +72,24 @@ impl Alphabet {
             }
             Codon::Function(index) => {
                 let (function, first) = (self.functions[usize::from(index)], argument(0));
-                let second = if function.arity() == 2 { argument(1) } else { first };
+                let second = if function.arity == 2 { argument(1) } else { first };
                 std::array::from_fn(|row| function.apply(first[row], second[row]))
             }
         }
     }
 
-    pub fn expr(&self, gene: &Gene) -> Expr {
-        self.expr_at(gene, &self.layout(gene).1, 0)
+    pub fn formula(&self, gene: &Gene) -> Formula {
+        self.formula_at(gene, &self.layout(gene).1, 0)
     }
 
-    fn expr_at(&self, gene: &Gene, arguments: &[usize; LENGTH], position: usize) -> Expr {
-        let argument = |offset| self.expr_at(gene, arguments, arguments[position] + offset);
+    fn formula_at(&self, gene: &Gene, arguments: &[usize; LENGTH], position: usize) -> Formula {
+        let argument = |offset| self.formula_at(gene, arguments, arguments[position] + offset);
         match gene[position] {
             Codon::Terminal(index) => self.terminals[usize::from(index)].0.clone(),
-            Codon::Arithmetic(operation) => Expr::Binary(operation, argument(0).into(), argument(1).into()),
+            Codon::Arithmetic(operation) => argument(0).join(operation, argument(1)),
             Codon::Function(index) => {
                 let function = self.functions[usize::from(index)];
-                Expr::Call(function, (0..function.arity()).map(argument).collect())
+                Formula::Call(function, (0..function.arity).map(argument).collect())
             }
         }
     }
@@ -98,8 +100,8 @@ impl Alphabet {
             kind if position >= HEAD || kind < 4 => Codon::Terminal(index(self.terminals.len())),
             kind if kind < 7 && !self.functions.is_empty() => Codon::Function(index(self.functions.len())),
             // Linear scaling supplies sums, so products are what genes most need.
-            _ if index(3) == 0 => Codon::Arithmetic(Arithmetic::Multiply),
-            _ => Codon::Arithmetic(Arithmetic::ALL[usize::from(index(4))]),
+            _ if index(3) == 0 => Codon::Arithmetic(Arithmetic::Mul),
+            _ => Codon::Arithmetic(OPERATIONS[usize::from(index(4))]),
         }
     }
 
@@ -155,7 +157,7 @@ fn every_descendant_is_an_expression_with_the_values_of_its_gene() {
     let mut rng = <SmallRng as rand::SeedableRng>::seed_from_u64(1);
     let inputs: Column = std::array::from_fn(|row| row as f64 - 7.5);
     let alphabet = Alphabet {
-        terminals: vec![(Expr::Variable(0), inputs), (Expr::ONE, [1.0; ROWS])],
+        terminals: vec![(Formula::Variable(0), inputs), (Formula::ONE, [1.0; ROWS])],
         functions: vec!["abs".parse().unwrap(), "max".parse().unwrap()],
     };
     let mut chromosome = alphabet.random(&mut rng);
@@ -163,7 +165,7 @@ fn every_descendant_is_an_expression_with_the_values_of_its_gene() {
         chromosome = alphabet.breed(&chromosome, &alphabet.random(&mut rng), &mut rng);
         for gene in &chromosome {
             assert!(gene[HEAD..].iter().all(|codon| matches!(codon, Codon::Terminal(_))));
-            let (fast, plain) = (alphabet.values(gene)[3], alphabet.expr(gene).value(&[inputs[3]]));
+            let (fast, plain) = (alphabet.values(gene)[3], alphabet.formula(gene).value(&[inputs[3]]));
             assert!(fast == plain || (fast.is_nan() && plain.is_nan()));
         }
     }

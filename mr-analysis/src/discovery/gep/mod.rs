@@ -4,17 +4,16 @@ mod gene;
 mod scaling;
 mod simplify;
 
+use mr_syntax::formula::{Formula, Function, Symbol};
 use rand::RngExt;
 use rand::rngs::SmallRng;
 
-use super::constant::Symbol;
-use super::expr::{Expr, Function};
 use super::fit::{Equation, Table, Term, equation};
 use super::rule::{FOLLOW_UP, SOURCE};
 use gene::{Alphabet, Chromosome, Column, ROWS};
 use scaling::{Scaled, Scaler};
 
-pub(super) const FEWEST_ROWS: usize = ROWS;
+pub(super) const MIN_ROWS: usize = ROWS;
 const POPULATION: usize = 100;
 const ELITE: usize = 3;
 const TOURNAMENT: usize = 3;
@@ -23,7 +22,7 @@ const GENERATIONS: usize = 20;
 /// What each expressed codon adds to the logarithm of the error.
 const PARSIMONY: f64 = 0.04;
 /// How often in one run a fit may look exact and prove not to be.
-const MOST_MIRAGES: usize = 20;
+const MAX_FALSE_FITS: usize = 20;
 const DEFAULT_FUNCTIONS: [&str; 3] = ["sqrt", "exp", "ln"];
 
 /// Evolves up to `runs` populations, until one gives an exact equation.
@@ -34,13 +33,13 @@ pub(super) fn evolve(
     runs: usize,
     rng: &mut SmallRng,
 ) -> Option<Equation> {
-    if table.rows.len() < FEWEST_ROWS {
+    if table.rows.len() < MIN_ROWS {
         return None;
     }
     let defaults = DEFAULT_FUNCTIONS.map(|name| name.parse().expect("it is listed"));
-    let with_values = |expr: Expr| {
-        let values: Column = std::array::from_fn(|row| expr.value(&table.rows[row]));
-        (expr, values)
+    let with_values = |formula: Formula| {
+        let values: Column = std::array::from_fn(|row| formula.value(&table.rows[row]));
+        (formula, values)
     };
     let mut attempt = |run: usize| {
         // Arithmetic on outputs alone gives the best relations, so it comes first.
@@ -48,18 +47,18 @@ pub(super) fn evolve(
             [(false, false), (true, false), (false, true), (true, false), (true, true)][run % 5];
         let outputs = (0..3).flat_map(|_| SOURCE..table.outputs);
         let inputs = (table.outputs..table.variables()).filter(|_| with_inputs);
-        let numbers = [Expr::ONE, Expr::ONE, Expr::Number(2.0)];
-        let terminals = outputs.chain(inputs).map(Expr::Variable).chain(numbers);
+        let numbers = [Formula::ONE, Formula::ONE, Formula::Int(2)];
+        let terminals = outputs.chain(inputs).map(Formula::Variable).chain(numbers);
         let functions = if functions.is_empty() { &defaults[..] } else { functions };
         let alphabet = Alphabet {
             terminals: terminals
-                .chain(constants.iter().cloned().map(Expr::Symbol))
+                .chain(constants.iter().cloned().map(Formula::Symbol))
                 .map(with_values)
                 .collect(),
             functions: if with_functions { functions.to_vec() } else { Vec::new() },
         };
-        let scaler = Scaler::new(with_values(Expr::Variable(FOLLOW_UP)).1, table.noise());
-        Run { table, alphabet, scaler, mirages: 0, best: None }.evolve(rng)
+        let scaler = Scaler::new(with_values(Formula::Variable(FOLLOW_UP)).1, table.noise());
+        Evolution { table, alphabet, scaler, false_fits: 0, best: None }.evolve(rng)
     };
     let (run, first) = (0..runs).find_map(|run| Some((run, attempt(run)?)))?;
     // Simplifying knows no identities of functions, but other runs may find a shorter form.
@@ -71,15 +70,16 @@ pub(super) fn evolve(
     })
 }
 
-struct Run<'a> {
+/// One population, from its first generation to its last.
+struct Evolution<'a> {
     table: &'a Table<'a>,
     alphabet: Alphabet,
     scaler: Scaler,
-    mirages: usize,
+    false_fits: usize,
     best: Option<Equation>,
 }
 
-impl Run<'_> {
+impl Evolution<'_> {
     fn evolve(mut self, rng: &mut SmallRng) -> Option<Equation> {
         let mut population: Vec<(f64, Chromosome)> = Vec::new();
         for _ in 0..GENERATIONS {
@@ -98,7 +98,7 @@ impl Run<'_> {
                 };
                 next.push((self.cost(&child), child));
             }
-            if self.best.is_some() || self.mirages >= MOST_MIRAGES {
+            if self.best.is_some() || self.false_fits >= MAX_FALSE_FITS {
                 break;
             }
             population = next;
@@ -114,19 +114,19 @@ impl Run<'_> {
             return error.ln() + PARSIMONY * length as f64;
         }
         let genes = chromosome.iter().zip(useful).filter(|(_, useful)| *useful);
-        match self.exact(genes.map(|(gene, _)| self.alphabet.expr(gene)).collect()) {
+        match self.exact(genes.map(|(gene, _)| self.alphabet.formula(gene)).collect()) {
             Some(found) => {
                 let complexity = |it: &Equation| it.rule().complexity();
                 self.best = self.best.take().into_iter().chain([found]).min_by_key(complexity);
             }
-            None => self.mirages += 1,
+            None => self.false_fits += 1,
         }
         f64::INFINITY
     }
 
-    fn exact(&self, mut factors: Vec<Expr>) -> Option<Equation> {
-        factors.sort_by_key(Expr::operations);
-        factors.insert(0, Expr::ONE);
+    fn exact(&self, mut factors: Vec<Formula>) -> Option<Equation> {
+        factors.sort_by_key(Formula::operations);
+        factors.insert(0, Formula::ONE);
         let with_power = |power| factors.iter().map(move |factor| Term { power, factor: factor.clone() });
         let terms: Vec<Term> = with_power(0).chain(with_power(1)).chain(with_power(2).take(1)).collect();
         let found = simplify::simplify(self.table, equation(self.table, &terms)?);

@@ -6,6 +6,7 @@
 use super::gene::{Column, GENES, ROWS};
 use crate::discovery::linear::{Basis, typical};
 
+/// How well some genes give the follow-up's output.
 pub(super) enum Scaled {
     /// The mean relative error.
     Approximate(f64),
@@ -13,6 +14,7 @@ pub(super) enum Scaled {
     Exact,
 }
 
+/// Fits genes to the follow-up's output, which is its `target`.
 pub(super) struct Scaler {
     target: Column,
     /// Makes errors relative.

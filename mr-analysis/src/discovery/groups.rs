@@ -7,13 +7,14 @@ use super::condition::{Condition, all_hold};
 use super::constant::Constants;
 use super::fit::Table;
 use super::linear::typical;
-use super::operator::Operator;
+use super::mutation::Mutation;
 use super::rule::{FOLLOW_UP, Rule, SOURCE, Tolerance};
 use super::sample::{Sample, Stratum};
 use super::subject::{
     Datum, Input, Observation, Outcome, Precision, Role, Signature, Slot, Stopped, Subject,
 };
 
+/// A source input, with the outcomes of its call and of its follow-ups.
 pub(super) struct Group {
     pub input: Input,
     pub stratum: Stratum,
@@ -23,29 +24,30 @@ pub(super) struct Group {
     pub changed: bool,
 }
 
-pub(super) struct Trial<'a> {
+/// Makes the follow-ups of one input pattern, and has the subject run them.
+pub(super) struct GroupRunner<'a> {
     subject: &'a mut dyn Subject,
     /// With none, the subject makes the follow-ups itself.
-    operator: Option<&'a Operator>,
+    mutation: Option<&'a Mutation>,
     defined: &'a [Condition],
-    /// The signature's, and then that of the operator's variable.
+    /// The signature's, and then that of the mutation's variable.
     pub slots: Vec<Slot>,
     parameters: usize,
     rng: SmallRng,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> GroupRunner<'a> {
     pub fn new(
         subject: &'a mut dyn Subject,
         signature: &Signature,
-        operator: Option<&'a Operator>,
+        mutation: Option<&'a Mutation>,
         defined: &'a [Condition],
         seed: u64,
     ) -> Self {
-        let variable = operator.and_then(|operator| operator.variable(signature));
+        let variable = mutation.and_then(|mutation| mutation.variable(signature));
         let slots = signature.slots.iter().cloned().chain(variable.map(|(slot, _)| slot)).collect();
         let (parameters, rng) = (signature.slots.len(), SmallRng::seed_from_u64(seed));
-        Self { subject, operator, defined, slots, parameters, rng }
+        Self { subject, mutation, defined, slots, parameters, rng }
     }
 
     /// The groups of the sample's sources that are not skipped.
@@ -79,9 +81,9 @@ impl<'a> Trial<'a> {
             if !is_defined(&source.input) {
                 source.outcomes.clear();
             }
-            let operator = self.operator.filter(|_| !source.outcomes.is_empty());
+            let mutation = self.mutation.filter(|_| !source.outcomes.is_empty());
             if let Some(input) =
-                operator.and_then(|it| it.apply(&source.input, &mut self.rng)).filter(is_defined)
+                mutation.and_then(|it| it.apply(&source.input, &mut self.rng)).filter(is_defined)
             {
                 changed[index] = input != source.input[..self.parameters];
                 indices.push(index);
@@ -92,7 +94,7 @@ impl<'a> Trial<'a> {
             sources[index].1.outcomes.extend(outcomes);
         }
         // The subject's own follow-ups are not seen, so only their outputs tell whether they were defined.
-        let trusts_outputs = self.operator.is_none() && !self.defined.is_empty();
+        let trusts_outputs = self.mutation.is_none() && !self.defined.is_empty();
         let group = |((stratum, Observation { input, mut outcomes }), changed): ((_, Observation), _)| {
             let is_skipped = outcomes.len() < 2
                 || outcomes.iter().all(|outcome| *outcome == Outcome::Refused)
@@ -107,7 +109,7 @@ impl<'a> Trial<'a> {
 }
 
 /// Reads groups through one view of the output.
-pub(super) struct Reader<'a> {
+pub(super) struct ViewReader<'a> {
     view: usize,
     pub slots: Vec<Slot>,
     /// The slots whose numbers a formula may use.
@@ -117,7 +119,7 @@ pub(super) struct Reader<'a> {
     pub constants: &'a Constants,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ViewReader<'a> {
     pub fn new(
         signature: &Signature,
         view: usize,

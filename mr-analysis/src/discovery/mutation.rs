@@ -1,38 +1,21 @@
-//! The data mutation operators that are tried, and what they do to an input.
+//! The mutations that are tried, and what they do to an input. Their operators come from the table in mr-syntax.
 
+use mr_syntax::formula::number_text;
+use mr_syntax::operator::{Action, Chain, Edit, Growth, Step};
 use rand::RngExt;
 use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
 
 use super::constant::Constant;
-use super::expr::number_text;
 use super::subject::{Datum, Element, Input, Precision, Range, Scalar, Signature, Slot, SlotKind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Step {
-    Inc,
-    Dec,
-    Double,
-    Half,
-    Neg,
-}
+/// The composite operators of μMT that are tried on a number, besides their inverses and each single step.
+const COMPOSITES: [&str; 4] = ["Inc_Double", "Double_Inc", "Dec_Double", "Double_Dec"];
 
-use Step::{Dec, Double, Half, Inc, Neg};
-
-/// The twelve arithmetic operators of μMT, each with its inverse.
-const ARITHMETIC: [[&[Step]; 2]; 6] = [
-    [&[Inc], &[Dec]],
-    [&[Double], &[Half]],
-    [&[Inc, Double], &[Half, Dec]],
-    [&[Double, Inc], &[Dec, Half]],
-    [&[Dec, Double], &[Half, Inc]],
-    [&[Double, Dec], &[Inc, Half]],
-];
-
-/// Each holds the indices of the slots that it changes.
+/// An operator or an assignment, with the indices of the slots that it changes.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Operator {
-    Chain(&'static [Step], Vec<usize>),
+pub(super) enum Mutation {
+    Chain(Chain, Vec<usize>),
     Swap(usize, usize),
     Period(usize, Constant),
     /// `x = times*x + shift`, with a word for its name.
@@ -44,52 +27,72 @@ pub(super) enum Operator {
     },
     Reciprocal(usize),
     Square(usize),
-    Reverse(usize),
-    Shuffle(usize),
+    Edit(Edit, usize),
     Repeat(usize),
-    /// Appends the input's last datum, which is that of [`Operator::variable`].
+    /// Appends the input's last datum, which is that of [`Mutation::variable`].
     Append(usize),
-    Upper(usize),
 }
 
-/// The operators of μMT that suit the signature, each with its inverse if that is another one.
-pub(super) fn applicable(signature: &Signature) -> Vec<(Operator, Option<Operator>)> {
+/// The mutations that suit the signature, each with its inverse if that is another one.
+pub(super) fn applicable(signature: &Signature) -> Vec<(Mutation, Option<Mutation>)> {
     let slots = || signature.slots.iter().enumerate().filter(|(_, slot)| slot.mutable);
     let numbers = |slot: &Slot| match slot.kind {
         SlotKind::Number(range) | SlotKind::Sequence(Element::Number(range, _)) => Some(range),
         _ => None,
     };
-    let mut operators = Vec::new();
+    let mut mutations = Vec::new();
     for (index, slot) in slots() {
         let partners = slots().filter(|(other, partner)| *other > index && is_swappable(slot, partner));
-        operators.extend(partners.map(|(other, _)| (Operator::Swap(index, other), None)));
+        mutations.extend(partners.map(|(other, _)| (Mutation::Swap(index, other), None)));
     }
-    let mut chains = |targets: &[usize], pairs: &[[&'static [Step]; 2]], signed: bool| {
-        let chain = |steps| Operator::Chain(steps, targets.to_vec());
-        operators.extend(pairs.iter().map(|[steps, inverse]| (chain(steps), Some(chain(inverse)))));
-        operators.extend(signed.then(|| (chain(&[Neg]), None)));
+    let mut add_chains = |targets: &[usize], with_composites: bool, is_signed: bool| {
+        let on_targets = |chain| Mutation::Chain(chain, targets.to_vec());
+        let chains = chains(with_composites, is_signed).into_iter();
+        mutations.extend(chains.map(|(chain, inverse)| (on_targets(chain), inverse.map(on_targets))));
     };
     let numeric: Vec<(usize, Range)> =
         slots().filter_map(|(index, slot)| Some((index, numbers(slot)?))).collect();
     for &(index, range) in &numeric {
-        let is_quantity = signature.slots[index].is_quantity();
-        chains(&[index], if is_quantity { &ARITHMETIC } else { &ARITHMETIC[..2] }, range.low < 0.0);
+        add_chains(&[index], signature.slots[index].is_quantity(), range.low < 0.0);
     }
     if numeric.len() > 1 {
         let all: Vec<usize> = numeric.iter().map(|(index, _)| *index).collect();
-        chains(&all, &ARITHMETIC[..2], numeric.iter().all(|(_, range)| range.low < 0.0));
+        add_chains(&all, false, numeric.iter().all(|(_, range)| range.low < 0.0));
     }
     for (index, slot) in slots() {
         let SlotKind::Sequence(element) = &slot.kind else { continue };
         let by_element = match element {
-            Element::Number(_, Some(_)) => vec![Operator::Append(index)],
-            Element::Char => vec![Operator::Append(index), Operator::Upper(index)],
+            Element::Number(_, Some(_)) => vec![Mutation::Append(index)],
+            Element::Char => vec![Mutation::Append(index), Mutation::Edit(Edit::Upper, index)],
             _ => Vec::new(),
         };
-        let for_any = [Operator::Reverse(index), Operator::Shuffle(index), Operator::Repeat(index)];
-        operators.extend(for_any.into_iter().chain(by_element).map(|operator| (operator, None)));
+        let for_any = [
+            Mutation::Edit(Edit::Reverse, index),
+            Mutation::Edit(Edit::Shuffle, index),
+            Mutation::Repeat(index),
+        ];
+        mutations.extend(for_any.into_iter().chain(by_element).map(|mutation| (mutation, None)));
     }
-    operators
+    mutations
+}
+
+/// The chains to try, each with its inverse. An inverse is not listed again by itself.
+fn chains(with_composites: bool, is_signed: bool) -> Vec<(Chain, Option<Chain>)> {
+    let (negations, steps): (Vec<_>, Vec<_>) = Chain::singles().partition(is_negation);
+    let composites = COMPOSITES.into_iter().filter(|_| with_composites).filter_map(Chain::named);
+    let mut pairs: Vec<(Chain, Option<Chain>)> = Vec::new();
+    for chain in steps.into_iter().chain(composites) {
+        if !pairs.iter().any(|(_, inverse)| inverse.as_ref() == Some(&chain)) {
+            let inverse = chain.inverse();
+            pairs.push((chain, inverse));
+        }
+    }
+    pairs.extend(negations.into_iter().filter(|_| is_signed).map(|negation| (negation, None)));
+    pairs
+}
+
+fn is_negation(chain: &Chain) -> bool {
+    chain.steps().eq([Step::Negate])
 }
 
 fn is_swappable(first: &Slot, second: &Slot) -> bool {
@@ -101,8 +104,8 @@ fn is_swappable(first: &Slot, second: &Slot) -> bool {
 }
 
 /// Further input patterns for a float, of the kind that Hong et al. preset.
-pub(super) fn presets(slot: usize, period: Option<&Constant>) -> Vec<Operator> {
-    let affine = |times, shift, word| Operator::Affine { slot, times, shift, word };
+pub(super) fn presets(slot: usize, period: Option<&Constant>) -> Vec<Mutation> {
+    let affine = |times, shift, word| Mutation::Affine { slot, times, shift, word };
     let mut presets = vec![affine(3.0, None, "triple")];
     presets.extend(match period {
         Some(period) => {
@@ -116,56 +119,39 @@ pub(super) fn presets(slot: usize, period: Option<&Constant>) -> Vec<Operator> {
         }
         None => vec![
             affine(-1.0, Some(Constant::decimal(1.0)), "one_minus"),
-            Operator::Reciprocal(slot),
-            Operator::Square(slot),
+            Mutation::Reciprocal(slot),
+            Mutation::Square(slot),
         ],
     });
     presets
 }
 
-impl Step {
-    fn apply(self, scalar: Scalar) -> Option<Scalar> {
-        Some(match scalar {
-            Scalar::Int(number) => Scalar::Int(match self {
-                Inc => number.checked_add(1)?,
-                Dec => number.checked_sub(1)?,
-                Double => number.checked_mul(2)?,
-                Half => (number % 2 == 0).then_some(number / 2)?,
-                Neg => number.checked_neg()?,
-            }),
-            Scalar::Float(number) => Scalar::Float(match self {
-                Inc => number + 1.0,
-                Dec => number - 1.0,
-                Double => number * 2.0,
-                Half => number / 2.0,
-                Neg => -number,
-            }),
-        })
-    }
-}
-
-impl Operator {
+impl Mutation {
     pub fn targets(&self) -> Vec<usize> {
-        use Operator::*;
+        use Mutation::*;
         match *self {
             Chain(_, ref slots) => slots.clone(),
             Swap(first, second) => vec![first, second],
             Period(slot, _) | Affine { slot, .. } | Reciprocal(slot) | Square(slot) => vec![slot],
-            Reverse(slot) | Shuffle(slot) | Repeat(slot) | Append(slot) | Upper(slot) => vec![slot],
+            Edit(_, slot) | Repeat(slot) | Append(slot) => vec![slot],
         }
     }
 
     pub fn is_composite(&self) -> bool {
-        matches!(self, Operator::Chain(steps, _) if steps.len() > 1)
+        matches!(self, Mutation::Chain(chain, _) if chain.steps().count() > 1)
+    }
+
+    pub fn is_negation(&self) -> bool {
+        matches!(self, Mutation::Chain(chain, _) if is_negation(chain))
     }
 
     pub fn is_preset(&self) -> bool {
-        matches!(self, Operator::Affine { .. } | Operator::Reciprocal(_) | Operator::Square(_))
+        matches!(self, Mutation::Affine { .. } | Mutation::Reciprocal(_) | Mutation::Square(_))
     }
 
     /// The slot of the further value that this operator needs, and the entry of `vars` that draws it.
     pub fn variable(&self, signature: &Signature) -> Option<(Slot, String)> {
-        let Operator::Append(target) = *self else { return None };
+        let Mutation::Append(target) = *self else { return None };
         let is_free = |name: &String| {
             *name != signature.output
                 && signature.slots.iter().all(|slot| slot.path.split(['.', '[']).next() != Some(name))
@@ -184,25 +170,25 @@ impl Operator {
     /// `None` if the result does not exist, as for half an odd integer.
     pub fn apply(&self, source: &Input, rng: &mut SmallRng) -> Option<Input> {
         let mut input = source.clone();
-        if let Operator::Swap(first, second) = *self {
+        if let Mutation::Swap(first, second) = *self {
             input.swap(first, second);
             return Some(input);
         }
         let appended = match self {
-            Operator::Append(_) => input.pop(),
+            Mutation::Append(_) => input.pop(),
             _ => None,
         };
         for target in self.targets() {
             match (self, &mut input[target]) {
                 (_, Datum::Number(scalar)) => *scalar = self.apply_to_number(*scalar)?,
-                (Operator::Reverse(_), Datum::Items(items)) => items.reverse(),
-                (Operator::Shuffle(_), Datum::Items(items)) => items.shuffle(rng),
-                (Operator::Repeat(_), Datum::Items(items)) => items.extend_from_within(..),
-                (Operator::Append(_), Datum::Items(items)) => items.push(match appended.as_ref()? {
+                (Mutation::Edit(Edit::Reverse, _), Datum::Items(items)) => items.reverse(),
+                (Mutation::Edit(Edit::Shuffle, _), Datum::Items(items)) => items.shuffle(rng),
+                (Mutation::Repeat(_), Datum::Items(items)) => items.extend_from_within(..),
+                (Mutation::Append(_), Datum::Items(items)) => items.push(match appended.as_ref()? {
                     Datum::Number(scalar) => vec![*scalar],
                     _ => vec![Scalar::Int(rng.random_range(b'a'..=b'z').into())],
                 }),
-                (Operator::Upper(_), Datum::Items(items)) => *items = upper_case(items)?,
+                (Mutation::Edit(Edit::Upper, _), Datum::Items(items)) => *items = upper_case(items)?,
                 (_, Datum::Items(items)) => {
                     for scalar in items.iter_mut().flatten() {
                         *scalar = self.apply_to_number(*scalar)?;
@@ -217,39 +203,40 @@ impl Operator {
     fn apply_to_number(&self, scalar: Scalar) -> Option<Scalar> {
         let number = scalar.as_f64();
         let result = match (self, scalar) {
-            (Operator::Chain(steps, _), _) => {
-                return steps.iter().try_fold(scalar, |it, step| step.apply(it));
+            (Mutation::Chain(chain, _), Scalar::Int(whole)) => {
+                return chain.steps().try_fold(whole, |x, step| step.apply_exactly(x)).map(Scalar::Int);
             }
-            (Operator::Period(_, period), Scalar::Int(whole)) => {
+            (Mutation::Chain(chain, _), _) => {
+                return Some(Scalar::Float(chain.steps().fold(number, |x, step| step.apply(x))));
+            }
+            (Mutation::Period(_, period), Scalar::Int(whole)) => {
                 return whole.checked_add(period.value() as i128).map(Scalar::Int);
             }
-            (Operator::Period(_, period), _) => number + period.value(),
-            (Operator::Affine { times, shift, .. }, _) => {
+            (Mutation::Period(_, period), _) => number + period.value(),
+            (Mutation::Affine { times, shift, .. }, _) => {
                 times * number + shift.as_ref().map_or(0.0, Constant::value)
             }
-            (Operator::Reciprocal(_), _) => number.recip(),
-            (Operator::Square(_), _) => number * number,
+            (Mutation::Reciprocal(_), _) => number.recip(),
+            (Mutation::Square(_), _) => number * number,
             _ => return None,
         };
         result.is_finite().then(|| Precision::Double.scalar(result))
     }
 
+    /// The name of its operator, or a word for an assignment.
     fn word(&self) -> String {
-        match self {
-            Operator::Chain(steps, _) => {
-                steps.iter().map(|it| format!("{it:?}")).collect::<Vec<_>>().join("_")
-            }
-            Operator::Swap(..) => "Swap".into(),
-            Operator::Period(..) => "PeriT".into(),
-            Operator::Affine { word, .. } => (*word).into(),
-            Operator::Reciprocal(_) => "reciprocal".into(),
-            Operator::Square(_) => "square".into(),
-            Operator::Reverse(_) => "Reverse".into(),
-            Operator::Shuffle(_) => "Shuffle".into(),
-            Operator::Repeat(_) => "Repeat".into(),
-            Operator::Append(_) => "Append".into(),
-            Operator::Upper(_) => "Upper".into(),
-        }
+        let word = match self {
+            Mutation::Chain(chain, _) => return chain.name(),
+            Mutation::Swap(..) => Action::Swap.name(),
+            Mutation::Period(..) => Action::Period.name(),
+            Mutation::Edit(edit, _) => Action::Edit(*edit).name(),
+            Mutation::Repeat(_) => Action::Grow(Growth::Repeat).name(),
+            Mutation::Append(_) => Action::Grow(Growth::Append).name(),
+            Mutation::Affine { word, .. } => word,
+            Mutation::Reciprocal(_) => "reciprocal",
+            Mutation::Square(_) => "square",
+        };
+        word.to_owned()
     }
 
     fn paths(&self, signature: &Signature) -> String {
@@ -265,18 +252,18 @@ impl Operator {
     pub fn text(&self, signature: &Signature) -> String {
         let (word, x) = (self.word(), self.paths(signature));
         match self {
-            Operator::Period(_, period) => format!("{word}({x}, {})", period.text()),
-            Operator::Affine { times, shift: None, .. } => format!("Scale({x}, {times})"),
-            Operator::Affine { times: 1.0, shift: Some(shift), .. } => format!("Add({x}, {})", shift.text()),
-            Operator::Affine { times: -1.0, shift: Some(shift), .. } => {
+            Mutation::Period(_, period) => format!("{word}({x}, {})", period.text()),
+            Mutation::Affine { times, shift: None, .. } => format!("Scale({x}, {times})"),
+            Mutation::Affine { times: 1.0, shift: Some(shift), .. } => format!("Add({x}, {})", shift.text()),
+            Mutation::Affine { times: -1.0, shift: Some(shift), .. } => {
                 format!("{x} = {} - {x}", shift.text())
             }
-            Operator::Affine { times, shift: Some(shift), .. } => {
+            Mutation::Affine { times, shift: Some(shift), .. } => {
                 format!("{x} = {times}*{x} + {}", shift.text())
             }
-            Operator::Reciprocal(_) => format!("{x} = 1/{x}"),
-            Operator::Square(_) => format!("{x} = {x}*{x}"),
-            Operator::Repeat(_) => format!("{word}({x}, 2)"),
+            Mutation::Reciprocal(_) => format!("{x} = 1/{x}"),
+            Mutation::Square(_) => format!("{x} = {x}*{x}"),
+            Mutation::Repeat(_) => format!("{word}({x}, 2)"),
             _ => match self.variable(signature) {
                 Some((variable, _)) => format!("{word}({x}, {})", variable.path),
                 None => format!("{word}({x})"),
@@ -292,14 +279,4 @@ fn upper_case(characters: &[Vec<Scalar>]) -> Option<Vec<Vec<Scalar>>> {
         upper.extend(character.to_uppercase().map(|it| vec![Scalar::Int(u32::from(it).into())]));
     }
     Some(upper)
-}
-
-#[test]
-fn each_inverse_undoes_its_operator() {
-    let apply = |steps: &[Step], scalar| steps.iter().try_fold(scalar, |it, step| step.apply(it));
-    for [steps, inverse] in ARITHMETIC {
-        for scalar in (-50..50).flat_map(|it| [Scalar::Int(it), Scalar::Float(it as f64 / 4.0)]) {
-            assert_eq!(apply(inverse, apply(steps, scalar).unwrap()), Some(scalar));
-        }
-    }
 }

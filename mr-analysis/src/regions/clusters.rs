@@ -1,4 +1,4 @@
-//! Sorts violations into connected pieces.
+//! Sorts violations into connected clusters.
 //!
 //! Nearness alone cannot tell a thin strip from a row of spots, or a block from dense speckle. So two near
 //! violations are joined only if the function also fails on the way between them.
@@ -9,22 +9,22 @@ use super::probe::Prober;
 
 const NEIGHBOURS: usize = 5;
 
-/// Violations that hang together.
-pub(super) struct Piece {
+/// Violations that are connected.
+pub(super) struct Cluster {
     /// Indices of samples.
     pub(super) members: Vec<usize>,
-    /// The share of the ground between them that is skipped.
+    /// The share of the inputs between them that are skipped.
     pub(super) skipped: f64,
 }
 
-/// The pieces that `violations` form, largest first. `relevant` are the axes that matter, and `ordered` those
-/// of them along which one can walk.
+/// The clusters that `violations` form, largest first. `relevant` are the axes that matter, and `ordered` those
+/// of them whose values have an order.
 pub(super) fn find(
     prober: &mut Prober,
     violations: &[usize],
     relevant: &[usize],
     ordered: &[usize],
-) -> Vec<Piece> {
+) -> Vec<Cluster> {
     let samples = prober.samples;
     // Samples that agree on every relevant axis are one node.
     let mut nodes: Vec<Vec<usize>> = Vec::new();
@@ -42,35 +42,36 @@ pub(super) fn find(
     for (a, b) in candidate_links(&positions) {
         let (kept, merged) = (labels[a], labels[b]);
         if kept != merged
-            && let Some(skipped) = prober.way(nodes[a][0], nodes[b][0], ordered)
+            && let Some(skipped) = prober.path_between(nodes[a][0], nodes[b][0], ordered)
         {
             labels.iter_mut().filter(|label| **label == merged).for_each(|label| *label = kept);
             ways.push((a, skipped));
         }
     }
 
-    let piece = |label: usize| {
+    let cluster = |label: usize| {
         let own = nodes.iter().zip(&labels).filter(|(_, it)| **it == label);
         let skips: Vec<f64> =
             ways.iter().filter(|(node, _)| labels[*node] == label).map(|way| way.1).collect();
-        Piece {
+        Cluster {
             members: own.flat_map(|(node, _)| node).copied().collect(),
             skipped: skips.iter().sum::<f64>() / skips.len().max(1) as f64,
         }
     };
-    let mut pieces: Vec<Piece> = (0..nodes.len()).filter(|&node| labels[node] == node).map(piece).collect();
-    pieces.sort_by_key(|piece| std::cmp::Reverse(piece.members.len()));
-    pieces
+    let mut clusters: Vec<Cluster> =
+        (0..nodes.len()).filter(|&node| labels[node] == node).map(cluster).collect();
+    clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.members.len()));
+    clusters
 }
 
-pub(super) fn distance(a: &[f64], b: &[f64]) -> f64 {
+pub(super) fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
 }
 
 /// The links worth trying, shortest first: those to each point's neighbours, and those of the minimum spanning
 /// tree, which bridge the gaps that chance leaves along a thin strip.
 fn candidate_links(positions: &[Vec<f64>]) -> Vec<(usize, usize)> {
-    let length = |(a, b): (usize, usize)| distance(&positions[a], &positions[b]);
+    let length = |(a, b): (usize, usize)| squared_distance(&positions[a], &positions[b]);
     let shorter = |x: &(usize, usize), y: &(usize, usize)| length(*x).total_cmp(&length(*y)).then(x.cmp(y));
     let mut links = Vec::new();
     for a in 0..positions.len() {

@@ -1,12 +1,13 @@
 //! The principal axes of a cloud of points.
 
-pub(super) struct Cloud {
+/// The directions in which a cloud of points spreads, and how far.
+pub(super) struct PrincipalAxes {
     centre: Vec<f64>,
     /// Each principal direction, longest first, with the side of the box that has the cloud's variance along it.
     pub(super) sides: Vec<(f64, Vec<f64>)>,
 }
 
-impl Cloud {
+impl PrincipalAxes {
     /// `widths` has, for each dimension, the width of the band that a point stands for.
     pub(super) fn of(points: &[Vec<f64>], widths: &[f64]) -> Self {
         let (count, dimensions) = (points.len() as f64, 0..widths.len());
