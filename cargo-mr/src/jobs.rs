@@ -36,6 +36,12 @@ pub fn map_with_progress<T: Sync, R: Send>(label: &str, items: &[T], job: impl F
     })
 }
 
+/// Like [`map`] over the items of all `lists` at once, so that a short list leaves no worker idle.
+pub fn map_lists<T: Sync, R: Send>(lists: &[Vec<T>], job: impl Fn(&T) -> R + Sync) -> Vec<Vec<R>> {
+    let mut results = map(&Vec::from_iter(lists.iter().flatten()), |item| job(item)).into_iter();
+    lists.iter().map(|list| results.by_ref().take(list.len()).collect()).collect()
+}
+
 /// Locks a mutex even if a thread panicked while holding it, so that cleaning up still works.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -46,5 +52,6 @@ fn results_keep_the_order_of_the_items() {
     let items: Vec<u32> = (0..500).collect();
     let doubled: Vec<u32> = items.iter().map(|item| item * 2).collect();
     assert_eq!(map(&items, |item| item * 2), doubled);
+    assert_eq!(map_lists(&[vec![1, 2], vec![], vec![3]], |item| item * 2), [vec![2, 4], vec![], vec![6]]);
     assert!(map(&items[..0], |item| *item).is_empty());
 }

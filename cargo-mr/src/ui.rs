@@ -85,6 +85,11 @@ pub fn json(fields: &impl Serialize) -> Result<()> {
     Ok(())
 }
 
+/// Says the line that starts a function's results.
+pub fn heading(title: impl Display, location: impl Display) {
+    say!("{}  {}", style(title).bold(), style(location).dim());
+}
+
 /// Says `rows` in aligned columns, each line after `indent`.
 pub fn table<Row: AsRef<[String]>>(indent: &str, rows: impl IntoIterator<Item = Row>) {
     for line in crate::text::columns(&Vec::from_iter(rows)) {

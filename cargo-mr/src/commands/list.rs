@@ -1,12 +1,12 @@
 //! `cargo mr list`
 
 use anyhow::Result;
-use console::style;
+
 use serde_json::{Value, json};
 
 use super::Status;
 use crate::options::{Global, Selection};
-use crate::protocol::Role;
+
 use crate::workspace::{Function, Test, Workspace};
 use crate::{say, text, ui};
 
@@ -34,20 +34,17 @@ pub fn run(args: &Args, _: &Global) -> Result<Status> {
     Ok(Status::Success)
 }
 
-fn specials(function: &Function) -> impl Iterator<Item = &Test> {
-    function.tests.iter().filter(|test| test.role == Role::Special)
-}
-
 fn print(function: &Function) {
-    say!("{}  {}", style(function.signature()).bold(), style(function.location()).dim());
+    ui::heading(function.signature(), function.location());
     let relations = function.relations().map(|test| {
         let kind = if test.deterministic { "deterministic" } else { "non-deterministic" };
         let when =
             if test.when.is_empty() { String::new() } else { format!(", when {}", test.when.join(" && ")) };
         vec![test.name.clone(), test.class().to_owned(), kind.to_owned(), test.statement() + &when]
     });
-    let known =
-        specials(function).map(|test| vec![test.name.clone(), String::new(), "known output".to_owned()]);
+    let known = function
+        .known_outputs()
+        .map(|test| vec![test.name.clone(), String::new(), "known output".to_owned()]);
     ui::table("  ", relations.chain(known));
     if function.relations().next().is_none() {
         say!("  no relation yet: try `cargo mr discover {}`", function.short_name());
@@ -79,6 +76,6 @@ fn function_json(function: &Function) -> Value {
         "parameters": function.parameters,
         "output": function.output,
         "relations": function.relations().map(relation).collect::<Vec<_>>(),
-        "known_outputs": specials(function).map(|test| &test.test).collect::<Vec<_>>(),
+        "known_outputs": function.known_outputs().map(|test| &test.test).collect::<Vec<_>>(),
     })
 }

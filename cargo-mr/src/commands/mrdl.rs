@@ -10,7 +10,6 @@ use serde_json::json;
 use super::Status;
 use crate::mrdl::{self, Relation, Set, Surroundings, export, import};
 use crate::options::{CargoOptions, Global, Selection};
-use crate::protocol::Role;
 use crate::source::{self, Added, Addition};
 use crate::workspace::{self, Function, Workspace};
 use crate::{say, text, ui};
@@ -73,7 +72,7 @@ fn run_export(args: &Export) -> Result<Status> {
     for function in &functions {
         let surroundings = Surroundings::of(function, workspace.root());
         let mut relations = Vec::new();
-        for test in function.tests.iter().filter(|test| test.role != Role::Discover) {
+        for test in function.checks() {
             let subject = format!("`{}` of `{}`", test.name, function.name);
             let (name, line) = (Some(test.name.clone()), test.line as u64);
             let loss = |reason| Loss { function: function.name.clone(), name, line, reason };
@@ -117,7 +116,7 @@ fn run_export(args: &Export) -> Result<Status> {
     if sets.is_empty() {
         ui::warn(format_args!("there is no relation to export, so {} was not written", args.out.display()));
     } else {
-        source::write_atomically(&args.out, &mrdl::write(&sets)?)?;
+        crate::files::write_atomically(&args.out, &mrdl::write(&sets)?)?;
         let (relations, functions) =
             (text::count(exported.len(), "relation"), text::count(sets.len(), "function"));
         say!("wrote {relations} of {functions} to {}{}", args.out.display(), left_out_text(&left_out));

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::Status;
 use crate::options::{Global, Selection};
-use crate::regions::{Layout, Map, Plan, Table};
+use crate::regions::{CsvFile, Layout, MapSettings, RegionMap};
 use crate::workspace::{Function, Test, Workspace};
 use crate::{say, text, ui};
 
@@ -51,7 +51,7 @@ fn parse_samples(text: &str) -> Result<usize, String> {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    let plan = Plan {
+    let settings = MapSettings {
         seed: global.seed(),
         samples: args.samples.unwrap_or(DEFAULT_SAMPLES),
         time: args.samples.is_none().then_some(DEFAULT_TIME),
@@ -60,7 +60,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     };
     let functions = Workspace::load(&args.selection.cargo)?.functions(args.selection.function.as_deref())?;
     let tests = select(&functions, args.relation.as_deref())?;
-    check_axes(&tests, &plan.axes)?;
+    check_axes(&tests, &settings.axes)?;
     for folder in args.out.as_deref().into_iter().chain(args.save.as_deref().and_then(Path::parent)) {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }
@@ -70,7 +70,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     for &test in &tests {
         let name = format!("`{} {}`", test.function.name, test.name);
         let stem = args.out.as_ref().map(|folder| folder.join(file_stem(test, &mut stems)));
-        let (map, files) = match map_and_write(test, &plan, stem.as_deref()) {
+        let (map, files) = match map_and_write(test, &settings, stem.as_deref()) {
             Ok(mapped) => mapped,
             Err(error) => {
                 failures.push(format!("cannot map {name}: {error:#}"));
@@ -94,14 +94,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         entries.push(entry);
     }
 
-    say!("{} mapped, {violated} violated (seed {})", text::count(entries.len(), "relation"), plan.seed);
+    say!("{} mapped, {violated} violated (seed {})", text::count(entries.len(), "relation"), settings.seed);
     if let Some(folder) = args.out.as_ref().filter(|_| !entries.is_empty()) {
         say!("maps and samples are in {}", folder.display());
     }
     if let Some(Err(error)) = args.save.as_ref().map(|path| save(path, &regions)) {
         failures.push(format!("{error:#}"));
     }
-    let mut document = json!({ "seed": plan.seed, "relations": entries });
+    let mut document = json!({ "seed": settings.seed, "relations": entries });
     if !failures.is_empty() {
         document["error"] = failures.join("\n").into();
     }
@@ -151,11 +151,15 @@ fn file_stem(test: &Test, taken: &mut HashSet<String>) -> String {
 }
 
 /// Maps `test`, and gives the files that it wrote, whose paths start with `stem`.
-fn map_and_write<'a>(test: &'a Test, plan: &Plan, stem: Option<&Path>) -> Result<(Map<'a>, Vec<PathBuf>)> {
-    let Some(stem) = stem else { return Ok((Map::of(test, plan)?, Vec::new())) };
+fn map_and_write<'a>(
+    test: &'a Test,
+    settings: &MapSettings,
+    stem: Option<&Path>,
+) -> Result<(RegionMap<'a>, Vec<PathBuf>)> {
+    let Some(stem) = stem else { return Ok((RegionMap::of(test, settings)?, Vec::new())) };
     let [samples, follow_ups, picture] = ["csv", "follow-up.csv", "svg"].map(|end| stem.with_extension(end));
-    let mut table = Table::create(&samples)?;
-    let map = Map::with_table(test, plan, Some(&mut table))?;
+    let mut table = CsvFile::create(&samples)?;
+    let map = RegionMap::with_table(test, settings, Some(&mut table))?;
     table.finish()?;
     let mut files = vec![samples];
     if map.write_follow_ups(&follow_ups)? {

@@ -10,9 +10,9 @@ use serde::Serialize;
 
 use super::Status;
 use crate::options::{Global, Selection};
-use crate::report::{Report, Settings, Verdict};
+use crate::report::{Report, Settings, TestStatus};
 use crate::workspace::Workspace;
-use crate::{say, score, source, ui};
+use crate::{files, say, score, ui};
 
 const MOST_CASES: u64 = 1_000_000_000;
 
@@ -53,11 +53,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let mut report = Report::of(&workspace, &functions, &settings);
     let score_settings = score::Settings { cases, ..score::Settings::new(global.seed()) };
     let scored = if args.score { report.add_scores(&workspace, &score_settings) } else { Ok(()) };
-    source::write_atomically(&file, report.html()?.as_bytes())?;
+    files::write_atomically(&file, report.html()?.as_bytes())?;
 
     let tests = report.functions.iter().flat_map(|function| &function.relations);
-    let failures = tests.filter(|test| test.verdict != Verdict::Held);
-    ui::table("", failures.map(|it| [style(it.verdict.word()).red().bold().to_string(), it.test.clone()]));
+    let failures = tests.filter(|test| test.verdict != TestStatus::Held);
+    ui::table("", failures.map(|it| [style(it.verdict).red().bold().to_string(), it.test.clone()]));
     say!("{}; the report is in {}", report.headline(), file.display());
     scored.context("the report has no score")?;
     if args.score && report.total.failed > 0 {

@@ -7,9 +7,9 @@ mod outputs;
 mod patterns;
 mod prepare;
 mod search;
+mod trial;
 mod types;
 mod verify;
-mod workshop;
 
 use std::time::Duration;
 
@@ -17,15 +17,16 @@ use anyhow::Result;
 use mr_analysis::discovery::{Candidate, Form, Options, rank};
 use serde::Serialize;
 
+use crate::jobs;
 use crate::workspace::{Function, Workspace};
-use crate::{jobs, ui};
 pub use patterns::Given;
 use prepare::prepare;
-use search::{Searched, search_one};
+use search::{SearchResult, search_one};
+use trial::TrialBuilder;
 pub use verify::Miss;
 use verify::verify_all;
-use workshop::Workshop;
 
+/// How to search and verify.
 pub struct Settings {
     pub search: Options,
     pub given: Given,
@@ -40,21 +41,42 @@ pub struct Settings {
 /// What was found out about one function.
 pub struct Discovery<'a> {
     pub function: &'a Function,
-    /// Ranked, each with the count of groups that it held in.
-    pub relations: Vec<Judged<u64>>,
-    pub near_misses: Vec<Judged<Miss>>,
+    /// Ranked, best first.
+    pub relations: Vec<Verified<Held>>,
+    pub near_misses: Vec<Verified<Miss>>,
     pub notes: Vec<String>,
     /// Why the function could not be searched.
     pub problem: Option<Problem>,
+    /// Proposed by the search, and not yet verified.
     candidates: Vec<Candidate>,
+    /// How long one group takes.
     pace: Duration,
 }
 
-pub struct Judged<T> {
+/// A candidate that was compiled as an attribute and run on fresh groups.
+pub struct Verified<T> {
     pub candidate: Candidate,
-    pub evidence: T,
+    pub result: T,
 }
 
+/// The result for a candidate that held in every group.
+pub struct Held {
+    pub groups: u64,
+    pub status: SourceStatus,
+}
+
+/// Whether a discovered relation is in the user's source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SourceStatus {
+    New,
+    /// The function had it already.
+    Present,
+    Written,
+    Declined,
+}
+
+/// Why a function cannot be searched.
 #[derive(Clone, Debug, Serialize)]
 pub struct Problem {
     pub kind: ProblemKind,
@@ -77,38 +99,33 @@ impl ProblemKind {
     }
 }
 
-impl<T> AsRef<Candidate> for Judged<T> {
+impl<T> AsRef<Candidate> for Verified<T> {
     fn as_ref(&self) -> &Candidate {
         &self.candidate
     }
 }
 
-impl<T> AsMut<Candidate> for Judged<T> {
+impl<T> AsMut<Candidate> for Verified<T> {
     fn as_mut(&mut self) -> &mut Candidate {
         &mut self.candidate
     }
 }
 
+/// Finds the relations of each of `functions`.
 pub fn discover<'a>(
     workspace: &Workspace,
     functions: &'a [Function],
     settings: &Settings,
 ) -> Result<Vec<Discovery<'a>>> {
     let mut discoveries: Vec<Discovery> = functions.iter().map(Discovery::new).collect();
-    let mut workshop = Workshop::new(workspace);
-    let jobs = prepare(workspace, &mut workshop, &mut discoveries, settings)?;
+    let mut builder = TrialBuilder::new(workspace);
+    let jobs = prepare(workspace, &mut builder, &mut discoveries, settings)?;
 
-    let bar = ui::progress("searching", jobs.len());
-    let results = jobs::map(&jobs, |(job, test)| {
-        let result = search_one(job, test, settings);
-        bar.inc(1);
-        result
-    });
-    drop(bar);
+    let results = jobs::map_with_progress("searching", &jobs, |(job, test)| search_one(job, test, settings));
     for ((job, _), result) in jobs.iter().zip(results) {
         discoveries[job.owner].record(result);
     }
-    verify_all(&mut workshop, &mut discoveries, settings)?;
+    verify_all(&mut builder, &mut discoveries, settings)?;
     discoveries.iter_mut().for_each(|discovery| discovery.tidy(settings.search.all));
     Ok(discoveries)
 }
@@ -119,15 +136,16 @@ impl<'a> Discovery<'a> {
         Self { function, relations, near_misses, notes, problem: None, candidates, pace: Duration::ZERO }
     }
 
-    fn record(&mut self, result: Result<Searched, Problem>) {
-        fn add_new<T: PartialEq>(known: &mut Vec<T>, found: Vec<T>) {
-            known.extend(found.into_iter().filter(|it| !known.contains(it)).collect::<Vec<_>>());
+    fn record(&mut self, result: Result<SearchResult, Problem>) {
+        fn add_new<T: PartialEq>(known: &mut Vec<T>, mut found: Vec<T>) {
+            found.retain(|it| !known.contains(it));
+            known.append(&mut found);
         }
         match result {
-            Ok(searched) => {
-                add_new(&mut self.candidates, searched.candidates);
-                add_new(&mut self.notes, searched.notes);
-                self.pace = self.pace.max(searched.pace);
+            Ok(found) => {
+                add_new(&mut self.candidates, found.candidates);
+                add_new(&mut self.notes, found.notes);
+                self.pace = self.pace.max(found.pace);
             }
             Err(problem) => drop(self.problem.get_or_insert(problem)),
         }
@@ -141,13 +159,13 @@ impl<'a> Discovery<'a> {
         self.relations.retain(|it| {
             !is_implied(&holding, &it.candidate) || (all && it.candidate.form == Form::Inequality)
         });
-        // An inequality that fails where an equality or its own piece explains why is no sign of a bug.
+        // With `all`, a relation that holds on a piece of the domain explains why an inequality fails outside it.
         let has_piece = |it: &Candidate| {
             it.form == Form::Inequality
                 && holding.iter().any(|other| other.dmo == it.dmo && other.when.is_some() && all)
         };
         // A piece that fails is more likely to have a wrong edge than to show a bug.
-        self.near_misses.retain(|Judged { candidate, .. }| {
+        self.near_misses.retain(|Verified { candidate, .. }| {
             candidate.when.is_none()
                 && !is_implied(&holding, candidate)
                 && !is_implied(&missed, candidate)
@@ -159,11 +177,20 @@ impl<'a> Discovery<'a> {
         self.near_misses.sort_by_key(|it| (it.candidate.form, it.candidate.complexity));
     }
 
+    fn add_relation(&mut self, candidate: Candidate, groups: u64) {
+        let status = if self.has(&candidate) { SourceStatus::Present } else { SourceStatus::New };
+        self.relations.push(Verified { candidate, result: Held { groups, status } });
+    }
+
+    /// How many of the relations have this status.
+    pub fn count(&self, status: SourceStatus) -> usize {
+        self.relations.iter().filter(|it| it.result.status == status).count()
+    }
+
     /// Whether the function has this relation already.
-    pub fn has(&self, candidate: &Candidate) -> bool {
-        let same = |a: &str, b: &str| {
-            a.split_whitespace().collect::<String>() == b.split_whitespace().collect::<String>()
-        };
+    fn has(&self, candidate: &Candidate) -> bool {
+        let same =
+            |a: &str, b: &str| a.replace(char::is_whitespace, "") == b.replace(char::is_whitespace, "");
         self.function.relations().any(|test| {
             same(&test.dmo, &candidate.dmo)
                 && same(&test.rel, &candidate.rel)

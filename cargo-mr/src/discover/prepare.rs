@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use mr_analysis::discovery::Pattern;
 
+use super::trial::{Trial, TrialBuilder};
 use super::types::Types;
-use super::workshop::{Order, Workshop};
 use super::{Discovery, ProblemKind, Settings, patterns};
 use crate::source::SourceFile;
 use crate::ui;
@@ -20,11 +20,11 @@ pub struct Job {
 
 pub fn prepare(
     workspace: &Workspace,
-    workshop: &mut Workshop,
+    builder: &mut TrialBuilder,
     discoveries: &mut [Discovery],
     settings: &Settings,
 ) -> Result<Vec<(Job, Test)>> {
-    let (mut ready, mut waiting, mut orders) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut ready, mut waiting, mut trials) = (Vec::new(), Vec::new(), Vec::new());
     for (owner, discovery) in discoveries.iter_mut().enumerate() {
         let function = discovery.function;
         let file = SourceFile::read(workspace.root(), &function.path);
@@ -39,33 +39,33 @@ pub fn prepare(
         match function.discover_test() {
             _ if !settings.given.is_empty() => {
                 for pattern in settings.given.patterns(function) {
-                    orders.push(Order { function, arguments: Some(patterns::probe(&pattern, function)) });
+                    trials.push(Trial { function, arguments: Some(patterns::probe(&pattern, function)) });
                     waiting.push(job(Some(pattern)));
                 }
             }
             Some(test) => ready.push((job(None), test.clone())),
             None => {
-                orders.push(Order { function, arguments: None });
+                trials.push(Trial { function, arguments: None });
                 waiting.push(job(None));
             }
         }
     }
     let _spinner = ui::spinner("building");
-    let mut built = workshop.build(&orders)?;
+    let mut built = builder.build(&trials)?;
     loop {
         let mut is_mended = false;
-        for ((job, order), built) in waiting.iter_mut().zip(&mut orders).zip(&built) {
+        for ((job, trial), built) in waiting.iter_mut().zip(&mut trials).zip(&built) {
             if let (Some(pattern), Err(error)) = (&mut job.pattern, built)
                 && patterns::spell_out_constant(pattern, &error.message)
             {
-                order.arguments = Some(patterns::probe(pattern, order.function));
+                trial.arguments = Some(patterns::probe(pattern, trial.function));
                 is_mended = true;
             }
         }
         if !is_mended {
             break;
         }
-        built = workshop.build(&orders)?;
+        built = builder.build(&trials)?;
     }
     let mut refusals = Vec::new();
     for (job, built) in waiting.into_iter().zip(built) {

@@ -12,13 +12,14 @@ use crate::workspace::Test;
 /// A function that takes longer than this for a group gets a smaller sample.
 const SLOW: Duration = Duration::from_millis(5);
 
-pub struct Searched {
+/// What one search proposes.
+pub struct SearchResult {
     pub candidates: Vec<Candidate>,
     pub notes: Vec<String>,
     pub pace: Duration,
 }
 
-pub fn search_one(job: &Job, test: &Test, settings: &Settings) -> Result<Searched, Problem> {
+pub fn search_one(job: &Job, test: &Test, settings: &Settings) -> Result<SearchResult, Problem> {
     let mut caller = Caller::new(test, &job.types, settings)?;
     let (signature, mut options) = (caller.signature(), settings.search.clone());
     if caller.pace > SLOW {
@@ -30,7 +31,7 @@ pub fn search_one(job: &Job, test: &Test, settings: &Settings) -> Result<Searche
     };
     match caller.problem.take() {
         Some(problem) => Err(problem),
-        None => Ok(Searched {
+        None => Ok(SearchResult {
             notes: notes(&caller, &findings, job, settings),
             pace: caller.pace,
             candidates: findings.candidates,
@@ -56,20 +57,20 @@ fn notes(caller: &Caller, findings: &Findings, job: &Job, settings: &Settings) -
     notes.extend(
         caller.panic.iter().map(|panic| format!("it panics on some inputs, such as {panic}; {narrow}")),
     );
-    let is_barren = findings.patterns == 0;
+    let has_no_pattern = findings.patterns == 0;
     notes.extend(match &job.pattern {
         _ if findings.stopped => Some(format!("the search was cut short after {:?}; raise --time-limit", settings.time_limit)),
         _ if findings.constant => Some(format!("it gave the same output for every input, so any relation would be empty; {narrow}")),
-        Some(Pattern { dmo, .. }) if is_barren && caller.unchanged > 100 => {
+        Some(Pattern { dmo, .. }) if has_no_pattern && caller.unchanged > 100 => {
             Some(format!("`{dmo}` changes no input: `eq(f)` holds trivially, and a test of it would fail as checking nothing"))
         }
-        Some(Pattern { dmo, .. }) if is_barren => {
+        Some(Pattern { dmo, .. }) if has_no_pattern => {
             Some(format!("`{dmo}` gave too few groups: its follow-ups leave the domain, or give no finite output"))
         }
         None if findings.usable_sources == 0 && caller.non_finite.is_none() => {
             Some(format!("it returned `None` or `Err` for every input drawn; {narrow}"))
         }
-        None if is_barren && findings.usable_sources > 0 && caller.non_finite.is_none() => Some("no operator suits its parameters; give one with --dmo".to_owned()),
+        None if has_no_pattern && findings.usable_sources > 0 && caller.non_finite.is_none() => Some("no operator suits its parameters; give one with --dmo".to_owned()),
         _ => None,
     });
     notes

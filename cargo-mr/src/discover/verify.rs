@@ -6,8 +6,8 @@ use anyhow::Result;
 use mr_analysis::discovery::Candidate;
 
 use super::caller::{call_text, launch};
-use super::workshop::{Order, Workshop};
-use super::{Discovery, Judged, Settings};
+use super::trial::{Trial, TrialBuilder};
+use super::{Discovery, Settings, Verified};
 use crate::driver::{Failure, Session};
 use crate::protocol::{CallRole, Request, RunResult, RunVerdict, Style, TestRun, Verdict};
 use crate::text::shorten;
@@ -22,7 +22,16 @@ const SUPPORT_DRAWS: u64 = 4000;
 /// `cargo test` fails below 1 group in 1,000 draws, so a relation must stay well clear of that.
 const MOST_DRAWS_A_GROUP: u64 = 250;
 /// A slow function is verified on fewer groups, as `cargo test` will check fewer too.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIME_TO_VERIFY: Duration = Duration::from_secs(5);
+
+/// One candidate to verify.
+struct Verification {
+    /// The index of its [`Discovery`].
+    owner: usize,
+    pace: Duration,
+    /// The candidate and then its fallback, each with the index of its [`Trial`].
+    forms: Vec<(Candidate, usize)>,
+}
 
 enum Judgement {
     /// On this many groups.
@@ -31,6 +40,7 @@ enum Judgement {
     Fails,
 }
 
+/// How a near miss fails: rarely, and on this counterexample.
 pub struct Miss {
     pub held: u64,
     pub groups: u64,
@@ -39,51 +49,48 @@ pub struct Miss {
 }
 
 /// Sorts each function's candidates into relations and near misses, and drops the rest.
-pub fn verify_all(workshop: &mut Workshop, discoveries: &mut [Discovery], settings: &Settings) -> Result<()> {
-    let (mut orders, mut trials) = (Vec::new(), Vec::new());
+pub fn verify_all(
+    builder: &mut TrialBuilder,
+    discoveries: &mut [Discovery],
+    settings: &Settings,
+) -> Result<()> {
+    let (mut trials, mut pending) = (Vec::new(), Vec::new());
     for (owner, discovery) in discoveries.iter_mut().enumerate() {
         for candidate in std::mem::take(&mut discovery.candidates) {
-            let forms = [Some(candidate.clone()), candidate.fallback.map(|it| *it)].into_iter().flatten();
-            let order = |form: Candidate| {
-                orders.push(Order { function: discovery.function, arguments: Some(form.arguments()) });
-                (form, orders.len() - 1)
-            };
-            trials.push((owner, discovery.pace, forms.map(order).collect::<Vec<_>>()));
+            let mut forms = Vec::new();
+            for form in std::iter::once(candidate.clone()).chain(candidate.fallback.map(|it| *it)) {
+                trials.push(Trial { function: discovery.function, arguments: Some(form.arguments()) });
+                forms.push((form, trials.len() - 1));
+            }
+            pending.push(Verification { owner, pace: discovery.pace, forms });
         }
     }
-    let spinner = ui::spinner(format!("building {}", text::count(trials.len(), "candidate")));
-    let tests = workshop.build(&orders)?;
+    let spinner = ui::spinner(format!("building {}", text::count(pending.len(), "candidate")));
+    let tests = builder.build(&trials)?;
     drop(spinner);
 
-    let bar = ui::progress("verifying", trials.len());
     // The first form that holds, else the last that nearly does.
-    let verdicts = jobs::map(&trials, |(_, pace, forms)| {
+    let results = jobs::map_with_progress("verifying", &pending, |entry| {
         let mut best = None;
-        for (candidate, test) in
-            forms.iter().filter_map(|(it, order)| Some((it, tests[*order].as_ref().ok()?)))
-        {
-            match verify(test, settings.search.seed, settings.cases, *pace, settings.timeout) {
+        for (form, trial) in &entry.forms {
+            let Ok(test) = &tests[*trial] else { continue };
+            match verify(test, entry.pace, settings) {
                 Judgement::Fails => {}
-                judgement => best = Some((candidate.clone(), judgement)),
-            }
-            if matches!(best, Some((_, Judgement::Holds(_)))) {
-                break;
+                holds @ Judgement::Holds(_) => return Some((form.clone(), holds)),
+                near_miss => best = Some((form.clone(), near_miss)),
             }
         }
-        bar.inc(1);
         best
     });
     let mut refused = vec![Vec::new(); discoveries.len()];
-    for ((owner, _, forms), verdict) in trials.iter().zip(verdicts) {
-        let discovery = &mut discoveries[*owner];
-        match verdict {
-            Some((candidate, Judgement::Holds(evidence))) => {
-                discovery.relations.push(Judged { candidate, evidence })
+    for (Verification { owner, forms, .. }, result) in pending.iter().zip(results) {
+        let (discovery, (form, trial)) = (&mut discoveries[*owner], &forms[0]);
+        match result {
+            Some((candidate, Judgement::Holds(groups))) => discovery.add_relation(candidate, groups),
+            Some((candidate, Judgement::NearMiss(result))) => {
+                discovery.near_misses.push(Verified { candidate, result })
             }
-            Some((candidate, Judgement::NearMiss(evidence))) => {
-                discovery.near_misses.push(Judged { candidate, evidence })
-            }
-            _ => refused[*owner].extend(tests[forms[0].1].as_ref().err().map(|error| (&forms[0].0, error))),
+            _ => refused[*owner].extend(tests[*trial].as_ref().err().map(|error| (form, error))),
         }
     }
     for (discovery, refused) in discoveries.iter_mut().zip(refused) {
@@ -96,16 +103,17 @@ pub fn verify_all(workshop: &mut Workshop, discoveries: &mut [Discovery], settin
 }
 
 /// `pace` is roughly how long one group takes.
-fn verify(test: &Test, seed: u64, cases: u64, pace: Duration, timeout: Duration) -> Judgement {
-    let mut session = Session::new(test, launch(timeout + 4 * PATIENCE + pace * 8 * FIRST_GROUPS as u32));
+fn verify(test: &Test, pace: Duration, settings: &Settings) -> Judgement {
+    let timeout = settings.timeout + 4 * TIME_TO_VERIFY + pace * 8 * FIRST_GROUPS as u32;
+    let mut session = Session::new(test, launch(timeout));
     // The search made its draws from `seed`.
-    judge(&mut session, test, !seed, cases).unwrap_or(Judgement::Fails)
+    judge(&mut session, test, !settings.search.seed, settings.cases).unwrap_or(Judgement::Fails)
 }
 
 fn judge(session: &mut Session, test: &Test, seed: u64, cases: u64) -> Result<Judgement, Failure> {
     let start = Instant::now();
     let first = session.test(&TestRun::new(seed, cases.min(FIRST_GROUPS)))?;
-    let affordable = (FIRST_GROUPS as f64 * PATIENCE.div_duration_f64(start.elapsed())) as u64;
+    let affordable = (FIRST_GROUPS as f64 * TIME_TO_VERIFY.div_duration_f64(start.elapsed())) as u64;
     let draws_a_group = 1 + first.skipped.iter().map(|(_, count)| count).sum::<u64>() / first.checked.max(1);
     let result = match first.verdict {
         RunVerdict::Held if draws_a_group > MOST_DRAWS_A_GROUP => return Ok(Judgement::Fails),
@@ -124,11 +132,8 @@ fn judge(session: &mut Session, test: &Test, seed: u64, cases: u64) -> Result<Ju
             // can bring the support below that of a near miss.
             let mut groups = Vec::new();
             for style in [Style::Mixed, Style::Uniform] {
-                groups.extend(session.draw(
-                    seed,
-                    draws as usize / 2,
-                    &Request { style, ..Request::default() },
-                )?);
+                let request = Request { style, ..Request::default() };
+                groups.extend(session.draw(seed, draws as usize / 2, &request)?);
             }
             let count =
                 |wanted: &[Verdict]| groups.iter().filter(|it| wanted.contains(&it.verdict)).count() as u64;

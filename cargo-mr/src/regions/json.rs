@@ -3,10 +3,10 @@
 use mr_analysis::regions::Outcome;
 use serde_json::{Value, json};
 
-use super::Map;
+use super::RegionMap;
 use super::special::Inputs;
 
-impl Map<'_> {
+impl RegionMap<'_> {
     pub fn json(&self) -> Value {
         let rate = self.sampling.samples.rate();
         let special = self.special.as_ref().ok();

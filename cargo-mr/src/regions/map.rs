@@ -9,15 +9,15 @@ use mr_analysis::simulate::SavedRegion;
 use super::follow_up::FollowUps;
 use super::outcome;
 use super::sampling::Sampling;
-use super::special::Special;
-use super::{Layout, Table};
+use super::special::SpecialViolations;
+use super::{CsvFile, Layout};
 use crate::driver::{Launch, Session};
 use crate::protocol::Request;
 use crate::workspace::Test;
 
 /// How to map a relation.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct MapSettings {
     pub seed: u64,
     pub samples: usize,
     /// Sampling stops early after this long.
@@ -28,45 +28,47 @@ pub struct Plan {
     pub axes: Vec<String>,
 }
 
-impl Plan {
-    /// A plan for a picture in passing.
+impl MapSettings {
+    /// For a quick picture, such as those of the report.
     pub fn quick(seed: u64) -> Self {
         let (time, timeout) = (Some(Duration::from_secs(2)), Duration::from_secs(10));
         Self { seed, samples: 20_000, time, timeout, axes: Vec::new() }
     }
 }
 
-pub struct Map<'a> {
+/// Where one relation is violated: its samples, and the regions that they show.
+pub struct RegionMap<'a> {
     pub test: &'a Test,
     pub(super) layout: Layout,
     pub(super) sampling: Sampling,
     pub(super) survey: Option<Survey>,
     pub(super) follow_ups: Option<FollowUps>,
     /// Or why they could not be tried.
-    pub(super) special: Result<Special, String>,
+    pub(super) special: Result<SpecialViolations, String>,
     pub(super) chosen_axes: Option<Vec<usize>>,
 }
 
-impl<'a> Map<'a> {
-    pub fn of(test: &'a Test, plan: &Plan) -> Result<Self> {
-        Self::with_table(test, plan, None)
+impl<'a> RegionMap<'a> {
+    pub fn of(test: &'a Test, settings: &MapSettings) -> Result<Self> {
+        Self::with_table(test, settings, None)
     }
 
     /// Like [`of`](Self::of), and writes each sample to `table`.
-    pub fn with_table(test: &'a Test, plan: &Plan, table: Option<&mut Table>) -> Result<Self> {
+    pub fn with_table(test: &'a Test, settings: &MapSettings, table: Option<&mut CsvFile>) -> Result<Self> {
         let layout = Layout::of(test)?;
-        let sampling = Sampling::run(test, &layout, plan, table)?;
-        let mut session = Session::new(test, Launch::with_timeout(plan.timeout));
-        session.unbuffered = sampling.is_slow(plan);
-        let survey = survey(&layout, &sampling, plan.seed, &mut session)?;
+        let sampling = Sampling::run(test, &layout, settings, table)?;
+        let mut session = Session::new(test, Launch::with_timeout(settings.timeout));
+        session.unbuffered = sampling.is_slow(settings);
+        let survey = survey(&layout, &sampling, settings.seed, &mut session)?;
         let follow_ups = match &survey {
             Some(survey) => FollowUps::find(test, &layout, &sampling, survey, &mut session)?,
             None => None,
         };
         // A hang at one special value should not cost the map of all the others.
-        let special = Special::find(&layout, &sampling, survey.as_ref(), plan.seed, &mut session);
+        let special =
+            SpecialViolations::find(&layout, &sampling, survey.as_ref(), settings.seed, &mut session);
         let special = special.map_err(|error| format!("{error:#}"));
-        let chosen_axes = layout.find(&plan.axes).filter(|axes| !axes.is_empty());
+        let chosen_axes = layout.find(&settings.axes).filter(|axes| !axes.is_empty());
         Ok(Self { test, layout, sampling, survey, follow_ups, special, chosen_axes })
     }
 
@@ -91,10 +93,8 @@ impl<'a> Map<'a> {
     /// The source region for the simulator, if uniform samples show one.
     pub fn saved(&self) -> Option<Result<SavedRegion>> {
         let (function, shape) = (&self.test.function.name, self.survey.as_ref()?.shape);
-        Some(
-            SavedRegion::of_samples(function, &self.test.name, shape, &self.sampling.samples)
-                .map_err(Into::into),
-        )
+        let saved = SavedRegion::of_samples(function, &self.test.name, shape, &self.sampling.samples);
+        Some(saved.map_err(Into::into))
     }
 }
 
@@ -103,7 +103,7 @@ fn survey(layout: &Layout, sampling: &Sampling, seed: u64, session: &mut Session
         let tape = sampling.tape(probe, layout, session)?;
         Ok(session.run(&[tape], &Request::default())?.first().map_or(Outcome::Skipped, outcome))
     };
-    // After a failure the survey is left to run out, on answers that cost nothing.
+    // The survey cannot be stopped, so after a failure each further probe is answered without a call.
     let mut failure = None;
     let mut oracle = |probe: &Probe| match failure {
         Some(_) => Outcome::Skipped,

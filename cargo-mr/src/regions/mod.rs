@@ -1,9 +1,10 @@
 //! Mapping where a relation is violated.
 //!
-//! [`Map::of`] learns the axes from a few draws (`layout`), samples them uniformly (`sampling`), has
+//! [`RegionMap::of`] learns the axes from a few draws (`layout`), samples them uniformly (`sampling`), has
 //! mr-analysis survey the region, and then looks at the follow-ups (`follow_up`) and at special values
 //! (`special`). The other modules show a map.
 
+mod describe;
 mod follow_up;
 mod json;
 mod layout;
@@ -14,14 +15,13 @@ mod special;
 mod svg;
 mod table;
 mod terminal;
-mod words;
 
 use mr_analysis::regions::Outcome;
 
 use crate::protocol::{Group, Verdict};
 pub use layout::Layout;
-pub use map::{Map, Plan};
-pub use table::Table;
+pub use map::{MapSettings, RegionMap};
+pub use table::CsvFile;
 
 /// A panic fails the test, so it counts as a violation.
 fn outcome(group: &Group) -> Outcome {

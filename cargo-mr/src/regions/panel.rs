@@ -2,7 +2,7 @@
 
 use mr_analysis::regions::{Axis, AxisKind, Cell, Raster, Samples};
 
-use super::Map;
+use super::RegionMap;
 
 /// The kinds of cell in the order of a legend, each with its meaning.
 pub(super) const LEGEND: [(Cell, &str); 4] = [
@@ -45,7 +45,7 @@ impl Panel<'_> {
     }
 }
 
-impl Map<'_> {
+impl RegionMap<'_> {
     /// The source's pictures and the follow-ups', each under its heading: every pair of the axes that the user
     /// chose, or else of the `most` that tell the most.
     pub(super) fn panels(&self, most: usize) -> Vec<(&'static str, Vec<Panel<'_>>)> {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use mr_analysis::regions::{Outcome, Probe, Samples, Survey};
 
 use super::outcome;
-use super::{Layout, Plan, Table};
+use super::{CsvFile, Layout, MapSettings};
 use crate::driver::{Launch, Session};
 use crate::protocol::{Calls, Choice, Group, Request, Style, Tape, Verdict};
 use crate::workspace::Test;
@@ -17,6 +17,7 @@ use crate::{jobs, ui};
 /// The first samples, which are run again to see their follow-ups.
 pub(super) const REVISITED: usize = 20_000;
 
+/// The uniform samples of one relation, with counts of how they ended.
 #[derive(Default)]
 pub(super) struct Sampling {
     pub(super) samples: Samples,
@@ -26,7 +27,7 @@ pub(super) struct Sampling {
     /// Skipped draws, by cause.
     pub(super) skipped: BTreeMap<String, usize>,
     pub(super) time: Duration,
-    /// Whether time ran out before the plan's number of samples.
+    /// Whether time ran out before the wanted number of samples.
     pub(super) is_cut_short: bool,
     held: usize,
     violated: usize,
@@ -47,20 +48,20 @@ impl Sampling {
     pub(super) fn run(
         test: &Test,
         layout: &Layout,
-        plan: &Plan,
-        mut table: Option<&mut Table>,
+        settings: &MapSettings,
+        mut table: Option<&mut CsvFile>,
     ) -> Result<Self> {
         let mut sampling = Self { samples: Samples::new(layout.axes.clone()), ..Self::default() };
         let text = table.is_some() && !layout.left_out.is_empty();
         let request = Request { text, ..layout.request(Style::Uniform) };
         let sessions: Vec<_> = (0..jobs::workers().min(8))
-            .map(|_| Mutex::new(Session::new(test, Launch::with_timeout(plan.timeout))))
+            .map(|_| Mutex::new(Session::new(test, Launch::with_timeout(settings.timeout))))
             .collect();
-        let bar = ui::progress(format!("{} {}", test.function.name, test.name), plan.samples);
-        let mut batches = batches(plan.seed, plan.samples).peekable();
+        let bar = ui::progress(format!("{} {}", test.function.name, test.name), settings.samples);
+        let mut batches = batches(settings.seed, settings.samples).peekable();
         let started = Instant::now();
         while batches.peek().is_some() && !sampling.is_cut_short {
-            let is_slow = sampling.is_slow(plan);
+            let is_slow = sampling.is_slow(settings);
             let wave: Vec<_> = sessions.iter().zip(&mut batches).collect();
             let drawn = jobs::map(&wave, |&(session, (seed, size))| {
                 let mut session = jobs::lock(session);
@@ -76,14 +77,14 @@ impl Sampling {
             bar.set_position(sampling.samples.len() as u64);
             sampling.time = started.elapsed();
             sampling.is_cut_short =
-                batches.peek().is_some() && plan.time.is_some_and(|time| sampling.time > time);
+                batches.peek().is_some() && settings.time.is_some_and(|time| sampling.time > time);
         }
         Ok(sampling)
     }
 
     /// Whether a buffer of groups might take as long as one group is allowed to.
-    pub(super) fn is_slow(&self, plan: &Plan) -> bool {
-        self.samples.len() < 100 || self.time.div_f64(self.samples.len() as f64) > plan.timeout / 50_000
+    pub(super) fn is_slow(&self, settings: &MapSettings) -> bool {
+        self.samples.len() < 100 || self.time.div_f64(self.samples.len() as f64) > settings.timeout / 50_000
     }
 
     fn add(&mut self, layout: &Layout, group: Group) {

@@ -11,16 +11,18 @@ use super::outcome;
 use super::sampling::Sampling;
 use crate::driver::Session;
 use crate::protocol::{Calls, Request, RunVerdict, Style, Tape, TestRun};
+use crate::workspace::Test;
 
 /// As many groups as `cargo test` checks.
-const DRAWS: usize = 10_000;
+const DRAWS: usize = Test::MOST_CASES as usize;
 const MOST_SHOWN: usize = 3;
 
 /// Inputs by name, as `Debug` text.
 pub(super) type Inputs = Vec<(String, String)>;
 
+/// The violations that the draws of `cargo test` find and uniform samples do not explain.
 #[derive(Default)]
-pub(super) struct Special {
+pub(super) struct SpecialViolations {
     /// How many different violations were found outside the region that uniform samples show.
     pub(super) count: usize,
     /// The simplest of them.
@@ -31,7 +33,7 @@ pub(super) struct Special {
     pub(super) smallest: Option<Inputs>,
 }
 
-impl Special {
+impl SpecialViolations {
     pub(super) fn find(
         layout: &Layout,
         sampling: &Sampling,
@@ -40,7 +42,7 @@ impl Special {
         session: &mut Session,
     ) -> Result<Self> {
         let draws = if sampling.is_cut_short { sampling.samples.len().div_ceil(4).min(DRAWS) } else { DRAWS };
-        let draws = draws.min(sampling.samples.len().max(256));
+        let draws = draws.min(sampling.samples.len().max(Test::FEWEST_CASES as usize));
         let mut groups = session.draw(seed, draws, &layout.request(Style::Mixed))?;
         groups.sort_by_key(|group| group.tape.as_str().len());
 

@@ -1,11 +1,12 @@
 //! A map as SVG. It has no ids and no styles, so that any number can stand inside one HTML page.
 
 use std::collections::BTreeSet;
+use std::iter::{once, repeat};
 
 use mr_analysis::regions::{Cell, Raster};
 use xml::escape::escape_str_pcdata as escape;
 
-use super::Map;
+use super::RegionMap;
 use super::panel::{LEGEND, Panel, SPECIAL, ticks};
 
 const WIDTH: f64 = 820.0;
@@ -50,7 +51,7 @@ struct Drawing {
     bottom: f64,
 }
 
-impl Map<'_> {
+impl RegionMap<'_> {
     /// One self-contained `<svg>` element. There is none without axes.
     pub fn svg(&self) -> Option<String> {
         let sections = self.panels(4);
@@ -62,21 +63,10 @@ impl Map<'_> {
 
         // A lone source map and its follow-up map stand side by side.
         let is_pair = !is_band && sections.iter().all(|(_, panels)| panels.len() == 1);
-        let columns = if is_band {
-            1
-        } else if is_pair {
-            2
-        } else {
-            3
-        };
-        let headed = sections.iter().map(|(heading, panels)| {
-            panels
-                .iter()
-                .enumerate()
-                .map(|(index, panel)| ((index == 0).then_some(*heading), panel))
-                .collect()
-        });
-        let mut runs: Vec<Vec<_>> = headed.collect();
+        let columns = if is_band { 1 } else { 3 - usize::from(is_pair) };
+        // A section's heading stands over its first panel.
+        let headed = sections.iter().map(|(heading, panels)| once(*heading).chain(repeat("")).zip(panels));
+        let mut runs: Vec<Vec<_>> = headed.map(Iterator::collect).collect();
         if is_pair {
             runs = vec![runs.concat()];
         }
@@ -86,7 +76,7 @@ impl Map<'_> {
             for (column, (heading, panel)) in row.iter().enumerate() {
                 let height = if panel.up().is_some() { width } else { 44.0 };
                 let frame = Frame { x: MARGIN + column as f64 * cell + LEFT, y: top, width, height };
-                drawing.text((frame.x, top - 8.0), heading.unwrap_or_default(), "font-style=\"italic\"");
+                drawing.text((frame.x, top - 8.0), heading, "font-style=\"italic\"");
                 drawing.panel(panel, frame);
             }
         }

@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use mr_analysis::regions::{Axis, AxisKind, Outcome};
 
-use super::{Layout, Map};
+use super::{Layout, RegionMap};
 use crate::protocol::{Choice, Group, Verdict};
 
 /// A CSV file that is being written.
-pub struct Table {
+pub struct CsvFile {
     path: PathBuf,
     writer: csv::Writer<File>,
     is_empty: bool,
 }
 
-impl Table {
+impl CsvFile {
     pub fn create(path: &Path) -> Result<Self> {
         let writer =
             csv::Writer::from_path(path).with_context(|| format!("cannot write {}", path.display()))?;
@@ -60,11 +60,11 @@ impl Table {
     }
 }
 
-impl Map<'_> {
+impl RegionMap<'_> {
     /// Writes the follow-ups behind the follow-up map to `path`, and says whether there are any.
     pub fn write_follow_ups(&self, path: &Path) -> Result<bool> {
         let Some(follow_ups) = &self.follow_ups else { return Ok(false) };
-        let (mut table, axes) = (Table::create(path)?, follow_ups.samples.axes());
+        let (mut table, axes) = (CsvFile::create(path)?, follow_ups.samples.axes());
         table.row(axes.iter().map(|axis| axis.name.as_str()).chain(["outcome"]))?;
         for (point, outcome) in follow_ups.samples.iter() {
             let outcome = match outcome {

@@ -1,9 +1,9 @@
-//! A map in the terminal. The characters tell the kinds of ground apart with no colour.
+//! A map in the terminal. The characters tell the kinds of cell apart with no colour.
 
 use console::{Alignment, Term, measure_text_width, pad_str, style};
 use mr_analysis::regions::{Cell, Outcome};
 
-use super::Map;
+use super::RegionMap;
 use super::panel::{LEGEND, Panel, SPECIAL, ticks};
 use crate::say;
 
@@ -12,7 +12,7 @@ const COLUMNS: usize = 40;
 const ROWS: usize = 15;
 const GAP: &str = "   ";
 
-impl Map<'_> {
+impl RegionMap<'_> {
     /// Prints the findings, and the pictures if anything is violated or, if `with_skipped`, skipped.
     pub fn print(&self, with_skipped: bool) {
         let title = format!("{} {}", self.test.function.name, self.test.name);

@@ -10,19 +10,21 @@ mod notation;
 mod run;
 mod spread;
 
+use std::iter::repeat;
+
 use anyhow::Result;
 use askama::Template;
 use serde::Serialize;
 
 use crate::protocol::Role;
-use crate::regions::{Map, Plan};
+use crate::regions::{MapSettings, RegionMap};
 use crate::score::{self, Scores};
 use crate::workspace::{Function, Test, Workspace};
 use crate::{jobs, text, ui};
 use attributes::Attributes;
 use evidence::Evidence;
 use mutants::Mutants;
-pub use run::{Settings, Verdict};
+pub use run::{Settings, TestStatus};
 use spread::Spread;
 
 /// A map takes up to two seconds and weighs as much as dozens of relations.
@@ -30,7 +32,7 @@ const MOST_MAPS: usize = 30;
 const PAGE_STYLE: &str = include_str!("../../templates/report/page.css");
 const PAGE_SCRIPT: &str = include_str!("../../templates/report/page.js");
 
-/// Serialised, it is the JSON of `cargo mr report`.
+/// All that the page shows. Serialised, it is the JSON of `cargo mr report`.
 #[derive(Template, Serialize)]
 #[template(path = "report/page.html", whitespace = "minimize")]
 pub struct Report {
@@ -47,6 +49,7 @@ pub struct Report {
     score_error: Option<String>,
 }
 
+/// Counts of tests that held and failed, and of the groups that they checked.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Tally {
     pub held: usize,
@@ -54,6 +57,7 @@ pub struct Tally {
     pub checked: u64,
 }
 
+/// The section of one annotated function.
 #[derive(Serialize)]
 pub struct FunctionReport {
     pub name: String,
@@ -79,7 +83,7 @@ pub struct TestReport {
     pub test: String,
     role: Role,
     notation: String,
-    pub verdict: Verdict,
+    pub verdict: TestStatus,
     checked: u64,
     excused: u64,
     skipped: Vec<Skipped>,
@@ -106,6 +110,7 @@ struct Skipped {
     groups: u64,
 }
 
+/// The map of a violated relation, in words and as a picture.
 struct Region {
     summary: String,
     svg: Option<String>,
@@ -114,13 +119,13 @@ struct Region {
 impl Tally {
     fn of<'a>(tests: impl IntoIterator<Item = &'a TestReport>) -> Self {
         tests.into_iter().fold(Self::default(), |tally, test| Self {
-            held: tally.held + usize::from(test.verdict == Verdict::Held),
-            failed: tally.failed + usize::from(test.verdict != Verdict::Held),
+            held: tally.held + usize::from(test.verdict == TestStatus::Held),
+            failed: tally.failed + usize::from(test.verdict != TestStatus::Held),
             checked: tally.checked + test.checked,
         })
     }
 
-    pub fn tests(&self) -> usize {
+    fn tests(&self) -> usize {
         self.held + self.failed
     }
 
@@ -138,22 +143,21 @@ impl Report {
     /// Runs the tests of `functions`.
     pub fn of(workspace: &Workspace, functions: &[Function], settings: &Settings) -> Self {
         let sources = Attributes::of_each(workspace.root(), functions);
-        let mut work = Vec::new();
-        for (function, source) in functions.iter().zip(&sources) {
-            work.extend(tests(function).map(|test| (function, source, test)));
-        }
-        let bar = ui::progress("relations", work.len());
-        let checked = jobs::map(&work, |&(function, source, test)| {
+        let work: Vec<Vec<_>> = functions
+            .iter()
+            .zip(&sources)
+            .map(|owner| repeat(owner).zip(owner.0.checks()).collect())
+            .collect();
+        let bar = ui::progress("relations", work.iter().map(Vec::len).sum());
+        let checked = jobs::map_lists(&work, |&((function, source), test)| {
             let report = TestReport::of(workspace, function, source, test, settings);
             bar.inc(1);
             report
         });
         drop(bar);
 
-        let total = Tally::of(&checked);
-        let mut checked = checked.into_iter();
-        let reports = functions.iter().zip(sources).map(|(function, source)| {
-            let relations: Vec<TestReport> = checked.by_ref().take(tests(function).count()).collect();
+        let total = Tally::of(checked.iter().flatten());
+        let reports = functions.iter().zip(sources).zip(checked).map(|((function, source), relations)| {
             FunctionReport {
                 name: function.name.clone(),
                 module: function.module.clone(),
@@ -176,11 +180,9 @@ impl Report {
 
     fn add_regions(&mut self) {
         let tests = self.functions.iter_mut().flat_map(|function| &mut function.relations);
-        let violated: Vec<&mut TestReport> = tests
-            .filter(|it| {
-                it.role == Role::Relation && matches!(it.verdict, Verdict::Violated | Verdict::Panicked)
-            })
-            .collect();
+        let is_violated =
+            |test: &TestReport| matches!(test.verdict, TestStatus::Violated | TestStatus::Panicked);
+        let violated: Vec<_> = tests.filter(|it| it.role == Role::Relation && is_violated(it)).collect();
         let bar = ui::progress("region maps", violated.len().min(MOST_MAPS));
         for (number, test) in violated.into_iter().enumerate() {
             let mapped = if number < MOST_MAPS {
@@ -278,12 +280,8 @@ impl TestReport {
     }
 }
 
-fn tests(function: &Function) -> impl Iterator<Item = &Test> {
-    function.tests.iter().filter(|test| test.role != Role::Discover)
-}
-
 fn region(test: &Test, seed: u64) -> Result<Region> {
-    let map = Map::of(test, &Plan::quick(seed))?;
+    let map = RegionMap::of(test, &MapSettings::quick(seed))?;
     Ok(Region { summary: map.summary(), svg: map.svg() })
 }
 

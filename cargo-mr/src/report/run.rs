@@ -1,22 +1,21 @@
 //! Running one test, and keeping some of its groups to show.
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use crate::driver::{Batch, Failure, GroupFailure, Launch, Session};
-use crate::protocol::{self, Group, Request, Role, RunResult, RunVerdict, TestRun};
+use crate::protocol::{Group, Request, Role, RunResult, RunVerdict, TestRun, Verdict};
 use crate::workspace::Test;
 
-/// As under `cargo test` with a fixed seed.
-const FEWEST_CASES: u64 = 256;
-const MOST_CASES: u64 = 10_000;
 const TIME_FOR_CASES: Duration = Duration::from_secs(10);
 /// This many draws tell how slow the function is.
 const FIRST_DRAWS: u64 = 16;
 const MOST_SAMPLES: u64 = 500;
 const TIME_FOR_SAMPLES: Duration = Duration::from_secs(5);
 
+/// How to run the tests of a report.
 pub struct Settings {
     /// The user's, which wins over a test's own.
     pub seed: Option<u64>,
@@ -25,9 +24,10 @@ pub struct Settings {
     pub timeout: Duration,
 }
 
+/// How a test ended: with the run's own verdict, or with its program's failure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum TestStatus {
     Held,
     Violated,
     Panicked,
@@ -38,23 +38,16 @@ pub enum Verdict {
     Error,
 }
 
-impl Verdict {
-    pub fn word(self) -> &'static str {
-        match self {
-            Verdict::Held => "held",
-            Verdict::Violated => "violated",
-            Verdict::Panicked => "panicked",
-            Verdict::Hung => "hung",
-            Verdict::Crashed => "crashed",
-            Verdict::Unchecked => "unchecked",
-            Verdict::Error => "error",
-        }
+impl fmt::Display for TestStatus {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(out)
     }
 }
 
+/// What running one test gave.
 #[derive(Default)]
 pub struct Run {
-    pub verdict: Verdict,
+    pub verdict: TestStatus,
     pub checked: u64,
     pub excused: u64,
     pub skipped: Vec<(String, u64)>,
@@ -71,21 +64,25 @@ pub struct Run {
 pub fn check(test: &Test, seed: u64, settings: &Settings) -> Run {
     let mut session = Session::new(test, Launch::with_timeout(settings.timeout));
     session.unbuffered = true;
-    let mut runner = Runner { test, seed, settings, session, run: Run::default() };
-    if let Err(failure) = runner.check() {
-        runner.run.verdict = match failure {
-            Failure::Hung(_) => Verdict::Hung,
-            Failure::Crashed { .. } => Verdict::Crashed,
-            Failure::Refused(_) | Failure::Broken(_) => Verdict::Error,
+    let mut checker = Checker { test, seed, settings, session, run: Run::default() };
+    if let Err(failure) = checker.check() {
+        checker.run.verdict = match failure {
+            Failure::Hung(_) => TestStatus::Hung,
+            Failure::Crashed { .. } => TestStatus::Crashed,
+            Failure::Refused(_) | Failure::Broken(_) => TestStatus::Error,
         };
-        let advice =
-            if runner.run.verdict == Verdict::Hung { "; if it needs longer, raise --timeout" } else { "" };
-        runner.run.message = Some(format!("{failure}{advice}"));
+        let advice = if checker.run.verdict == TestStatus::Hung {
+            "; if it needs longer, raise --timeout"
+        } else {
+            ""
+        };
+        checker.run.message = Some(format!("{failure}{advice}"));
     }
-    runner.run
+    checker.run
 }
 
-struct Runner<'a> {
+/// Fills in a [`Run`], which keeps what was learnt before any failure.
+struct Checker<'a> {
     test: &'a Test,
     seed: u64,
     settings: &'a Settings,
@@ -93,7 +90,7 @@ struct Runner<'a> {
     run: Run,
 }
 
-impl Runner<'_> {
+impl Checker<'_> {
     fn check(&mut self) -> Result<(), Failure> {
         if self.test.role == Role::Special {
             return self.session.test(&TestRun::new(self.seed, 1)).map(|result| self.record(result));
@@ -105,7 +102,7 @@ impl Runner<'_> {
         self.sample(given.unwrap_or(FIRST_DRAWS).min(FIRST_DRAWS))?;
         let mut each = start.elapsed().as_secs_f64() / self.run.samples.len().max(1) as f64;
 
-        let mut cases = given.unwrap_or(FEWEST_CASES);
+        let mut cases = given.unwrap_or(Test::FEWEST_CASES);
         let result = loop {
             let start = Instant::now();
             let result = self.test(cases, each)?;
@@ -113,16 +110,15 @@ impl Runner<'_> {
                 break result;
             }
             each = start.elapsed().as_secs_f64() / cases as f64;
-            if given.is_some() || cases == MOST_CASES {
+            if given.is_some() || cases == Test::MOST_CASES {
                 break result;
             }
             // Each run is timed afresh, since a short one may have been slow only by chance.
             match (TIME_FOR_CASES.as_secs_f64() / each) as u64 {
-                fit if fit >= (2 * cases).min(MOST_CASES) => cases = fit.min(MOST_CASES),
+                fit if fit >= (2 * cases).min(Test::MOST_CASES) => cases = fit.min(Test::MOST_CASES),
                 _ => {
-                    self.run
-                        .notes
-                        .push("The clock cut this run short; set `cases` to fix its length.".to_owned());
+                    let note = "The clock cut this run short; set `cases` to fix its length.";
+                    self.run.notes.push(note.to_owned());
                     break result;
                 }
             }
@@ -130,16 +126,14 @@ impl Runner<'_> {
         self.record(result);
         let affordable = ((TIME_FOR_SAMPLES.as_secs_f64() / each) as u64).clamp(FIRST_DRAWS, MOST_SAMPLES);
         let sampled = self.sample(affordable.min(cases));
-        if self.run.verdict != Verdict::Held {
+        if self.run.verdict != TestStatus::Held {
             // A draw past the first failure must not hide it.
             return Ok(());
         }
-        let fails = |group: &Group| {
-            matches!(group.verdict, protocol::Verdict::Violated | protocol::Verdict::Panicked)
-        };
+        let fails = |group: &Group| matches!(group.verdict, Verdict::Violated | Verdict::Panicked);
         if let Some(group) = self.run.samples.iter().find(|group| fails(group)) {
-            let panicked = group.verdict == protocol::Verdict::Panicked;
-            self.run.verdict = if panicked { Verdict::Panicked } else { Verdict::Violated };
+            let panicked = group.verdict == Verdict::Panicked;
+            self.run.verdict = if panicked { TestStatus::Panicked } else { TestStatus::Violated };
             let cause = "the run held, but this group failed when the samples were drawn; is the function deterministic?";
             (self.run.message, self.run.failing) = (Some(cause.to_owned()), Some(group.clone()));
         }
@@ -155,7 +149,7 @@ impl Runner<'_> {
         if let Err(Failure::Hung(_) | Failure::Crashed { .. }) = result {
             // Group by group, to name the input and to tell a hang from a slow run.
             let start = Instant::now();
-            self.sample(cases.min(10 * MOST_CASES))?;
+            self.sample(cases.min(10 * Test::MOST_CASES))?;
             self.session.launch.timeout = limit + start.elapsed() * 2;
             result = self.session.test(&TestRun { shrink: false, ..TestRun::new(self.seed, cases) });
             self.session.launch.timeout = self.settings.timeout;
@@ -168,8 +162,8 @@ impl Runner<'_> {
         let (mut checked, mut samples) = (0, Vec::new());
         let batch = Batch::Drawn { seed: self.seed, count: count as usize };
         let outcome = self.session.stream(batch, &Request { text: true, ..Request::default() }, |group| {
-            checked += u64::from(group.verdict != protocol::Verdict::Skipped);
-            if group.verdict != protocol::Verdict::Skipped && samples.len() < MOST_SAMPLES as usize {
+            checked += u64::from(group.verdict != Verdict::Skipped);
+            if group.verdict != Verdict::Skipped && samples.len() < MOST_SAMPLES as usize {
                 samples.push(group);
             }
         });
@@ -186,14 +180,14 @@ impl Runner<'_> {
         let given = |text: String| Some(text).filter(|text| !text.is_empty());
         let run = &mut self.run;
         run.verdict = match result.verdict {
-            RunVerdict::Held => Verdict::Held,
-            RunVerdict::Violated => Verdict::Violated,
-            RunVerdict::Panicked => Verdict::Panicked,
-            RunVerdict::Unchecked => Verdict::Unchecked,
-            RunVerdict::Error => Verdict::Error,
+            RunVerdict::Held => TestStatus::Held,
+            RunVerdict::Violated => TestStatus::Violated,
+            RunVerdict::Panicked => TestStatus::Panicked,
+            RunVerdict::Unchecked => TestStatus::Unchecked,
+            RunVerdict::Error => TestStatus::Error,
         };
         (run.checked, run.excused, run.skipped) = (result.checked, result.excused, result.skipped);
-        run.message = given(result.report).filter(|_| run.verdict != Verdict::Held);
+        run.message = given(result.report).filter(|_| run.verdict != TestStatus::Held);
         (run.replay, run.keep, run.failing) = (given(result.replay), given(result.keep), result.group);
     }
 }

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use syn::Expr;
 
-use super::model::Operator;
+use super::instrument::{Part, Unit, instrument};
+use super::model::MutationOperator;
 use super::mutate::Omission;
-use super::prepare::Prepared;
-use super::schemata::{Part, Unit, instrument};
+use super::prepare::Instrumentation;
 use crate::text;
 use crate::workspace::scratch::{Edits, Scratch};
 use crate::workspace::{Build, CompileError, ErrorSpan, Program};
@@ -20,20 +20,21 @@ const NOT_CONST: &str = "E0015";
 /// Errors about moves and borrows, which depend on how control flows.
 const FLOW_ERRORS: [&str; 8] = ["E0381", "E0382", "E0384", "E0499", "E0502", "E0503", "E0505", "E0506"];
 
+/// For each instrumented file, what each stretch of its text is.
 type Parts = BTreeMap<PathBuf, Vec<(Range<usize>, Part)>>;
 
-/// Afterwards `prepared` holds only the mutants that compiled. Each round drops something, so this ends.
-pub fn compile(scratch: &mut Scratch, program: &Program, prepared: &mut Prepared) -> Result<Build> {
+/// Afterwards `source` holds only the mutants that compiled. Each round drops something, so this ends.
+pub fn compile(scratch: &mut Scratch, program: &Program, source: &mut Instrumentation) -> Result<Build> {
     loop {
-        let (edits, parts) = write(prepared);
+        let (edits, parts) = write(source);
         let build = scratch.build(&edits, &[program])?;
         if build.succeeded {
             return Ok(build);
         }
         let needed: BTreeSet<usize> =
-            build.errors.iter().filter_map(|error| needed_const(error, &prepared.units)).flatten().collect();
-        let others = build.errors.iter().filter(|error| needed_const(error, &prepared.units).is_none());
-        let blamed = narrowest(others.filter_map(|error| blame(error, &parts, &prepared.units)).collect());
+            build.errors.iter().filter_map(|error| needed_const(error, &source.units)).flatten().collect();
+        let others = build.errors.iter().filter(|error| needed_const(error, &source.units).is_none());
+        let blamed = narrowest(others.filter_map(|error| blame(error, &parts, &source.units)).collect());
         if needed.is_empty() && blamed.is_empty() {
             bail!(
                 "the instrumented copy in {} does not build, and no mutant is the cause:\n{}",
@@ -43,24 +44,26 @@ pub fn compile(scratch: &mut Scratch, program: &Program, prepared: &mut Prepared
         }
         // From the back, so that the numbers of the arms still to go stay right.
         for part in blamed.into_iter().rev() {
-            drop_part(prepared, part);
+            drop_part(source, part);
         }
         for unit in needed {
-            prepared.units[unit].untouched = Some("it is a `const fn` that is needed at compile time");
+            source.units[unit].skipped = Some("it is a `const fn` that is needed at compile time");
         }
     }
 }
 
-fn write(prepared: &Prepared) -> (Edits, Parts) {
-    let live = || prepared.units.iter().enumerate().filter(|(_, unit)| unit.untouched.is_none());
+fn write(source: &Instrumentation) -> (Edits, Parts) {
     let files: BTreeSet<usize> =
-        live().map(|(_, unit)| unit.file).chain(prepared.appendices.keys().copied()).collect();
+        source.live_units().map(|(_, unit)| unit.file).chain(source.appendices.keys().copied()).collect();
     let (mut edits, mut parts) = (Edits::new(), Parts::new());
     for file in files {
-        let done = instrument(&prepared.index.files[file].text, live().filter(|(_, unit)| unit.file == file));
-        let appendix = prepared.appendices.get(&file).map_or("", String::as_str);
-        edits.insert(prepared.paths[file].clone(), done.text + appendix);
-        parts.insert(prepared.paths[file].clone(), done.parts);
+        let done = instrument(
+            &source.index.files[file].text,
+            source.live_units().filter(|(_, unit)| unit.file == file),
+        );
+        let appendix = source.appendices.get(&file).map_or("", String::as_str);
+        edits.insert(source.paths[file].clone(), done.text + appendix);
+        parts.insert(source.paths[file].clone(), done.parts);
     }
     (edits, parts)
 }
@@ -71,7 +74,7 @@ fn needed_const(error: &CompileError, units: &[Unit]) -> Option<Vec<usize>> {
         return None;
     }
     let changed =
-        || (0..units.len()).filter(|&id| units[id].constness.is_some() && units[id].untouched.is_none());
+        || (0..units.len()).filter(|&id| units[id].constness.is_some() && units[id].skipped.is_none());
     let words: Vec<&str> =
         error.message.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
     let is_named = |&id: &usize| units[id].title.split("::").all(|part| words.contains(&part));
@@ -82,7 +85,7 @@ fn needed_const(error: &CompileError, units: &[Unit]) -> Option<Vec<usize>> {
     (!named.is_empty()).then_some(named)
 }
 
-/// The least that could have caused the error.
+/// The smallest part that could have caused the error.
 fn blame(error: &CompileError, parts: &Parts, units: &[Unit]) -> Option<Part> {
     let parts_at = |span: &ErrorSpan| parts.get(&span.path).into_iter().flatten();
     let holds =
@@ -92,7 +95,7 @@ fn blame(error: &CompileError, parts: &Parts, units: &[Unit]) -> Option<Part> {
         around.min_by_key(|(range, _)| range.len()).map(|&(_, part)| part)
     };
     let around = || error.spans.iter().filter_map(innermost);
-    if let Some(arm) = around().find(|part| matches!(part, Part::Arm(..))) {
+    if let Some(arm) = around().find(|part| matches!(part, Part::Mutant { .. })) {
         return Some(arm);
     }
     if FLOW_ERRORS.contains(&error.code.as_deref().unwrap_or_default())
@@ -112,7 +115,7 @@ fn blame(error: &CompileError, parts: &Parts, units: &[Unit]) -> Option<Part> {
     }
     // A site inside the faulty expression may have changed its type, or made a value of a place.
     let inside = error.spans.iter().filter(|span| span.primary).flat_map(|span| {
-        parts_at(span).filter(|(range, part)| matches!(part, Part::Site(..)) && holds(&span.bytes, range))
+        parts_at(span).filter(|(range, part)| matches!(part, Part::Site { .. }) && holds(&span.bytes, range))
     });
     if let Some(&(_, site)) = inside.max_by_key(|(range, _)| range.len()) {
         return Some(site);
@@ -128,40 +131,45 @@ enum Flow {
 }
 
 fn lost_flow(part: Part, units: &[Unit]) -> Option<Flow> {
-    let Part::Arm(unit, site, change) = part else { return None };
-    let change = &units[unit].plan.sites[site].changes[change];
-    match syn::parse_str(&change.original).ok().filter(|_| change.operator == Operator::DeleteStatement)? {
+    let Part::Mutant { unit, site, change } = part else { return None };
+    let change = &units[unit].mutations.sites[site].changes[change];
+    match syn::parse_str(&change.original)
+        .ok()
+        .filter(|_| change.operator == MutationOperator::DeleteStatement)?
+    {
         Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) => Some(Flow::Jump),
         Expr::Assign(_) => Some(Flow::Assignment),
         _ => None,
     }
 }
 
-/// One error brings on others, so a function loses a site only when it has no arm to lose, and so on.
+/// Keeps only the smallest kind of part that is blamed in each unit, as one error brings on wider ones.
 fn narrowest(blamed: BTreeSet<Part>) -> Vec<Part> {
     let rank = |part: &Part| match *part {
-        Part::Arm(unit, ..) => (unit, 0),
-        Part::Site(unit, _) => (unit, 1),
+        Part::Mutant { unit, .. } => (unit, 0),
+        Part::Site { unit, .. } => (unit, 1),
         Part::Unit(unit) => (unit, 2),
     };
     let ranks: BTreeSet<(usize, u8)> = blamed.iter().map(rank).collect();
     blamed.into_iter().filter(|part| ranks.range((rank(part).0, 0)..rank(part)).next().is_none()).collect()
 }
 
-fn drop_part(prepared: &mut Prepared, part: Part) {
+fn drop_part(source: &mut Instrumentation, part: Part) {
     match part {
-        Part::Arm(unit, site, change) => drop(prepared.units[unit].plan.sites[site].changes.remove(change)),
-        Part::Site(unit, site) => {
-            let plan = &mut prepared.units[unit].plan;
-            if let Some(change) = std::mem::take(&mut plan.sites[site].changes).first() {
+        Part::Mutant { unit, site, change } => {
+            drop(source.units[unit].mutations.sites[site].changes.remove(change))
+        }
+        Part::Site { unit, site } => {
+            let mutations = &mut source.units[unit].mutations;
+            if let Some(change) = std::mem::take(&mut mutations.sites[site].changes).first() {
                 let what = format!("`{}`", text::fit(&change.original, 40, ".."));
-                plan.omissions.push(Omission {
+                mutations.omissions.push(Omission {
                     line: change.start.line,
                     what,
                     why: "no switch compiles there",
                 });
             }
         }
-        Part::Unit(unit) => prepared.units[unit].untouched = Some("it does not compile once instrumented"),
+        Part::Unit(unit) => source.units[unit].skipped = Some("it does not compile once instrumented"),
     }
 }

@@ -3,7 +3,8 @@
 use syn::{GenericArgument, PathArguments, Type};
 
 use crate::protocol::FunctionInfo;
-use crate::source::index::{Constructor, Index, type_name};
+use crate::source::index::{Constructor, Index};
+use crate::source::syntax::type_name;
 use crate::value::Value;
 
 /// `example(a = 1, b = vec![2])`. A value with a `Debug` text of its own making is left as that text.

@@ -1,23 +1,25 @@
-//! Mutation score and statement coverage, as docs/score.md describes them.
+//! Mutation score and statement coverage, as docs/score.md describes them. For each test program:
 //!
-//! For each test program, `prepare` finds the functions to mutate and their mutants, `compile` builds them all
-//! into one copy behind a `switch`, and `judge` runs the tests on each (`trial`) and compares those that live with
-//! the original (`compare`). The `ledger` adds it up.
+//! 1. `prepare` finds the functions that the annotated ones reach, and `mutate` finds their mutants.
+//! 2. `instrument` writes them all into one copy behind a run-time `switch`, and `compile` builds it.
+//! 3. `baseline` runs each test on the original, and `suite` runs a function's tests on each mutant.
+//! 4. `equivalence` compares the mutants that live with the original, on a `sample` of inputs.
+//! 5. `results` adds it all up, in the types of `model`.
 
-mod compare;
+mod baseline;
 mod compile;
-mod cover;
+mod equivalence;
 mod example;
-mod judge;
-mod ledger;
+mod instrument;
 mod model;
 mod mutate;
 mod neighbours;
 mod prepare;
+mod results;
 mod sample;
-mod schemata;
+mod set_cover;
+mod suite;
 mod switch;
-mod trial;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,18 +27,18 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 pub use model::{
-    Cause, Difference, FunctionScore, Groups, Kill, Mutant, NotMutated, Operator, Outcome, Reach, Scores,
-    Shard, Statement, Status, Tally, TestScore,
+    FunctionScore, KillCause, Mutant, MutantOutcome, MutantStatus, Scores, Shard, TestScore, Totals,
 };
 
 use crate::ui;
 use crate::workspace::scratch::Scratch;
 use crate::workspace::{Function, Workspace};
-use ledger::Ledger;
-use prepare::Prepared;
+use prepare::Instrumentation;
+use results::Results;
 
 pub const DEFAULT_MEMORY_MIB: u64 = 512;
 
+/// How to score.
 pub struct Settings {
     /// Never empty. The figures are those of the first.
     pub seeds: Vec<u64>,
@@ -51,27 +53,22 @@ pub struct Settings {
 
 impl Settings {
     pub fn new(seed: u64) -> Self {
-        Self {
-            seeds: vec![seed],
-            cases: None,
-            shard: None,
-            timeout: None,
-            memory_limit: DEFAULT_MEMORY_MIB << 20,
-        }
+        let memory_limit = DEFAULT_MEMORY_MIB << 20;
+        Self { seeds: vec![seed], cases: None, shard: None, timeout: None, memory_limit }
     }
 }
 
 /// Scores `functions`, which are from the user's own build. It is an error if one of their tests fails.
 pub fn score(workspace: &Workspace, functions: &[Function], settings: &Settings) -> Result<Scores> {
     let mut scratch = Scratch::open(workspace, "score")?;
-    let mut ledger = Ledger::default();
+    let mut results = Results::default();
     let mut waiting: Vec<&Function> = functions.iter().collect();
     while let Some(program) = waiting.first().map(|function| Arc::clone(&function.program)) {
         let functions: Vec<&Function> =
             waiting.extract_if(.., |it| Arc::ptr_eq(&it.program, &program)).collect();
         let spinner = ui::spinner(format!("building the mutants of {}", program.target.name));
-        let mut prepared = Prepared::new(workspace, &program, &functions)?;
-        let built = compile::compile(&mut scratch, &program, &mut prepared)?.functions()?;
+        let mut source = Instrumentation::new(workspace, &program, &functions)?;
+        let built = compile::compile(&mut scratch, &program, &mut source)?.functions()?;
         let copy_of = |function: &&Function| {
             let copy = built.iter().find(|copy| copy.is_same(function) && copy.line == function.line);
             copy.cloned()
@@ -80,12 +77,12 @@ pub fn score(workspace: &Workspace, functions: &[Function], settings: &Settings)
         let copies = functions.iter().map(copy_of).collect::<Result<Vec<_>>>()?;
         drop(spinner);
 
-        let mut mutants = ledger.number(&prepared);
-        mutants.retain(|planted| settings.shard.is_none_or(|shard| shard.holds(planted.mutant.id)));
-        let benches = judge::benches(&copies, &prepared.subjects, &prepared.units, settings)?;
-        for (number, judged) in judge::judge_all(&benches, &mutants)?.iter().enumerate() {
-            ledger.add(&prepared, functions[number], &prepared.subjects[number], &benches[number], judged);
+        let mut mutants = results.number(&source);
+        mutants.retain(|it| settings.shard.is_none_or(|shard| shard.holds(it.mutant.id)));
+        let suites = suite::suites(&copies, &source.reachable, &source.units, settings)?;
+        for (suite, runs) in suites.iter().zip(suite::run_mutants(&suites, &mutants)?) {
+            results.add(&source, suite, &runs);
         }
     }
-    Ok(ledger.close(settings))
+    Ok(results.finish(settings))
 }

@@ -7,19 +7,21 @@ use std::str::FromStr;
 use crate::text;
 use serde::Serialize;
 
-#[derive(Debug, Serialize)]
+/// The scores of all the selected functions.
+#[derive(Clone, Debug, Serialize)]
 pub struct Scores {
     pub seeds: Vec<u64>,
     pub shard: Option<Shard>,
     /// Counts a mutant or statement once, however many functions reach it.
     #[serde(flatten)]
-    pub total: Tally,
+    pub total: Totals,
     pub functions: Vec<FunctionScore>,
     pub not_mutated: Vec<NotMutated>,
 }
 
+/// Counts of mutants, with the score and the statement coverage as shares from 0 to 1.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Tally {
+pub struct Totals {
     pub mutants: usize,
     pub equivalent: usize,
     pub killed: usize,
@@ -28,11 +30,11 @@ pub struct Tally {
     pub coverage: f64,
 }
 
-impl Tally {
-    pub fn new(statuses: &[Status], covered: &[bool]) -> Self {
+impl Totals {
+    pub fn new(statuses: &[MutantStatus], covered: &[bool]) -> Self {
         let count = |wanted| statuses.iter().filter(|&&status| status == wanted).count();
         let (mutants, equivalent, killed) =
-            (statuses.len(), count(Status::Equivalent), count(Status::Killed));
+            (statuses.len(), count(MutantStatus::Equivalent), count(MutantStatus::Killed));
         Self {
             mutants,
             equivalent,
@@ -55,7 +57,7 @@ pub fn share(part: usize, whole: usize) -> f64 {
 }
 
 /// An annotated function, together with the functions that it reaches.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct FunctionScore {
     pub name: String,
     pub module: String,
@@ -63,14 +65,14 @@ pub struct FunctionScore {
     pub file: String,
     pub line: usize,
     #[serde(flatten)]
-    pub tally: Tally,
+    pub totals: Totals,
     /// The score without the special values.
     pub relation_score: f64,
     pub smallest_set: Vec<String>,
     pub relations: Vec<TestScore>,
     pub special_values: Vec<TestScore>,
     pub statements: Vec<Statement>,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<MutantOutcome>,
     /// What limited the measurement, in words.
     pub notes: Vec<String>,
 }
@@ -82,8 +84,10 @@ impl FunctionScore {
     }
 
     /// The mutants that live and are not likely equivalent.
-    pub fn survivors(&self) -> impl Iterator<Item = &Outcome> {
-        self.outcomes.iter().filter(|outcome| matches!(outcome.status, Status::Survived | Status::Unreached))
+    pub fn survivors(&self) -> impl Iterator<Item = &MutantOutcome> {
+        self.outcomes
+            .iter()
+            .filter(|outcome| matches!(outcome.status, MutantStatus::Survived | MutantStatus::Unreached))
     }
 
     /// The lines, by file, with a statement that no test runs.
@@ -104,7 +108,7 @@ pub(super) fn lines_by_file<'a>(
 }
 
 /// A relation, or the test of a special value.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct TestScore {
     pub name: String,
     pub test: String,
@@ -117,34 +121,45 @@ pub struct TestScore {
     pub coverage: f64,
     pub covered_lines: BTreeMap<String, Vec<usize>>,
     pub kills: Vec<Kill>,
-    pub reaches: Vec<Reach>,
+    pub reaches: Vec<StatementReach>,
 }
 
-/// For each seed, the number of groups up to and including the first that does something.
-pub type Groups = Vec<Option<u64>>;
+/// For each seed, the number of the first group in which something happened, counting from 1.
+pub type FirstGroups = Vec<Option<u64>>;
 
-#[derive(Debug, Serialize)]
+/// How one test killed one mutant.
+#[derive(Clone, Debug, Serialize)]
 pub struct Kill {
     /// The [`Mutant::id`].
     pub mutant: usize,
-    pub cause: Cause,
-    pub groups: Groups,
+    pub cause: KillCause,
+    pub groups: FirstGroups,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Reach {
+impl Kill {
+    /// Whether it counts towards the score, which is that of the first seed.
+    pub fn counts(&self) -> bool {
+        self.groups[0].is_some()
+    }
+}
+
+/// How soon one test ran one statement.
+#[derive(Clone, Debug, Serialize)]
+pub struct StatementReach {
     /// An index into [`FunctionScore::statements`].
     pub statement: usize,
-    pub groups: Groups,
+    pub groups: FirstGroups,
 }
 
-#[derive(Debug, Serialize)]
+/// A statement, and whether any test ran it.
+#[derive(Clone, Debug, Serialize)]
 pub struct Statement {
     pub file: String,
     pub line: usize,
     pub covered: bool,
 }
 
+/// One small change to the source.
 #[derive(Clone, Debug, Serialize)]
 pub struct Mutant {
     pub id: usize,
@@ -153,7 +168,7 @@ pub struct Mutant {
     pub column: usize,
     /// The function whose body is changed.
     pub function: String,
-    pub operator: Operator,
+    pub operator: MutationOperator,
     pub original: String,
     /// Empty for a deleted statement.
     pub replacement: String,
@@ -163,7 +178,7 @@ pub struct Mutant {
 impl fmt::Display for Mutant {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.operator {
-            Operator::DeleteStatement => {
+            MutationOperator::DeleteStatement => {
                 write!(out, "delete `{}`", text::fit(&self.original, 60, ".."))
             }
             _ => write!(out, "`{}` -> `{}`", self.original, self.replacement),
@@ -172,30 +187,37 @@ impl fmt::Display for Mutant {
 }
 
 /// What one function's tests made of a mutant.
-#[derive(Debug, Serialize)]
-pub struct Outcome {
+#[derive(Clone, Debug, Serialize)]
+pub struct MutantOutcome {
     #[serde(flatten)]
     pub mutant: Mutant,
-    pub status: Status,
-    pub cause: Option<Cause>,
+    pub status: MutantStatus,
+    pub cause: Option<KillCause>,
     /// The names of relations and special values.
     pub killed_by: Vec<String>,
     pub difference: Option<Difference>,
 }
 
-/// In order of the evidence that the mutant matters: where functions disagree, the total takes the first.
+/// What became of a mutant. Where the functions that reach it disagree, the total takes the earliest of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+pub enum MutantStatus {
     Killed,
     Survived,
     Unreached,
     Equivalent,
 }
 
+impl fmt::Display for MutantStatus {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
+/// How a test failed on a mutant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Cause {
+pub enum KillCause {
     Violation,
     Panic,
     Hang,
@@ -204,7 +226,7 @@ pub enum Cause {
     Abort,
 }
 
-impl fmt::Display for Cause {
+impl fmt::Display for KillCause {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::Violation => "violation",
@@ -217,9 +239,10 @@ impl fmt::Display for Cause {
     }
 }
 
+/// The kinds of change that make mutants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Operator {
+pub enum MutationOperator {
     Arithmetic,
     Relational,
     Logical,
@@ -239,6 +262,7 @@ pub struct Difference {
     pub mutant: String,
 }
 
+/// Code that has no mutants, and why.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct NotMutated {
     pub file: String,
@@ -294,9 +318,9 @@ mod tests {
 
     #[test]
     fn only_equivalent_mutants_leave_the_denominator() {
-        use Status::*;
-        let tally = Tally::new(&[Killed, Killed, Survived, Unreached, Equivalent], &[true, false]);
-        assert_eq!((tally.score, tally.raw_score, tally.coverage), (0.5, 0.4, 0.5));
-        assert_eq!(Tally::new(&[Equivalent], &[]).score, 0.0);
+        use MutantStatus::*;
+        let totals = Totals::new(&[Killed, Killed, Survived, Unreached, Equivalent], &[true, false]);
+        assert_eq!((totals.score, totals.raw_score, totals.coverage), (0.5, 0.4, 0.5));
+        assert_eq!(Totals::new(&[Equivalent], &[]).score, 0.0);
     }
 }

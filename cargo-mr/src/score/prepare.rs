@@ -1,23 +1,25 @@
 //! Decides what to instrument in one test program.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use quote::ToTokens;
 use syn::spanned::Spanned;
 
+use super::instrument::Unit;
 use super::model::NotMutated;
 use super::mutate::{self, block_start, one_line};
-use super::schemata::Unit;
 use super::switch;
+use crate::files::relative_to;
 use crate::source::SourceFile;
-use crate::source::index::{self, Index};
-use crate::source::reach;
+use crate::source::index::{Definition, Index};
+use crate::source::numbers::numbers;
+use crate::source::reach::{self, Certainty};
 use crate::workspace::{Function, Program, Workspace};
 
-/// The source of one test program, and what is to be done to it.
-pub struct Prepared {
+/// The source of one test program, and how it is to be instrumented.
+pub struct Instrumentation {
     pub index: Index,
     /// For each of the index's files, its path from the workspace's root.
     pub paths: Vec<PathBuf>,
@@ -26,20 +28,21 @@ pub struct Prepared {
     /// What goes at the end of each crate's root, by file.
     pub appendices: BTreeMap<usize, String>,
     /// One for each annotated function.
-    pub subjects: Vec<Subject>,
+    pub reachable: Vec<Reachable>,
 }
 
+/// The code that one annotated function may run.
 #[derive(Default)]
-pub struct Subject {
-    /// `None` if the function is not in the source as written.
+pub struct Reachable {
+    /// The function's own unit. `None` if a macro writes it.
     pub unit: Option<usize>,
-    /// The units that it may reach, and whether that is certain.
-    pub reaches: BTreeMap<usize, bool>,
+    /// The units that it may call, its own included.
+    pub units: BTreeMap<usize, Certainty>,
     /// The numbers written in them.
     pub numbers: Vec<f64>,
 }
 
-impl Prepared {
+impl Instrumentation {
     /// All of `functions` are in `program`.
     pub fn new(workspace: &Workspace, program: &Program, functions: &[&Function]) -> Result<Self> {
         let mut index = Index::default();
@@ -49,8 +52,8 @@ impl Prepared {
         }
         let own_root = index.files.len();
         index.add_crate(&program.target.name.replace('-', "_"), program.target.src_path.as_std_path())?;
-        let relative = |path: &Path| path.strip_prefix(workspace.root()).unwrap_or(path).to_owned();
-        let paths: Vec<PathBuf> = index.files.iter().map(|file| relative(&file.path)).collect();
+        let paths: Vec<PathBuf> =
+            index.files.iter().map(|it| relative_to(workspace.root(), &it.path)).collect();
 
         let find = |function: &Function| {
             index.functions.iter().position(|written| {
@@ -76,13 +79,13 @@ impl Prepared {
         for written in wanted.iter().map(|&id| &index.functions[id]) {
             let mut unit = new_unit(&index, written, points);
             if paths[unit.file].is_absolute() {
-                unit.untouched = Some("its file lies outside the workspace");
+                unit.skipped = Some("its file lies outside the workspace");
             }
-            points = unit.site_point(unit.plan.sites.len());
+            points = unit.site_point(unit.mutations.sites.len());
             units.push(unit);
         }
 
-        let mut subjects = Vec::new();
+        let mut reachable = Vec::new();
         for ((function, start), reached) in functions.iter().zip(starts).zip(reached) {
             let unit = start.map(|id| unit_of[&id]);
             if let Some(unit) = unit.map(|unit| &mut units[unit]) {
@@ -91,10 +94,10 @@ impl Prepared {
                 unit.attribute = Some(file.locate(function)?.attribute(&format!("__body({body})")));
             }
             let bodies = reached.keys().map(|&id| index.functions[id].body.to_token_stream()).collect();
-            subjects.push(Subject {
+            reachable.push(Reachable {
                 unit,
-                reaches: reached.iter().map(|(id, &certain)| (unit_of[id], certain)).collect(),
-                numbers: reach::finite(&reach::numbers(&index, bodies)),
+                units: reached.iter().map(|(id, &certainty)| (unit_of[id], certainty)).collect(),
+                numbers: numbers(&index, bodies),
             });
         }
 
@@ -102,7 +105,12 @@ impl Prepared {
         if let (Some((name, _)), true) = (library, own_root < index.files.len()) {
             appendices.insert(own_root, switch::import(&name));
         }
-        Ok(Self { index, paths, units, appendices, subjects })
+        Ok(Self { index, paths, units, appendices, reachable })
+    }
+
+    /// The units that are not skipped, each with its index.
+    pub fn live_units(&self) -> impl Iterator<Item = (usize, &Unit)> {
+        self.units.iter().enumerate().filter(|(_, unit)| unit.skipped.is_none())
     }
 
     /// The path of a unit's file, as results give it.
@@ -114,9 +122,11 @@ impl Prepared {
     pub fn not_mutated(&self, unit: &Unit) -> Vec<NotMutated> {
         let entry =
             |line, what, why: &str| NotMutated { file: self.file_of(unit), line, what, why: why.to_owned() };
-        match unit.untouched {
+        match unit.skipped {
             Some(why) => vec![entry(unit.line, format!("`{}`", unit.title), why)],
-            None => unit.plan.omissions.iter().map(|it| entry(it.line, it.what.clone(), it.why)).collect(),
+            None => {
+                unit.mutations.omissions.iter().map(|it| entry(it.line, it.what.clone(), it.why)).collect()
+            }
         }
     }
 }
@@ -130,7 +140,7 @@ fn library_of(workspace: &Workspace, program: &Program) -> Option<(String, PathB
         .then(|| (library.name.replace('-', "_"), library.src_path.clone().into()))
 }
 
-fn new_unit(index: &Index, function: &index::Function, first_point: usize) -> Unit {
+fn new_unit(index: &Index, function: &Definition, first_point: usize) -> Unit {
     Unit {
         file: function.file,
         name: function.name.clone(),
@@ -141,8 +151,8 @@ fn new_unit(index: &Index, function: &index::Function, first_point: usize) -> Un
         entry: block_start(&function.body),
         constness: function.signature.constness.map(|keyword| keyword.span().byte_range()),
         attribute: None,
-        plan: mutate::plan(index, function),
+        mutations: mutate::find(index, function),
         first_point,
-        untouched: None,
+        skipped: None,
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 
-use super::model::Cause;
+use super::model::KillCause;
 use super::switch::{Arm, OUT_OF_STEPS, Switch, cause_of};
 use crate::driver::{Batch, Session};
 use crate::protocol::{Calls, Group, Request, Scope, Tape, Verdict};
@@ -19,31 +19,33 @@ const LEAVING: &str = ", leaving ";
 
 /// How a call ended.
 #[derive(Clone, Debug, PartialEq)]
-pub enum End {
+pub enum CallResult {
     /// `states` has what the call left in its `&mut` parameters.
     Returned {
         output: String,
         states: Vec<String>,
     },
-    Failed(Cause),
+    Failed(KillCause),
 }
 
 /// An input on which the two versions differ.
-pub struct Witness {
+pub struct DifferingInput {
     pub inputs: Vec<(String, String)>,
-    pub original: End,
-    pub mutant: End,
+    pub original: CallResult,
+    pub mutant: CallResult,
 }
 
+/// One input, and the original's result on it.
 pub struct Input {
     pub tape: Tape,
     pub values: Vec<(String, String)>,
-    end: End,
+    result: CallResult,
 }
 
 /// An input's values and how its call ended, or `None` if no call was made.
-type Ran = Option<(Vec<(String, String)>, End)>;
+type Observed = Option<(Vec<(String, String)>, CallResult)>;
 
+/// Inputs from one test's domain or source, with the original's result on each.
 pub struct Sample<'a> {
     /// The test and scope that give the tapes their meaning.
     pub test: &'a Test,
@@ -98,11 +100,14 @@ impl<'a> Sample<'a> {
             // Small at first, in case the original hangs on most of them.
             let Some(tapes) = next(&mut session, round, 32 << round.min(5)) else { break };
             let fresh: Vec<Tape> = tapes.iter().filter(|&tape| seen.insert(tape.clone())).cloned().collect();
-            for (tape, ran) in fresh.iter().zip(self.run(&mut session, &fresh)?) {
-                match ran {
-                    Some((values, end @ (End::Returned { .. } | End::Failed(Cause::Panic)))) => {
+            for (tape, observed) in fresh.iter().zip(self.run(&mut session, &fresh)?) {
+                match observed {
+                    Some((
+                        values,
+                        result @ (CallResult::Returned { .. } | CallResult::Failed(KillCause::Panic)),
+                    )) => {
                         usable.insert(tape.clone());
-                        self.inputs.push(Input { tape: tape.clone(), values, end });
+                        self.inputs.push(Input { tape: tape.clone(), values, result });
                     }
                     Some(_) => failures += 1,
                     None => {}
@@ -124,7 +129,7 @@ impl<'a> Sample<'a> {
     }
 
     /// Runs up to `most` inputs under `switch`, until some differ, and gives the plainest of those.
-    pub fn witness(&self, switch: &Switch, most: usize) -> Result<Option<Witness>> {
+    pub fn difference(&self, switch: &Switch, most: usize) -> Result<Option<DifferingInput>> {
         let mut session = Session::new(self.test, switch.launch());
         let (mut rest, mut size) = (&self.inputs[..most.min(self.inputs.len())], 100);
         while !rest.is_empty() {
@@ -132,20 +137,21 @@ impl<'a> Sample<'a> {
             (batch, rest) = rest.split_at(size.min(rest.len()));
             size = (size * 2).min(1_000);
             let tapes: Vec<Tape> = batch.iter().map(|input| input.tape.clone()).collect();
-            let ends = batch
+            let results = batch
                 .iter()
                 .zip(self.run(&mut session, &tapes)?)
-                .filter_map(|(input, ran)| Some((input, ran?.1)));
-            let plainest = ends.filter(|(input, end)| !input.end.matches(end)).min_by_key(|(input, _)| {
-                let length: usize = input.values.iter().map(|(_, value)| value.len()).sum();
-                (matches!(input.end, End::Failed(_)), length)
-            });
+                .filter_map(|(input, observed)| Some((input, observed?.1)));
+            let plainest =
+                results.filter(|(input, result)| !input.result.matches(result)).min_by_key(|(input, _)| {
+                    let length: usize = input.values.iter().map(|(_, value)| value.len()).sum();
+                    (matches!(input.result, CallResult::Failed(_)), length)
+                });
             if let Some((input, mutant)) = plainest {
                 let is_parameter =
                     |(name, _): &&(String, String)| self.test.vars.iter().all(|var| var.name != *name);
-                return Ok(Some(Witness {
+                return Ok(Some(DifferingInput {
                     inputs: input.values.iter().filter(is_parameter).cloned().collect(),
-                    original: input.end.clone(),
+                    original: input.result.clone(),
                     mutant,
                 }));
             }
@@ -158,40 +164,41 @@ impl<'a> Sample<'a> {
     }
 
     /// Makes the source call of each tape. If one takes the process down, it is the last that is given.
-    fn run(&self, session: &mut Session, tapes: &[Tape]) -> Result<Vec<Ran>> {
+    fn run(&self, session: &mut Session, tapes: &[Tape]) -> Result<Vec<Observed>> {
         let (groups, outcome) = session.collect(Batch::Tapes(tapes), &self.request());
-        let mut ends: Vec<Ran> = groups.into_iter().map(ran).collect();
+        let mut results: Vec<Observed> = groups.into_iter().map(observed).collect();
         if let Err(error) = outcome {
-            ends.push(cause_of(error.failure)?.map(|cause| (Vec::new(), End::Failed(cause))));
+            results.push(cause_of(error.failure)?.map(|cause| (Vec::new(), CallResult::Failed(cause))));
         }
-        Ok(ends)
+        Ok(results)
     }
 }
 
-fn ran(group: Group) -> Ran {
+fn observed(group: Group) -> Observed {
     let call = group.calls.into_iter().next()?;
-    let end = match call.output {
+    let result = match call.output {
         Some(output) => match output.rsplit_once(LEAVING) {
             Some((output, states)) => {
-                End::Returned { output: output.to_owned(), states: vec![states.to_owned()] }
+                CallResult::Returned { output: output.to_owned(), states: vec![states.to_owned()] }
             }
-            None => {
-                End::Returned { output, states: call.states.into_iter().map(|(_, state)| state).collect() }
-            }
+            None => CallResult::Returned {
+                output,
+                states: call.states.into_iter().map(|(_, state)| state).collect(),
+            },
         },
-        None if group.message.contains(OUT_OF_STEPS) => End::Failed(Cause::Hang),
-        None => End::Failed(Cause::Panic),
+        None if group.message.contains(OUT_OF_STEPS) => CallResult::Failed(KillCause::Hang),
+        None => CallResult::Failed(KillCause::Panic),
     };
-    Some((group.inputs, end))
+    Some((group.inputs, result))
 }
 
-impl End {
-    fn matches(&self, other: &End) -> bool {
+impl CallResult {
+    fn matches(&self, other: &CallResult) -> bool {
         self == other || self.values().is_some_and(|values| Some(values) == other.values())
     }
 
     fn values(&self) -> Option<Vec<Value>> {
-        let End::Returned { output, states } = self else { return None };
+        let CallResult::Returned { output, states } = self else { return None };
         let texts = states.iter().chain([output]);
         Some(texts.map(|text| in_order(Value::parse(text))).collect())
     }
@@ -199,8 +206,10 @@ impl End {
     /// The output, or what happened instead.
     pub fn text(&self) -> String {
         match self {
-            End::Returned { output, states } => [std::slice::from_ref(output), states].concat().join(LEAVING),
-            End::Failed(cause) => format!("({cause})"),
+            CallResult::Returned { output, states } => {
+                [std::slice::from_ref(output), states].concat().join(LEAVING)
+            }
+            CallResult::Failed(cause) => format!("({cause})"),
         }
     }
 }
@@ -229,8 +238,8 @@ fn in_order(value: Value) -> Value {
 
 #[test]
 fn only_the_order_of_sets_and_maps_and_the_sign_of_zero_are_overlooked() {
-    let end = |output: &str| End::Returned { output: output.into(), states: Vec::new() };
-    let matches = |a, b| end(a).matches(&end(b));
+    let result = |output: &str| CallResult::Returned { output: output.into(), states: Vec::new() };
+    let matches = |a, b| result(a).matches(&result(b));
     assert!(matches("Ok({1: {2, 3}, 4: {5}})", "Ok({4: {5}, 1: {3, 2}})"));
     assert!(matches("NaN", "NaN") && matches("0.0", "-0.0"));
     assert!(!matches("[1, 2]", "[2, 1]") && !matches("{1: 2, 3: 4}", "{1: 4, 3: 2}"));

@@ -1,6 +1,7 @@
 //! The command's end of the run-time switch in `switch.rs.in`: choosing a mutant, and reading what a run reached.
 //!
-//! Work is counted in *steps*, which are visits to instrumented points, so that limits mean the same on any machine.
+//! A *point* is a numbered place at which instrumented code calls the switch: a function's entry, a statement or a
+//! site. Work is counted in *steps*, which are visits to points, so that limits mean the same on any machine.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -9,13 +10,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use super::model::Cause;
+use super::model::KillCause;
 use crate::driver::{CrashCause, Failure, Launch};
 use crate::workspace::Test;
 
 /// The message of the panic that ends a call which is over its limit.
 pub const OUT_OF_STEPS: &str = "cargo mr: out of steps";
-/// What a process prints as it leaves, when its calls return but are over their budget together.
+/// What a process prints before it exits because all its calls together are over the budget.
 const OUT_OF_BUDGET: &str = "cargo mr: out of budget";
 /// About what drawing and judging cost for each call, in steps.
 const CALL_COST: u64 = 200;
@@ -73,19 +74,20 @@ impl Switch {
 }
 
 /// How a mutant ended its process, or `None` if it only ran out of budget. A fault of ours is an error.
-pub fn cause_of(failure: Failure) -> Result<Option<Cause>> {
+pub fn cause_of(failure: Failure) -> Result<Option<KillCause>> {
     Ok(Some(match failure {
-        Failure::Hung(_) => Cause::Hang,
+        Failure::Hung(_) => KillCause::Hang,
         Failure::Crashed { stderr, .. } if stderr.ends_with(OUT_OF_BUDGET) => return Ok(None),
-        Failure::Crashed { cause: CrashCause::StackOverflow, .. } => Cause::StackOverflow,
-        Failure::Crashed { cause: CrashCause::OutOfMemory, .. } => Cause::Memory,
-        Failure::Crashed { .. } => Cause::Abort,
+        Failure::Crashed { cause: CrashCause::StackOverflow, .. } => KillCause::StackOverflow,
+        Failure::Crashed { cause: CrashCause::OutOfMemory, .. } => KillCause::Memory,
+        Failure::Crashed { .. } => KillCause::Abort,
         // The domains are built on request, and may call mutated code.
-        Failure::Refused(_) => Cause::Panic,
+        Failure::Refused(_) => KillCause::Panic,
         Failure::Broken(_) => return Err(failure.into()),
     }))
 }
 
+/// Reads the file in which a process records the points that it visits.
 pub struct Tracer(NamedTempFile);
 
 /// What the original did.

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Arguments, Placement, SourceFile, Splice, splice};
+use crate::files::write_atomically;
 use crate::interrupt::OnInterrupt;
 use crate::ui;
 use crate::workspace::{Function, Workspace};
@@ -122,30 +123,4 @@ fn replace(path: &Path, expected: &str, new: &str) -> Result<()> {
     let now = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(now == expected.as_bytes(), "{} was changed while the command ran", path.display());
     write_atomically(path, new.as_bytes())
-}
-
-/// Writes the whole file or none of it, and makes its folder if need be. A link is followed, permissions are
-/// kept, and a read-only file is refused.
-pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|it| !it.is_file()) {
-            // Renaming over a device or a pipe would replace it.
-            return Ok(fs::write(path, content)?);
-        }
-        ensure!(!existing.as_ref().is_some_and(|it| it.permissions().readonly()), "it is read-only");
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().context("it names no file")?;
-        fs::create_dir_all(folder)?;
-        // Unlike a plain temporary file, this gets the permissions that any new file would.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        file.write_all(content)?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        file.persist(path).map_err(|error| error.error)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

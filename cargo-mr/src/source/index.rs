@@ -1,11 +1,11 @@
 //! Reads a crate's module files and lists what they define.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
+
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
@@ -13,13 +13,19 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Block, Expr, Lit, Meta, Signature, Token, Type, UseTree};
 
+use super::syntax::{is_conditional, last_name, type_name};
+use super::{BYTE_ORDER_MARK, parse, read};
+
+/// A source file of an indexed crate.
 pub struct ModuleFile {
     pub path: PathBuf,
     /// Without a byte-order mark, so that the parser's offsets are offsets into it.
     pub text: String,
 }
 
-pub struct Function {
+/// A function or method as the source defines it, annotated or not.
+pub struct Definition {
+    /// An index into [`Index::files`].
     pub file: usize,
     pub name: String,
     /// Starts with the crate's name.
@@ -35,7 +41,7 @@ pub struct Function {
     pub body: Block,
 }
 
-impl Function {
+impl Definition {
     pub fn line(&self) -> usize {
         self.signature.ident.span().start().line
     }
@@ -44,6 +50,7 @@ impl Function {
         self.body.brace_token.span.join().byte_range()
     }
 
+    /// `area`, or `Panel::price`.
     pub fn title(&self) -> String {
         self.owner.as_ref().map_or_else(|| self.name.clone(), |owner| format!("{owner}::{}", self.name))
     }
@@ -64,11 +71,11 @@ pub struct Constructor {
     pub fields: syn::Fields,
 }
 
-/// The crates that one test program is built from: its own, and its package's library.
+/// What the source of one test program defines: its own crate, and its package's library.
 #[derive(Default)]
 pub struct Index {
     pub files: Vec<ModuleFile>,
-    pub functions: Vec<Function>,
+    pub functions: Vec<Definition>,
     pub imports: Vec<Import>,
     /// Constants and statics. These maps are by bare name, so one name may have several entries.
     pub constants: HashMap<String, Vec<(Type, Expr)>>,
@@ -82,33 +89,29 @@ pub struct Index {
 
 impl Index {
     pub fn add_crate(&mut self, name: &str, root: &Path) -> Result<()> {
-        let place = Place { module: vec![name.to_owned()], ..Place::default() };
-        self.add_file(root, root.parent().unwrap_or(root).to_owned(), place)
+        let around = Surroundings { module: vec![name.to_owned()], ..Surroundings::default() };
+        self.add_file(root, root.parent().unwrap_or(root).to_owned(), around)
     }
 
-    /// `children` is the folder in which the file's `mod name;` items are found.
-    fn add_file(&mut self, path: &Path, children: PathBuf, mut place: Place) -> Result<()> {
-        let cannot_read = || format!("cannot read {}", path.display());
-        let normal = crate::source::normalize(path);
+    /// `module_folder` is the folder in which the file's `mod name;` items are found.
+    fn add_file(&mut self, path: &Path, module_folder: PathBuf, mut around: Surroundings) -> Result<()> {
+        let normal = crate::files::normalize(path);
         if self.files.iter().any(|file| file.path == normal) {
             return Ok(());
         }
-        let text = fs::read_to_string(path).with_context(cannot_read)?;
-        let mut text = text.trim_start_matches('\u{feff}').to_owned();
+        let mut text = read(path, path)?.trim_start_matches(BYTE_ORDER_MARK).to_owned();
         if text.starts_with("#!/") {
             text.replace_range(..2, "//");
         }
-        let syntax = syn::parse_file(&text).map_err(|error| {
-            anyhow::anyhow!("cannot parse {}:{}: {error}", path.display(), error.span().start().line)
-        })?;
-        place.conditional |= is_conditional(&syntax.attrs);
-        place.children = children;
-        place.beside = path.parent().unwrap_or(path).to_owned();
+        let syntax = parse(path, &text)?;
+        around.conditional |= is_conditional(&syntax.attrs);
+        around.module_folder = module_folder;
+        around.path_folder = path.parent().unwrap_or(path).to_owned();
         let file = self.files.len();
         self.files.push(ModuleFile { path: normal, text });
-        let mut reader = Reader { index: self, file, place, error: None };
-        reader.visit_file(&syntax);
-        reader.error.map_or(Ok(()), Err)
+        let mut indexer = Indexer { index: self, file, around, error: None };
+        indexer.visit_file(&syntax);
+        indexer.error.map_or(Ok(()), Err)
     }
 
     #[cfg(test)]
@@ -116,8 +119,8 @@ impl Index {
         let folder = tempfile::tempdir().unwrap();
         for (name, text) in files {
             let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
         }
         let mut index = Self::default();
         index.add_crate("demo", &folder.path().join(files[0].0)).unwrap();
@@ -125,56 +128,56 @@ impl Index {
     }
 }
 
+/// The module and `impl` that an item stands in.
 #[derive(Clone, Default)]
-struct Place {
+struct Surroundings {
     module: Vec<String>,
     owner: Option<String>,
     implemented_trait: Option<String>,
     conditional: bool,
-    children: PathBuf,
+    /// The folder in which `mod name;` is looked for.
+    module_folder: PathBuf,
     /// What a `#[path]` is relative to.
-    beside: PathBuf,
+    path_folder: PathBuf,
 }
 
-struct Reader<'a> {
+/// Adds one file's items to the index, and follows its `mod` items.
+struct Indexer<'a> {
     index: &'a mut Index,
     file: usize,
-    place: Place,
+    around: Surroundings,
     error: Option<anyhow::Error>,
 }
 
-impl Reader<'_> {
-    fn within(&mut self, place: Place, read: impl FnOnce(&mut Self)) {
-        let outer = std::mem::replace(&mut self.place, place);
+impl Indexer<'_> {
+    fn within(&mut self, around: Surroundings, read: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.around, around);
         read(self);
-        self.place = outer;
+        self.around = outer;
     }
 
-    fn inside(&self, attributes: &[Attribute]) -> Place {
-        Place { conditional: self.place.conditional || is_conditional(attributes), ..self.place.clone() }
+    fn inside(&self, attributes: &[Attribute]) -> Surroundings {
+        Surroundings {
+            conditional: self.around.conditional || is_conditional(attributes),
+            ..self.around.clone()
+        }
     }
 
-    fn function(
-        &mut self,
-        item: &impl Spanned,
-        attributes: &[Attribute],
-        signature: &Signature,
-        body: &Block,
-    ) {
-        let place = self.inside(attributes);
-        self.index.functions.push(Function {
+    fn function(&mut self, item: &impl Spanned, attrs: &[Attribute], signature: &Signature, body: &Block) {
+        let around = self.inside(attrs);
+        self.index.functions.push(Definition {
             file: self.file,
             name: signature.ident.unraw().to_string(),
-            module: place.module.clone(),
-            owner: place.owner.clone(),
-            implemented_trait: place.implemented_trait.clone(),
-            conditional: place.conditional,
+            module: around.module.clone(),
+            owner: around.owner.clone(),
+            implemented_trait: around.implemented_trait.clone(),
+            conditional: around.conditional,
             start: item.span().byte_range().start,
             signature: signature.clone(),
             body: body.clone(),
         });
-        self.within(Place { owner: None, implemented_trait: None, ..place }, |reader| {
-            reader.visit_block(body)
+        self.within(Surroundings { owner: None, implemented_trait: None, ..around }, |indexer| {
+            indexer.visit_block(body)
         });
     }
 
@@ -192,7 +195,7 @@ impl Reader<'_> {
     }
 
     fn constructor(&mut self, name: &syn::Ident, owner: Option<&syn::Ident>, fields: &syn::Fields) {
-        let (module, owner) = (self.place.module.clone(), owner.map(ToString::to_string));
+        let (module, owner) = (self.around.module.clone(), owner.map(ToString::to_string));
         let constructor = Constructor { module, owner, fields: fields.clone() };
         self.index.constructors.entry(name.to_string()).or_default().push(constructor);
     }
@@ -210,33 +213,34 @@ impl Reader<'_> {
             UseTree::Rename(leaf) => (extended(&leaf.ident), Some(leaf.rename.unraw().to_string())),
         };
         let name = rename.unwrap_or_else(|| path[path.len() - 1].clone());
-        self.index.imports.push(Import { module: self.place.module.clone(), name, path });
+        self.index.imports.push(Import { module: self.around.module.clone(), name, path });
     }
 }
 
-impl<'ast> Visit<'ast> for Reader<'_> {
+impl<'ast> Visit<'ast> for Indexer<'_> {
     fn visit_item_mod(&mut self, item: &'ast syn::ItemMod) {
         let name = item.ident.unraw().to_string();
-        let mut place = self.inside(&item.attrs);
-        place.module.push(name.clone());
-        let given: Vec<PathBuf> = given_paths(&item.attrs).map(|path| place.beside.join(path)).collect();
-        let folder = place.children.join(&name);
+        let mut around = self.inside(&item.attrs);
+        around.module.push(name.clone());
+        let given: Vec<PathBuf> =
+            given_paths(&item.attrs).map(|path| around.path_folder.join(path)).collect();
+        let folder = around.module_folder.join(&name);
         if item.content.is_some() {
-            place.children = given.into_iter().next().unwrap_or(folder);
-            place.beside = place.children.clone();
-            return self.within(place, |reader| visit::visit_item_mod(reader, item));
+            around.module_folder = given.into_iter().next().unwrap_or(folder);
+            around.path_folder = around.module_folder.clone();
+            return self.within(around, |indexer| visit::visit_item_mod(indexer, item));
         }
         let mut files: Vec<_> =
             given.into_iter().map(|path| (path.parent().unwrap_or(&path).to_owned(), path)).collect();
         if !item.attrs.iter().any(|attribute| attribute.path().is_ident("path")) {
-            place.conditional |= !files.is_empty();
-            files.push((folder.clone(), place.children.join(format!("{name}.rs"))));
+            around.conditional |= !files.is_empty();
+            files.push((folder.clone(), around.module_folder.join(format!("{name}.rs"))));
             files.push((folder.clone(), folder.join("mod.rs")));
         }
         // The crate compiles, so a file that is missing or unreadable under a `#[cfg]` is not in this build.
-        for (children, path) in files.into_iter().filter(|(_, path)| path.is_file()) {
+        for (module_folder, path) in files.into_iter().filter(|(_, path)| path.is_file()) {
             if let (Err(error), false) =
-                (self.index.add_file(&path, children, place.clone()), place.conditional)
+                (self.index.add_file(&path, module_folder, around.clone()), around.conditional)
             {
                 self.error.get_or_insert(error);
             }
@@ -244,17 +248,17 @@ impl<'ast> Visit<'ast> for Reader<'_> {
     }
 
     fn visit_item_impl(&mut self, item: &'ast syn::ItemImpl) {
-        let place = Place {
+        let around = Surroundings {
             owner: Some(type_name(&item.self_ty)),
             implemented_trait: item.trait_.as_ref().map(|(path, _)| last_name(path)),
             ..self.inside(&item.attrs)
         };
-        self.within(place, |reader| visit::visit_item_impl(reader, item));
+        self.within(around, |indexer| visit::visit_item_impl(indexer, item));
     }
 
     fn visit_item_trait(&mut self, item: &'ast syn::ItemTrait) {
-        let place = Place { owner: Some(item.ident.to_string()), ..self.inside(&item.attrs) };
-        self.within(place, |reader| visit::visit_item_trait(reader, item));
+        let around = Surroundings { owner: Some(item.ident.to_string()), ..self.inside(&item.attrs) };
+        self.within(around, |indexer| visit::visit_item_trait(indexer, item));
     }
 
     fn visit_item_fn(&mut self, item: &'ast syn::ItemFn) {
@@ -311,12 +315,8 @@ impl<'ast> Visit<'ast> for Reader<'_> {
     }
 }
 
-pub fn is_conditional(attributes: &[Attribute]) -> bool {
-    attributes.iter().any(|attribute| attribute.path().is_ident("cfg"))
-}
-
 /// The attribute itself, or what it applies if it is a `cfg_attr`.
-pub fn applied(meta: &Meta) -> Vec<Meta> {
+fn applied(meta: &Meta) -> Vec<Meta> {
     match meta {
         Meta::List(list) if list.path.is_ident("cfg_attr") => list
             .parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
@@ -334,19 +334,6 @@ fn given_paths(attributes: &[Attribute]) -> impl Iterator<Item = String> {
         },
         _ => None,
     })
-}
-
-pub fn last_name(path: &syn::Path) -> String {
-    path.segments.last().map(|segment| segment.ident.unraw().to_string()).unwrap_or_default()
-}
-
-/// `Panel` for `&'a shapes::Panel<T>`.
-pub fn type_name(ty: &Type) -> String {
-    match ty {
-        Type::Path(path) => last_name(&path.path),
-        Type::Reference(reference) => type_name(&reference.elem),
-        other => other.span().source_text().unwrap_or_default(),
-    }
 }
 
 #[cfg(test)]
@@ -383,19 +370,4 @@ mod tests {
         let after_mark = &index.functions[2];
         assert_eq!(&index.files[after_mark.file].text[after_mark.body_range()], "{}");
     }
-}
-
-/// The arguments of a macro call, if they are expressions between commas or semicolons.
-pub fn macro_arguments(call: &syn::Macro) -> Option<Vec<Expr>> {
-    let parser = |input: syn::parse::ParseStream| {
-        let mut arguments = Vec::new();
-        while !input.is_empty() {
-            arguments.push(input.parse()?);
-            if !input.is_empty() && input.parse::<Option<Token![;]>>()?.is_none() {
-                input.parse::<Token![,]>()?;
-            }
-        }
-        Ok(arguments)
-    };
-    call.parse_body_with(parser).ok()
 }

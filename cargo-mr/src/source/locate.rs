@@ -7,20 +7,16 @@ use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::visit::{self, Visit};
-use syn::{Attribute, Block, ItemImpl, Meta, Signature, Token};
+use syn::visit::Visit;
+use syn::{Attribute, Meta, Token};
 
-use super::{Arguments, SourceFile, Splice};
+use super::{Arguments, SourceFile, Splice, syntax};
 use crate::workspace::Function;
 
-/// A function in a [`SourceFile`].
+/// An annotated function in a [`SourceFile`].
 pub struct Located<'a> {
     pub file: &'a SourceFile,
-    pub attributes: &'a [Attribute],
-    pub signature: &'a Signature,
-    pub body: &'a Block,
-    /// For a method, its `impl` block.
-    pub owner: Option<&'a ItemImpl>,
+
     /// Its `metamorphic` attributes, in order. Never empty.
     pub markers: Vec<Marker>,
 }
@@ -36,6 +32,7 @@ pub struct Marker {
     pub arguments: Arguments,
 }
 
+/// Where an inserted attribute goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
     /// On a line of its own, if the function's last attribute is.
@@ -53,25 +50,24 @@ impl SourceFile {
 
     fn locate_at(&self, name: &str, line: usize, attribute_lines: &[usize]) -> Result<Located<'_>> {
         let name = name.trim_start_matches("r#");
-        let names = vec!["metamorphic".to_owned()];
-        let mut search = Search { file: self, name, line, owner: None, found: None, names };
-        search.visit_file(&self.syntax);
-        if let Some(mut found) = search.found {
-            let all = || found.attributes.iter().flat_map(|it| self.markers(it, &it.meta, &[]));
-            let is_named = |marker: &Marker| {
-                search.names.iter().any(|name| marker.path.rsplit("::").next().map(str::trim) == Some(name))
-            };
-            // Another file may have renamed the attribute. Then only its keys or its line give it away.
+        let is_wanted = |ident: &syn::Ident| ident.unraw() == name && ident.span().start().line == line;
+        let function = syntax::functions(&self.syntax).into_iter().rfind(|it| is_wanted(&it.signature.ident));
+        let attributes = function.map_or(&[][..], |it| it.attributes);
+        let all = || attributes.iter().flat_map(|it| self.markers(it, &it.meta, &[]));
+        let mut names = AttributeNames(vec!["metamorphic".to_owned()]);
+        names.visit_file(&self.syntax);
+        let is_named = |marker: &Marker| {
+            names.0.iter().any(|name| marker.path.rsplit("::").next().map(str::trim) == Some(name))
+        };
+        let mut markers: Vec<Marker> =
+            all().filter(|it| is_named(it) || it.arguments.is_relation()).collect();
+        if markers.is_empty() {
+            // Another file may have renamed the attribute. Then only its line shows that it is ours.
             let line_of = |marker: &Marker| self.text[..marker.range.start].matches('\n').count() + 1;
-            let is_described = |marker: &Marker| attribute_lines.contains(&line_of(marker));
-            found.markers =
-                all().filter(|marker| is_named(marker) || marker.arguments.is_relation()).collect();
-            if found.markers.is_empty() {
-                found.markers.extend(all().find(is_described));
-            }
-            if !found.markers.is_empty() {
-                return Ok(found);
-            }
+            markers.extend(all().find(|marker| attribute_lines.contains(&line_of(marker))));
+        }
+        if !markers.is_empty() {
+            return Ok(Located { file: self, markers });
         }
         bail!(
             "cannot find `fn {name}` with its attribute at {}:{line}: a macro writes it, or the file has just changed",
@@ -141,43 +137,13 @@ impl Located<'_> {
     }
 }
 
-struct Search<'a, 'name> {
-    file: &'a SourceFile,
-    name: &'name str,
-    line: usize,
-    owner: Option<&'a ItemImpl>,
-    found: Option<Located<'a>>,
-    /// The names that the file imports the attribute under.
-    names: Vec<String>,
-}
+/// Collects the names that a file imports our attribute under.
+struct AttributeNames(Vec<String>);
 
-impl<'a> Search<'a, '_> {
-    fn consider(&mut self, attributes: &'a [Attribute], signature: &'a Signature, body: &'a Block) {
-        if signature.ident.unraw() == self.name && signature.ident.span().start().line == self.line {
-            let (file, owner) = (self.file, self.owner);
-            self.found = Some(Located { file, attributes, signature, body, owner, markers: Vec::new() });
-        }
-    }
-}
-
-impl<'a> Visit<'a> for Search<'a, '_> {
-    fn visit_item_fn(&mut self, item: &'a syn::ItemFn) {
-        self.consider(&item.attrs, &item.sig, &item.block);
-    }
-
-    fn visit_impl_item_fn(&mut self, item: &'a syn::ImplItemFn) {
-        self.consider(&item.attrs, &item.sig, &item.block);
-    }
-
-    fn visit_item_impl(&mut self, item: &'a ItemImpl) {
-        self.owner = Some(item);
-        visit::visit_item_impl(self, item);
-        self.owner = None;
-    }
-
-    fn visit_use_rename(&mut self, import: &'a syn::UseRename) {
+impl Visit<'_> for AttributeNames {
+    fn visit_use_rename(&mut self, import: &syn::UseRename) {
         if import.ident == "metamorphic" {
-            self.names.push(import.rename.to_string());
+            self.0.push(import.rename.to_string());
         }
     }
 }

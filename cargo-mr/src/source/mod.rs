@@ -1,27 +1,31 @@
 //! Reading and changing the user's source.
 //!
 //! - [`SourceFile`] parses a file, turns spans into byte ranges, and [locates](SourceFile::locate) a function.
-//! - [`Located::insertion`] and [`splice`] make a changed text, for a scratch copy.
+//! - [`Located::insertion`](locate::Located::insertion) and [`splice`] make a changed text, for a scratch copy.
 //! - [`add_attributes`] changes the user's own files, safely.
+//! - [`index`] lists what whole crates define, and [`reach`] finds what a function may call.
 
 mod arguments;
 mod edit;
-pub(crate) mod index;
+pub mod index;
 mod locate;
-pub(crate) mod reach;
+pub mod numbers;
+pub mod reach;
+pub mod syntax;
 
 use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use proc_macro2::Span;
 
-pub use arguments::{Argument, Arguments};
-pub use edit::{Added, Addition, add_attributes, write_atomically};
-pub use locate::{Located, Marker, Placement};
+pub use arguments::Arguments;
+pub use edit::{Added, Addition, add_attributes};
+pub use locate::{Marker, Placement};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+/// A parsed file, with its text.
 pub struct SourceFile {
     /// As it was given to [`read`](Self::read): relative to the workspace's root.
     pub path: PathBuf,
@@ -34,14 +38,11 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn read(root: &Path, path: &Path) -> Result<Self> {
-        let text = std::fs::read_to_string(root.join(path));
-        Self::parse(path, text.with_context(|| format!("cannot read {}", path.display()))?)
+        Self::parse(path, read(&root.join(path), path)?)
     }
 
     pub fn parse(path: &Path, text: String) -> Result<Self> {
-        let syntax = syn::parse_file(&text).map_err(|error| {
-            anyhow!("cannot parse {}:{}: {error}", path.display(), error.span().start().line)
-        })?;
+        let syntax = parse(path, &text)?;
         let mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
         let skipped = mark + syntax.shebang.as_ref().map_or(0, String::len);
         Ok(Self { path: path.to_owned(), text, syntax, skipped })
@@ -58,6 +59,16 @@ impl SourceFile {
     pub fn slice(&self, span: Span) -> &str {
         &self.text[self.range(span)]
     }
+}
+
+/// Reads the file at `path`, which errors call `name`.
+fn read(path: &Path, name: &Path) -> Result<String> {
+    std::fs::read_to_string(path).with_context(|| format!("cannot read {}", name.display()))
+}
+
+fn parse(name: &Path, text: &str) -> Result<syn::File> {
+    syn::parse_file(text)
+        .map_err(|error| anyhow!("cannot parse {}:{}: {error}", name.display(), error.span().start().line))
 }
 
 /// Replaces `range` by `text`. An empty range inserts.
@@ -81,17 +92,4 @@ pub fn splice(text: &str, splices: &[Splice]) -> (String, Vec<Range<usize>>) {
         copied = range.end;
     }
     (result + &text[copied..], places)
-}
-
-/// Removes `.` and `..` as cargo does, without following links.
-pub fn normalize(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if result.file_name().is_some() => drop(result.pop()),
-            part => result.push(part),
-        }
-    }
-    result
 }

@@ -1,30 +1,45 @@
-//! Finds the functions that an annotated one may call.
+//! The call graph: finds the functions that one may call.
 //!
-//! Without types, a method call or an operator has several candidates. They are all instrumented, and those that
-//! are not *certain* count only if a run enters them.
+//! Without types, a method call or an operator has several candidates, each of which is only
+//! [possible](Certainty::Possible).
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::Expr;
 use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
-use syn::{Expr, Lit};
 
-use super::index::{Function, Index, last_name, macro_arguments};
+use super::index::{Definition, Index};
+use super::syntax::{last_name, macro_arguments, type_name};
 
 /// The test itself calls these, to make, print and compare values.
 const HARNESS_TRAITS: [&str; 6] = ["Debug", "Draw", "Compare", "Arbitrary", "AbsDiffEq", "RelativeEq"];
 
-/// Maps each function that `start` may reach, itself included, to whether that is certain.
-pub fn reached(index: &Index, start: usize) -> BTreeMap<usize, bool> {
-    let mut found = BTreeMap::from([(start, true)]);
+/// How sure it is that one function calls another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    Possible,
+    Certain,
+}
+
+impl Certainty {
+    fn when(is_certain: bool) -> Self {
+        if is_certain { Self::Certain } else { Self::Possible }
+    }
+}
+
+/// The functions that `start` may reach, itself included. All are indices into [`Index::functions`].
+pub fn reached(index: &Index, start: usize) -> BTreeMap<usize, Certainty> {
+    let mut found = BTreeMap::from([(start, Certainty::Certain)]);
     let mut pending = vec![start];
     while let Some(caller) = pending.pop() {
-        for (callee, certain) in callees(index, &index.functions[caller]) {
-            let certain = certain && found[&caller] && !index.functions[callee].conditional;
-            if found.get(&callee).is_none_or(|&known| certain && !known) {
-                found.insert(callee, certain);
+        for (callee, call) in callees(index, &index.functions[caller]) {
+            let certainty =
+                call.min(found[&caller]).min(Certainty::when(!index.functions[callee].conditional));
+            if found.get(&callee).is_none_or(|&known| certainty > known) {
+                found.insert(callee, certainty);
                 pending.push(callee);
             }
         }
@@ -32,45 +47,7 @@ pub fn reached(index: &Index, start: usize) -> BTreeMap<usize, bool> {
     found
 }
 
-/// The numbers written in `tokens`, and in the constants that they name.
-pub fn numbers(index: &Index, tokens: TokenStream) -> BTreeSet<String> {
-    let (mut found, mut seen) = (BTreeSet::new(), BTreeSet::new());
-    let mut pending = vec![tokens];
-    while let Some(tokens) = pending.pop() {
-        let mut sign = "";
-        for token in tokens {
-            match &token {
-                TokenTree::Group(group) => pending.push(group.stream()),
-                TokenTree::Ident(name) if seen.insert(name.to_string()) => {
-                    let values = index.constants.get(&name.to_string()).into_iter().flatten();
-                    pending.extend(values.map(|(_, value)| value.to_token_stream()));
-                }
-                TokenTree::Literal(literal) => {
-                    let digits = match Lit::new(literal.clone()) {
-                        Lit::Int(int) => int.base10_digits().to_owned(),
-                        Lit::Float(float) => float.base10_digits().to_owned(),
-                        _ => continue,
-                    };
-                    found.extend([format!("{sign}{digits}"), digits]);
-                }
-                _ => {}
-            }
-            sign = if matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '-') { "-" } else { "" };
-        }
-    }
-    found
-}
-
-/// Those of [`numbers`] that can be drawn around.
-pub fn finite(numbers: &BTreeSet<String>) -> Vec<f64> {
-    numbers
-        .iter()
-        .filter_map(|number| number.parse().ok())
-        .filter(|number: &f64| number.is_finite())
-        .collect()
-}
-
-fn callees(index: &Index, caller: &Function) -> Vec<(usize, bool)> {
+fn callees(index: &Index, caller: &Definition) -> Vec<(usize, Certainty)> {
     let mut uses = Uses::default();
     uses.visit_signature(&caller.signature);
     uses.visit_block(&caller.body);
@@ -89,12 +66,13 @@ fn callees(index: &Index, caller: &Function) -> Vec<(usize, bool)> {
             let unique = index.functions.iter().filter(|other| other.name == callee.name).count() == 1;
             let on_self = uses.own_methods.contains(&callee.name)
                 && (&callee.owner, &callee.module) == (&caller.owner, &caller.module);
-            found.push((id, on_self || unique && owner_mentioned && !is_common_method(&callee.name)));
+            let is_certain = on_self || unique && owner_mentioned && !is_common_method(&callee.name);
+            found.push((id, Certainty::when(is_certain)));
         }
         let implicit =
             callee.implemented_trait.as_deref().is_some_and(|name| !HARNESS_TRAITS.contains(&name));
         if implicit && owner_mentioned || unparsed.contains(&callee.name) {
-            found.push((id, false));
+            found.push((id, Certainty::Possible));
         }
     }
     found
@@ -131,14 +109,16 @@ fn mentions(index: &Index, tokens: TokenStream, owner: Option<&str>) -> BTreeSet
     names
 }
 
-fn resolve(index: &Index, caller: &Function, written: &[String]) -> Vec<(usize, bool)> {
+/// The functions that the path `written` may name inside `caller`.
+fn resolve(index: &Index, caller: &Definition, written: &[String]) -> Vec<(usize, Certainty)> {
     let import =
         index.imports.iter().find(|import| import.module == caller.module && import.name == written[0]);
     let path = import.map_or_else(|| written.to_vec(), |import| [&import.path, &written[1..]].concat());
     let Some((name, qualifiers)) = path.split_last() else { return Vec::new() };
     let named = || index.functions.iter().enumerate().filter(|(_, function)| function.name == *name);
-    let with_certainty =
-        |ids: Vec<usize>, sure: bool| ids.iter().map(|&id| (id, sure && ids.len() == 1)).collect();
+    let with_certainty = |ids: Vec<usize>, sure: bool| {
+        ids.iter().map(|&id| (id, Certainty::when(sure && ids.len() == 1))).collect()
+    };
 
     let qualifier = qualifiers.last().map(String::as_str);
     let owner = if qualifier == Some("Self") { caller.owner.as_deref() } else { qualifier };
@@ -191,6 +171,7 @@ fn absolute(module: &[String], qualifiers: &[String]) -> Vec<String> {
     path
 }
 
+/// The names that one function body uses.
 #[derive(Default)]
 struct Uses {
     paths: BTreeSet<Vec<String>>,
@@ -226,7 +207,7 @@ impl<'ast> Visit<'ast> for Uses {
     fn visit_expr_path(&mut self, expr: &'ast syn::ExprPath) {
         let mut path: Vec<_> = expr.path.segments.iter().map(|step| step.ident.unraw().to_string()).collect();
         if let (Some(qself), 1) = (&expr.qself, path.len()) {
-            path.insert(0, super::index::type_name(&qself.ty));
+            path.insert(0, type_name(&qself.ty));
         }
         if !last_name(&expr.path).contains(char::is_lowercase) {
             expr.path.segments.last().to_tokens(&mut self.unparsed);
@@ -261,10 +242,10 @@ mod tests {
         let index = Index::of(&[("lib.rs", source)]);
         let start = index.functions.iter().position(|function| function.name == "start").unwrap();
         let titles =
-            reached(&index, start).into_iter().filter(|&(id, _)| id != start).map(|(id, certain)| {
+            reached(&index, start).into_iter().filter(|&(id, _)| id != start).map(|(id, certainty)| {
                 let function = &index.functions[id];
                 let path = [&function.module[1..], &[function.title()]].concat().join("::");
-                path + if certain { "" } else { "?" }
+                path + if certainty == Certainty::Certain { "" } else { "?" }
             });
         titles.collect::<Vec<_>>().join(" ")
     }
@@ -304,12 +285,5 @@ mod tests {
             const TABLE: [fn(); 1] = [listed];
             fn start() { vec![shown()]; call!(); TABLE[0](); maybe(); }";
         assert_eq!(reached_from_start(source), "shown hidden? listed? maybe?");
-    }
-
-    #[test]
-    fn numbers_include_those_of_named_constants() {
-        let index = Index::of(&[("lib.rs", "const LIMIT: i32 = BASE * 1_000; const BASE: i32 = -0x10;")]);
-        let found = numbers(&index, "x > LIMIT && y < 2.5f32".parse().unwrap());
-        assert_eq!(found.into_iter().collect::<Vec<_>>(), ["-16", "1000", "16", "2.5"]);
     }
 }

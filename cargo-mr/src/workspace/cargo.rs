@@ -12,8 +12,15 @@ use cargo_metadata::Message;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
 use super::{Function, Program, Workspace, catalog};
-use crate::source::normalize;
+use crate::files::relative_to;
 use crate::workspace::children::Child;
+
+/// Whether cargo's progress and errors are shown to the user, or captured in the [`Build`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Output {
+    Shown,
+    Captured,
+}
 
 /// The outcome of a build.
 #[derive(Debug, Default)]
@@ -26,6 +33,7 @@ pub struct Build {
     pub log: String,
 }
 
+/// An error of the compiler.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CompileError {
     pub message: String,
@@ -37,13 +45,14 @@ pub struct CompileError {
     pub spans: Vec<ErrorSpan>,
 }
 
+/// A place that a [`CompileError`] points to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ErrorSpan {
     /// Relative to the workspace's root if it lies inside, like [`Function::path`].
     pub path: PathBuf,
     /// Offsets into the file as it is on disk.
     pub bytes: Range<usize>,
-    pub line: usize,
+
     pub primary: bool,
 }
 
@@ -77,7 +86,7 @@ impl CompileError {
             spans.extend(calls.map(|span: &DiagnosticSpan| ErrorSpan {
                 path: relative_to(root, &span.file_name),
                 bytes: span.byte_start as usize..span.byte_end as usize,
-                line: span.line_start,
+
                 primary,
             }));
         }
@@ -85,11 +94,6 @@ impl CompileError {
         let rendered = diagnostic.rendered.unwrap_or_else(|| format!("error: {}\n", diagnostic.message));
         Self { message: diagnostic.message, code: diagnostic.code.map(|code| code.code), rendered, spans }
     }
-}
-
-pub(super) fn relative_to(root: &Path, file: &str) -> PathBuf {
-    let path = normalize(&root.join(file));
-    path.strip_prefix(root).map(Path::to_owned).unwrap_or(path)
 }
 
 impl Workspace {
@@ -107,14 +111,15 @@ impl Workspace {
         command
     }
 
-    /// Runs a [`build_command`](Self::build_command) for the workspace at `root`. If `shown`, cargo prints its
-    /// progress and errors for the user; if not, they are kept in the result.
-    pub(crate) fn run_build(&self, mut command: Command, root: &Path, shown: bool) -> Result<Build> {
-        let color =
-            if shown && console::colors_enabled_stderr() { "--color=always" } else { "--color=never" };
-        let format = if shown { "--message-format=json-render-diagnostics" } else { "--message-format=json" };
-        command.args([color, format]).stdin(Stdio::null()).stdout(Stdio::piped());
-        command.stderr(if shown { Stdio::inherit() } else { Stdio::piped() });
+    /// Runs a [`build_command`](Self::build_command) for the workspace at `root`.
+    pub(crate) fn run_build(&self, mut command: Command, root: &Path, output: Output) -> Result<Build> {
+        let colored = output == Output::Shown && console::colors_enabled_stderr();
+        command.arg(if colored { "--color=always" } else { "--color=never" });
+        match output {
+            Output::Shown => command.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit()),
+            Output::Captured => command.arg("--message-format=json").stderr(Stdio::piped()),
+        };
+        command.stdin(Stdio::null()).stdout(Stdio::piped());
         let mut child = Child::spawn(&mut command).context("cannot run cargo")?;
         let log = child.stderr.take().map(|log| std::thread::spawn(|| std::io::read_to_string(log)));
 

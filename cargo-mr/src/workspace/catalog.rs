@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::Program;
-use super::cargo::relative_to;
+use crate::files::relative_to;
 use crate::jobs;
 use crate::protocol::{Description, FunctionInfo, Parameter, Role};
 
@@ -43,7 +43,22 @@ impl Deref for Test {
     }
 }
 
+impl Test {
+    /// With no `cases`, `cargo test` checks between these many groups, as time allows.
+    pub const FEWEST_CASES: u64 = 256;
+    pub const MOST_CASES: u64 = 10_000;
+}
+
 impl Function {
+    /// The tests that check something: its relations and known outputs.
+    pub fn checks(&self) -> impl Iterator<Item = &Test> {
+        self.tests.iter().filter(|test| test.role != Role::Discover)
+    }
+
+    pub fn known_outputs(&self) -> impl Iterator<Item = &Test> {
+        self.tests.iter().filter(|test| test.role == Role::Special)
+    }
+
     pub fn relations(&self) -> impl Iterator<Item = &Test> {
         self.tests.iter().filter(|test| test.role == Role::Relation)
     }

@@ -1,20 +1,8 @@
-//! The user's workspace: building its tests and finding the annotated functions.
-//!
-//! ```no_run
-//! # use cargo_mr::{options::Selection, workspace::Workspace};
-//! # fn example(selection: &Selection) -> anyhow::Result<()> {
-//! let workspace = Workspace::load(&selection.cargo)?;
-//! for function in workspace.functions(selection.function.as_deref())? {
-//!     for test in function.relations() {
-//!         cargo_mr::say!("{} {}", function.name, test.statement());
-//!     }
-//! }
-//! # Ok(()) }
-//! ```
+//! The user's workspace: building its tests, and finding the annotated functions in them.
 
 mod cargo;
 mod catalog;
-pub mod children;
+pub(crate) mod children;
 mod filter;
 mod program;
 pub mod scratch;
@@ -25,6 +13,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Metadata, MetadataCommand};
 
+use cargo::Output;
 pub use cargo::{Build, CompileError, ErrorSpan};
 pub use catalog::{Function, Test};
 pub use filter::{named, select};
@@ -32,6 +21,7 @@ pub use program::Program;
 
 use crate::options::CargoOptions;
 
+/// The user's cargo workspace, with the packages, targets and features that the command line selects.
 pub struct Workspace {
     pub options: CargoOptions,
     /// The workspace's members, without their dependencies.
@@ -87,7 +77,7 @@ impl Workspace {
 
     /// Like [`functions`](Self::functions) with no filter, but the list may be empty.
     pub fn all_functions(&self) -> Result<Vec<Function>> {
-        let build = self.run_build(self.build_command(&self.manifest, &[]), self.root(), true)?;
+        let build = self.run_build(self.build_command(&self.manifest, &[]), self.root(), Output::Shown)?;
         if !build.succeeded {
             bail!("the tests do not build");
         }
@@ -96,7 +86,7 @@ impl Workspace {
 
     /// Builds the tests as they now are on disk, printing nothing.
     pub fn build_quietly(&self) -> Result<Build> {
-        self.run_build(self.build_command(&self.manifest, &[]), self.root(), false)
+        self.run_build(self.build_command(&self.manifest, &[]), self.root(), Output::Captured)
     }
 }
 

@@ -8,7 +8,7 @@ use std::process::Command;
 use cargo_metadata::{Artifact, BuildScript, Target};
 
 use super::Workspace;
-use super::cargo::relative_to;
+use crate::files::relative_to;
 
 const LIBRARY_PATH: &str = if cfg!(windows) {
     "PATH"
@@ -18,6 +18,7 @@ const LIBRARY_PATH: &str = if cfg!(windows) {
     "LD_LIBRARY_PATH"
 };
 
+/// A test executable that cargo has built.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub executable: PathBuf,

@@ -1,10 +1,10 @@
-//! `--interactive`: the stepwise confirmation of μMT.
+//! `--interactive`: asks the user about each relation.
 
 use anyhow::{Context, Result};
 use console::style;
 
-use super::{Fate, print};
-use crate::discover::Discovery;
+use super::{new_relations, print};
+use crate::discover::{Discovery, SourceStatus};
 use crate::ui;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,20 +16,18 @@ enum Answer {
 }
 
 /// Asks about each new relation, and marks those that are not confirmed as declined.
-pub fn ask(discoveries: &[Discovery], fates: &mut [Vec<Fate>]) -> Result<()> {
-    let total = fates.iter().flatten().filter(|fate| **fate == Fate::New).count();
-    let relations =
-        discoveries.iter().flat_map(|it| it.relations.iter().map(|relation| (it.function, relation)));
-    let new = relations.zip(fates.iter_mut().flatten()).filter(|(_, fate)| **fate == Fate::New);
+pub fn ask(discoveries: &mut [Discovery]) -> Result<()> {
+    let new = new_relations(discoveries);
+    let total = new.len();
     let mut answer = Answer::No;
-    for (number, ((function, relation), fate)) in (1..).zip(new) {
+    for (number, (function, relation)) in (1..).zip(new) {
         if matches!(answer, Answer::Yes | Answer::No) {
             let statement = style(print::statement(&relation.candidate)).for_stderr().bold();
             ui::status(format_args!("\n({number}/{total}) {}: {statement}", function.name));
             answer = read_answer()?;
         }
         if matches!(answer, Answer::No | Answer::Quit) {
-            *fate = Fate::Declined;
+            relation.result.status = SourceStatus::Declined;
         }
     }
     Ok(())

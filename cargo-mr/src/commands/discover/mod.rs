@@ -3,16 +3,17 @@
 mod confirm;
 mod print;
 
+use std::iter::repeat;
 use std::time::Duration;
 
 use anyhow::Result;
 use mr_analysis::discovery::{Function as MathFunction, Options, Symbol, parse_symbol};
 
 use super::Status;
-use crate::discover::{self, Discovery, Given, Settings};
+use crate::discover::{self, Discovery, Given, Held, Settings, SourceStatus, Verified};
 use crate::options::{Global, Selection};
 use crate::source::{Added, Addition, add_attributes};
-use crate::workspace::Workspace;
+use crate::workspace::{Function, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,17 +62,6 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     number.map(Duration::from_secs_f64).ok_or("give a number of seconds from 0.001 to 1000000")
 }
 
-/// What became of a relation that holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Fate {
-    New,
-    /// The function has it already.
-    Present,
-    Written,
-    Declined,
-}
-
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let writes = args.write || args.interactive;
     let settings = Settings {
@@ -93,42 +83,38 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let mut functions = workspace.functions(args.selection.function.as_deref())?;
     // Several targets may include one file.
     functions.dedup_by(|a, b| (&a.path, a.line, &a.name) == (&b.path, b.line, &b.name));
-    let discoveries = discover::discover(&workspace, &functions, &settings)?;
+    let mut discoveries = discover::discover(&workspace, &functions, &settings)?;
 
-    let fates = |discovery: &Discovery| -> Vec<Fate> {
-        discovery
-            .relations
-            .iter()
-            .map(|it| if discovery.has(&it.candidate) { Fate::Present } else { Fate::New })
-            .collect()
-    };
-    let mut fates: Vec<Vec<Fate>> = discoveries.iter().map(fates).collect();
-    discoveries.iter().zip(&fates).for_each(|(discovery, fates)| print::function(discovery, fates, args.all));
-    print::summary(&discoveries, &fates, writes);
+    discoveries.iter().for_each(|discovery| print::function(discovery, args.all));
+    print::summary(&discoveries, writes);
     if args.interactive {
-        confirm::ask(&discoveries, &mut fates)?;
+        confirm::ask(&mut discoveries)?;
     }
     if writes {
-        write(&workspace, &discoveries, &mut fates)?;
-        print::written(&discoveries, &fates);
+        write(&workspace, &mut discoveries)?;
+        print::written(&discoveries);
     }
-    print::json(&discoveries, &fates, global.seed())?;
+    print::json(&discoveries, global.seed())?;
     Ok(if discoveries.iter().any(|it| it.problem.is_some()) { Status::Findings } else { Status::Success })
 }
 
-/// Writes each relation that is still [`Fate::New`].
-fn write(workspace: &Workspace, discoveries: &[Discovery], fates: &mut [Vec<Fate>]) -> Result<()> {
-    let (mut additions, mut pending) = (Vec::new(), Vec::new());
-    for (discovery, fates) in discoveries.iter().zip(fates) {
-        for (relation, fate) in discovery.relations.iter().zip(fates).filter(|(_, fate)| **fate == Fate::New)
-        {
-            let (name, arguments) = (Some(relation.candidate.name.clone()), relation.candidate.arguments());
-            additions.push(Addition { function: discovery.function, name, arguments });
-            pending.push(fate);
-        }
-    }
-    for (fate, added) in pending.into_iter().zip(add_attributes(workspace, &additions)?) {
-        *fate = if added == Added::AlreadyThere { Fate::Present } else { Fate::Written };
+/// The relations that are not in the source and not declined, each with its function.
+fn new_relations<'a>(discoveries: &'a mut [Discovery]) -> Vec<(&'a Function, &'a mut Verified<Held>)> {
+    let all = discoveries.iter_mut().flat_map(|it| repeat(it.function).zip(&mut it.relations));
+    all.filter(|(_, relation)| relation.result.status == SourceStatus::New).collect()
+}
+
+fn write(workspace: &Workspace, discoveries: &mut [Discovery]) -> Result<()> {
+    let new = new_relations(discoveries);
+    let additions = new.iter().map(|(function, Verified { candidate, .. })| Addition {
+        function,
+        name: Some(candidate.name.clone()),
+        arguments: candidate.arguments(),
+    });
+    let outcomes = add_attributes(workspace, &additions.collect::<Vec<_>>())?;
+    for ((_, relation), added) in new.into_iter().zip(outcomes) {
+        relation.result.status =
+            if added == Added::AlreadyThere { SourceStatus::Present } else { SourceStatus::Written };
     }
     Ok(())
 }

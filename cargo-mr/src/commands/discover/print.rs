@@ -5,8 +5,7 @@ use console::style;
 use mr_analysis::discovery::{Candidate, Engine, Form};
 use serde_json::{Value, json};
 
-use super::Fate;
-use crate::discover::{Discovery, Judged, Miss};
+use crate::discover::{Discovery, Held, Miss, SourceStatus, Verified};
 use crate::protocol::CallRole;
 use crate::{say, text, ui};
 
@@ -23,9 +22,9 @@ pub fn statement(candidate: &Candidate) -> String {
         .replace("core::f64::consts::", "")
 }
 
-pub fn function(discovery: &Discovery, fates: &[Fate], all: bool) {
+pub fn function(discovery: &Discovery, all: bool) {
     let function = discovery.function;
-    say!("{}  {}", style(function.signature()).bold(), style(function.location()).dim());
+    ui::heading(function.signature(), function.location());
     if let Some(problem) = &discovery.problem {
         say!("  {}: {}", style("not searched").red().bold(), problem.message);
     }
@@ -33,13 +32,12 @@ pub fn function(discovery: &Discovery, fates: &[Fate], all: bool) {
 
     if !discovery.relations.is_empty() {
         let heading = ["support", "complexity", "relation"].map(|title| style(title).dim().to_string());
-        let rows = discovery.relations.iter().zip(fates).map(|(Judged { candidate, evidence }, fate)| {
-            let known = if *fate == Fate::Present {
-                style("  (in the source)").dim().to_string()
-            } else {
-                String::new()
-            };
-            [format!("100% of {evidence}"), candidate.complexity.to_string(), statement(candidate) + &known]
+        let rows = discovery.relations.iter().map(|Verified { candidate, result }| {
+            let mut relation = statement(candidate);
+            if result.status == SourceStatus::Present {
+                relation += &style("  (in the source)").dim().to_string();
+            }
+            [format!("100% of {}", result.groups), candidate.complexity.to_string(), relation]
         });
         ui::table("  ", [heading].into_iter().chain(rows));
     } else if discovery.problem.is_none() {
@@ -47,14 +45,11 @@ pub fn function(discovery: &Discovery, fates: &[Fate], all: bool) {
     }
 
     let shown = if all { usize::MAX } else { NEAR_MISSES_SHOWN };
-    for Judged { candidate, evidence } in discovery.near_misses.iter().take(shown) {
+    for Verified { candidate, result } in discovery.near_misses.iter().take(shown) {
         say!("\n  {}: {}", style("near miss").yellow().bold(), statement(candidate));
-        say!(
-            "    held in {} of {} groups; the simplest counterexample:",
-            text::fine_percent_down(evidence.support()),
-            evidence.groups
-        );
-        for (role, call) in &evidence.calls {
+        let support = text::fine_percent_down(result.support());
+        say!("    held in {support} of {} groups; the simplest counterexample:", result.groups);
+        for (role, call) in &result.calls {
             say!("    {:<10} {call}", if *role == CallRole::Source { "source" } else { "follow-up" });
         }
     }
@@ -64,9 +59,9 @@ pub fn function(discovery: &Discovery, fates: &[Fate], all: bool) {
     say!();
 }
 
-pub fn summary(discoveries: &[Discovery], fates: &[Vec<Fate>], writes: bool) {
-    let count = |wanted| fates.iter().flatten().filter(|fate| **fate == wanted).count();
-    let (new, present) = (count(Fate::New), count(Fate::Present));
+pub fn summary(discoveries: &[Discovery], writes: bool) {
+    let count = |status| discoveries.iter().map(|it| it.count(status)).sum::<usize>();
+    let (new, present) = (count(SourceStatus::New), count(SourceStatus::Present));
     let near_misses: usize = discoveries.iter().map(|it| it.near_misses.len()).sum();
     let problems = discoveries.iter().filter(|it| it.problem.is_some()).count();
     let mut line = format!(
@@ -97,35 +92,31 @@ pub fn summary(discoveries: &[Discovery], fates: &[Vec<Fate>], writes: bool) {
     }
 }
 
-pub fn written(discoveries: &[Discovery], fates: &[Vec<Fate>]) {
-    if !fates.iter().flatten().any(|fate| *fate == Fate::Written) {
+pub fn written(discoveries: &[Discovery]) {
+    if discoveries.iter().all(|it| it.count(SourceStatus::Written) == 0) {
         say!("Nothing was written.");
     }
-    for (Discovery { function, .. }, fates) in discoveries.iter().zip(fates) {
-        if let count @ 1.. = fates.iter().filter(|fate| **fate == Fate::Written).count() {
-            say!(
-                "Wrote {} on `{}` in {}.",
-                text::count(count, "attribute"),
-                function.name,
-                function.path.display()
-            );
+    for discovery in discoveries {
+        if let count @ 1.. = discovery.count(SourceStatus::Written) {
+            let (attributes, function) = (text::count(count, "attribute"), discovery.function);
+            say!("Wrote {attributes} on `{}` in {}.", function.name, function.path.display());
         }
     }
 }
 
-pub fn json(discoveries: &[Discovery], fates: &[Vec<Fate>], seed: u64) -> Result<()> {
-    let relation = |(it, fate): (&Judged<u64>, &Fate)| {
-        entry(&it.candidate, json!({ "support": 1.0, "groups": it.evidence, "status": fate }))
+pub fn json(discoveries: &[Discovery], seed: u64) -> Result<()> {
+    let relation = |Verified { candidate, result }: &Verified<Held>| {
+        entry(candidate, json!({ "support": 1.0, "groups": result.groups, "status": result.status }))
     };
-    let near_miss = |Judged { candidate, evidence }: &Judged<Miss>| {
+    let near_miss = |Verified { candidate, result }: &Verified<Miss>| {
         let calls: Vec<Value> =
-            evidence.calls.iter().map(|(role, call)| json!({ "role": role, "call": call })).collect();
+            result.calls.iter().map(|(role, call)| json!({ "role": role, "call": call })).collect();
         entry(
             candidate,
-            json!({ "support": evidence.support(), "groups": evidence.groups, "counterexample": calls }),
+            json!({ "support": result.support(), "groups": result.groups, "counterexample": calls }),
         )
     };
-    let function = |(discovery, fates): (&Discovery, &Vec<Fate>)| {
+    let function = |discovery: &Discovery| {
         json!({
             "name": discovery.function.name,
             "module": discovery.function.module,
@@ -134,15 +125,15 @@ pub fn json(discoveries: &[Discovery], fates: &[Vec<Fate>], seed: u64) -> Result
             "line": discovery.function.line,
             "problem": discovery.problem,
             "notes": discovery.notes,
-            "relations": discovery.relations.iter().zip(fates).map(relation).collect::<Vec<_>>(),
+            "relations": discovery.relations.iter().map(relation).collect::<Vec<_>>(),
             "near_misses": discovery.near_misses.iter().map(near_miss).collect::<Vec<_>>(),
         })
     };
-    let functions: Vec<Value> = discoveries.iter().zip(fates).map(function).collect();
+    let functions: Vec<Value> = discoveries.iter().map(function).collect();
     ui::json(&json!({ "seed": seed, "caveat": CAVEAT, "functions": functions }))
 }
 
-fn entry(candidate: &Candidate, evidence: Value) -> Value {
+fn entry(candidate: &Candidate, result: Value) -> Value {
     let mut entry = json!({
         "name": candidate.name,
         "dmo": candidate.dmo,
@@ -158,7 +149,7 @@ fn entry(candidate: &Candidate, evidence: Value) -> Value {
         "complexity": candidate.complexity,
         "engine": if candidate.engine == Engine::Gep { "gep" } else { "templates" },
     });
-    if let (Value::Object(fields), Value::Object(more)) = (&mut entry, evidence) {
+    if let (Value::Object(fields), Value::Object(more)) = (&mut entry, result) {
         fields.extend(more);
     }
     entry

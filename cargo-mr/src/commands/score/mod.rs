@@ -9,7 +9,7 @@ use clap::value_parser;
 
 use super::Status;
 use crate::options::{Global, Selection};
-use crate::score::{self, Settings, Shard, Tally};
+use crate::score::{self, Settings, Shard, Totals};
 use crate::ui;
 use crate::workspace::Workspace;
 
@@ -72,7 +72,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     Ok(Status::Findings)
 }
 
-fn shortfall(total: &Tally, least: f64) -> Option<String> {
+fn shortfall(total: &Totals, least: f64) -> Option<String> {
     if total.killable() == 0 {
         return Some("--min-score needs a mutant to kill, and there is none".to_owned());
     }
@@ -84,11 +84,11 @@ fn shortfall(total: &Tally, least: f64) -> Option<String> {
 
 #[test]
 fn a_score_of_exactly_the_minimum_passes() {
-    use score::Status::{Killed, Survived};
+    use score::MutantStatus::{Killed, Survived};
     for killed in 0..=100 {
-        let total = Tally::new(&[vec![Killed; killed], vec![Survived; 100 - killed]].concat(), &[]);
+        let total = Totals::new(&[vec![Killed; killed], vec![Survived; 100 - killed]].concat(), &[]);
         assert_eq!(shortfall(&total, killed as f64), None);
         assert!(shortfall(&total, killed as f64 + 0.01).is_some());
     }
-    assert!(shortfall(&Tally::new(&[], &[]), 0.0).is_some());
+    assert!(shortfall(&Totals::new(&[], &[]), 0.0).is_some());
 }

@@ -4,18 +4,20 @@ use std::collections::{BTreeMap, HashSet};
 
 use console::style;
 
-use crate::score::{FunctionScore, Mutant, Outcome, Scores, Status, Tally, TestScore};
+use crate::score::{FunctionScore, Mutant, MutantOutcome, MutantStatus, Scores, TestScore, Totals};
 use crate::{say, text, ui};
 
 pub fn scores(scores: &Scores, show_equivalent: bool) {
     let outcomes = || scores.functions.iter().flat_map(|function| &function.outcomes);
     let killed: HashSet<usize> =
-        outcomes().filter(|it| it.status == Status::Killed).map(|it| it.mutant.id).collect();
+        outcomes().filter(|it| it.status == MutantStatus::Killed).map(|it| it.mutant.id).collect();
     for function in &scores.functions {
         summary(function);
         survivors(function, &killed);
         if show_equivalent {
-            for outcome in function.outcomes.iter().filter(|outcome| outcome.status == Status::Equivalent) {
+            for outcome in
+                function.outcomes.iter().filter(|outcome| outcome.status == MutantStatus::Equivalent)
+            {
                 say!("  {}  {}", style("equivalent").dim(), change(&outcome.mutant));
             }
         }
@@ -42,29 +44,29 @@ pub fn percent(share: f64) -> String {
     format!("{:.1}", text::percent_down(share))
 }
 
-fn figures(tally: &Tally) -> String {
-    if tally.mutants == 0 {
+fn figures(totals: &Totals) -> String {
+    if totals.mutants == 0 {
         return "no mutants".to_owned();
     }
     format!(
         "score {} ({} of {} killed), coverage {}; {} likely equivalent, raw {} of {}",
-        style(percent(tally.score)).bold(),
-        tally.killed,
-        tally.killable(),
-        percent(tally.coverage),
-        tally.equivalent,
-        percent(tally.raw_score),
-        tally.mutants,
+        style(percent(totals.score)).bold(),
+        totals.killed,
+        totals.killable(),
+        percent(totals.coverage),
+        totals.equivalent,
+        percent(totals.raw_score),
+        totals.mutants,
     )
 }
 
 fn summary(function: &FunctionScore) {
-    say!("{}  {}", style(&function.name).bold(), style(format!("{}:{}", function.file, function.line)).dim());
-    say!("  {}", figures(&function.tally));
+    ui::heading(&function.name, format_args!("{}:{}", function.file, function.line));
+    say!("  {}", figures(&function.totals));
     if function.tests().next().is_none() {
         return say!("  no relation yet: try `cargo mr discover {}`", function.name);
     }
-    if function.tally.mutants == 0 {
+    if function.totals.mutants == 0 {
         return;
     }
     let row = |test: &TestScore| {
@@ -104,10 +106,10 @@ fn survivors(function: &FunctionScore, killed: &HashSet<usize>) {
     if function.tests().next().is_none() {
         return;
     }
-    let (elsewhere, alive): (Vec<&Outcome>, _) =
+    let (elsewhere, alive): (Vec<&MutantOutcome>, _) =
         function.survivors().partition(|it| killed.contains(&it.mutant.id));
     for outcome in alive {
-        let label = if outcome.status == Status::Survived {
+        let label = if outcome.status == MutantStatus::Survived {
             style("survived ").red()
         } else {
             style("unreached").yellow()

@@ -1,37 +1,37 @@
 //! Finds the mutants and the statements of one function.
 
-mod kinds;
+mod inspect;
 mod operators;
-mod shape;
 #[cfg(test)]
 mod tests;
+mod types;
 mod walk;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use proc_macro2::{LineColumn, TokenStream, TokenTree};
 
-use super::model::Operator;
-use crate::source::index::{Function, Index};
+use super::model::MutationOperator;
+use crate::source::index::{Definition, Index};
 
-/// Everything to be done to a function. Ranges and offsets are bytes of its file.
+/// The mutants and statements of one function. Ranges and offsets are bytes of its file.
 #[derive(Default)]
-pub struct Plan {
+pub struct Mutations {
     pub sites: Vec<Site>,
-    pub statements: Vec<Probe>,
+    pub statements: Vec<Executable>,
     pub omissions: Vec<Omission>,
 }
 
 /// An expression or statement that is switched as a whole between the original and its mutants.
 pub struct Site {
     pub range: Range<usize>,
-    pub form: Form,
+    pub form: SiteForm,
     pub changes: Vec<Change>,
 }
 
+/// What a site is to the code around it, which decides how its switch is bracketed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
+pub enum SiteForm {
     /// Its value is dropped.
     Statement,
     /// It ends in a brace, so it may stand without a semicolon.
@@ -39,8 +39,9 @@ pub enum Form {
     Operand,
 }
 
+/// One mutant of a [`Site`].
 pub struct Change {
-    pub operator: Operator,
+    pub operator: MutationOperator,
     pub start: LineColumn,
     /// The two versions, as they are shown.
     pub original: String,
@@ -48,24 +49,26 @@ pub struct Change {
     /// The whole site with this change, on one line.
     pub code: String,
     /// The numbers of both versions of the surrounding expression.
-    pub thresholds: BTreeSet<String>,
+    pub thresholds: Vec<f64>,
 }
 
-pub struct Probe {
+/// A statement that counts towards coverage. It gets a probe, which records that it ran.
+pub struct Executable {
     pub range: Range<usize>,
     pub line: usize,
-    /// The body of a `match` arm without braces, which needs them to hold a probe.
-    pub bare: bool,
+    /// Whether it is the body of a `match` arm that has no braces to hold a probe.
+    pub needs_braces: bool,
 }
 
+/// Code that gets no mutants, with the reason that the user is given.
 pub struct Omission {
     pub line: usize,
     pub what: String,
     pub why: &'static str,
 }
 
-pub fn plan(index: &Index, function: &Function) -> Plan {
-    walk::Walker::new(index, function).finish()
+pub fn find(index: &Index, function: &Definition) -> Mutations {
+    walk::Walker::walk(index, function)
 }
 
 /// Where a statement may be put at the top of a block, after any inner attributes.

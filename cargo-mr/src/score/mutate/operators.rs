@@ -3,20 +3,20 @@
 use quote::ToTokens;
 use syn::{BinOp, Expr, Lit};
 
-use crate::score::model::Operator;
+use crate::score::model::MutationOperator;
 
 const COMPARISONS: &[&str] = &["<", "<=", ">", ">=", "==", "!="];
 
 /// Each member of a family is replaced with each other member.
-const FAMILIES: [(Operator, &[&str]); 8] = [
-    (Operator::Arithmetic, &["+", "-", "*", "/", "%"]),
-    (Operator::Arithmetic, &["+=", "-=", "*=", "/=", "%="]),
-    (Operator::Arithmetic, &["<<", ">>"]),
-    (Operator::Arithmetic, &["<<=", ">>="]),
-    (Operator::Relational, COMPARISONS),
-    (Operator::Logical, &["&&", "||"]),
-    (Operator::Logical, &["&", "|", "^"]),
-    (Operator::Logical, &["&=", "|=", "^="]),
+const FAMILIES: [(MutationOperator, &[&str]); 8] = [
+    (MutationOperator::Arithmetic, &["+", "-", "*", "/", "%"]),
+    (MutationOperator::Arithmetic, &["+=", "-=", "*=", "/=", "%="]),
+    (MutationOperator::Arithmetic, &["<<", ">>"]),
+    (MutationOperator::Arithmetic, &["<<=", ">>="]),
+    (MutationOperator::Relational, COMPARISONS),
+    (MutationOperator::Logical, &["&&", "||"]),
+    (MutationOperator::Logical, &["&", "|", "^"]),
+    (MutationOperator::Logical, &["&=", "|=", "^="]),
 ];
 
 pub fn symbol(op: BinOp) -> String {
@@ -31,7 +31,7 @@ pub fn is_assignment(op: BinOp) -> bool {
     symbol(op).ends_with('=') && !is_comparison(op)
 }
 
-pub fn replacements(op: BinOp) -> Vec<(Operator, &'static str)> {
+pub fn replacements(op: BinOp) -> Vec<(MutationOperator, &'static str)> {
     let own = symbol(op);
     let families = FAMILIES.iter().filter(|(_, family)| family.contains(&own.as_str()));
     families

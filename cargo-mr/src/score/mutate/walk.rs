@@ -10,21 +10,23 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Lit, Pat, Stmt, Token, UnOp};
 
-use super::kinds::{Kind, Scope, is_numeric_method};
-use super::{Change, Form, Omission, Plan, Probe, Site, one_line, operators, shape};
-use crate::score::model::Operator;
-use crate::source::index::{Function, Index, last_name, macro_arguments};
-use crate::source::reach::numbers;
+use super::types::{TypeClass, TypeScope, is_numeric_method};
+use super::{Change, Executable, Mutations, Omission, Site, SiteForm, inspect, one_line, operators};
+use crate::score::model::MutationOperator;
+use crate::source::index::{Definition, Index};
+use crate::source::numbers::numbers;
+use crate::source::syntax::{last_name, macro_arguments};
 
 /// Each mutant of a pattern or a macro's argument is a copy of the whole `match` or call, so this bounds its bytes.
 const MAX_COPY: usize = 4_000;
 
+/// Collects the [`Mutations`] of one function.
 pub struct Walker<'a> {
     text: &'a str,
-    scope: Scope<'a>,
-    plan: Plan,
+    scope: TypeScope<'a>,
+    mutations: Mutations,
     /// Where no switch can stand, as in a pattern, the enclosing expression that is switched instead.
-    host: Option<(Range<usize>, Form)>,
+    enclosing_site: Option<(Range<usize>, SiteForm)>,
     /// The outermost operation around the current expression.
     operation: Option<Range<usize>>,
     /// Inside an error's wording, which is not behaviour that a relation should pin.
@@ -34,12 +36,12 @@ pub struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(index: &'a Index, function: &Function) -> Self {
+    pub fn walk(index: &'a Index, function: &Definition) -> Mutations {
         let mut walker = Self {
             text: &index.files[function.file].text,
-            scope: Scope { index, variables: HashMap::new() },
-            plan: Plan::default(),
-            host: None,
+            scope: TypeScope { index, variables: HashMap::new() },
+            mutations: Mutations::default(),
+            enclosing_site: None,
             operation: None,
             in_message: false,
             deferred: HashSet::new(),
@@ -50,11 +52,7 @@ impl<'a> Walker<'a> {
             }
         }
         walker.visit_block(&function.body);
-        walker
-    }
-
-    pub fn finish(self) -> Plan {
-        self.plan
+        walker.mutations
     }
 
     fn source(&self, node: &impl Spanned) -> &'a str {
@@ -62,19 +60,21 @@ impl<'a> Walker<'a> {
     }
 
     fn omit(&mut self, span: Span, what: String, why: &'static str) {
-        self.plan.omissions.push(Omission { line: span.start().line, what, why });
+        self.mutations.omissions.push(Omission { line: span.start().line, what, why });
     }
 
-    fn replace(&mut self, operator: Operator, span: Span, replacement: &str) {
-        self.change(operator, span, Form::Operand, replacement, replacement);
+    fn replace(&mut self, operator: MutationOperator, span: Span, replacement: &str) {
+        self.change(operator, span, SiteForm::Operand, replacement, replacement);
     }
 
     /// Adds the mutant that has `code` at `span`, and reads as `shown`.
-    fn change(&mut self, operator: Operator, span: Span, form: Form, shown: &str, code: &str) {
+    fn change(&mut self, operator: MutationOperator, span: Span, form: SiteForm, shown: &str, code: &str) {
         let own = span.byte_range();
-        let (range, site_form) = self.host.clone().unwrap_or((own.clone(), form));
-        let is_operation =
-            matches!(operator, Operator::Arithmetic | Operator::Relational | Operator::Logical);
+        let (range, site_form) = self.enclosing_site.clone().unwrap_or((own.clone(), form));
+        let is_operation = matches!(
+            operator,
+            MutationOperator::Arithmetic | MutationOperator::Relational | MutationOperator::Logical
+        );
         let code = if is_operation && range != own { format!("({code})") } else { code.to_owned() };
         let code =
             one_line(&[&self.text[range.start..own.start], &code, &self.text[own.end..range.end]].concat());
@@ -83,50 +83,56 @@ impl<'a> Walker<'a> {
         let change = Change {
             operator,
             start: span.start(),
-            original: shape::squeeze(&self.text[own]),
-            replacement: shape::squeeze(shown),
+            original: inspect::squeeze(&self.text[own]),
+            replacement: inspect::squeeze(shown),
             thresholds: numbers(self.scope.index, both),
             code,
         };
-        match self.plan.sites.iter_mut().find(|site| (&site.range, site.form) == (&range, site_form)) {
+        match self.mutations.sites.iter_mut().find(|site| (&site.range, site.form) == (&range, site_form)) {
             Some(site) if site.changes.iter().any(|known| known.code == change.code) => {}
             Some(site) => site.changes.push(change),
-            None => self.plan.sites.push(Site { range, form: site_form, changes: vec![change] }),
+            None => self.mutations.sites.push(Site { range, form: site_form, changes: vec![change] }),
         }
     }
 
-    fn hosted(&mut self, span: Span, form: Form, walk: impl FnOnce(&mut Self)) {
-        let outer = self.host.clone();
-        self.host.get_or_insert((span.byte_range(), form));
+    /// Walks code in which no switch can stand, so that its mutants switch all of `span`.
+    fn switched_as(&mut self, span: Span, form: SiteForm, walk: impl FnOnce(&mut Self)) {
+        let outer = self.enclosing_site.clone();
+        self.enclosing_site.get_or_insert((span.byte_range(), form));
         walk(self);
-        self.host = outer;
+        self.enclosing_site = outer;
     }
 
+    /// Walks a scope, whose variables are forgotten afterwards.
     fn scoped(&mut self, walk: impl FnOnce(&mut Self)) {
         let (scope, operation) = (self.scope.clone(), self.operation.take());
         walk(self);
         (self.scope, self.operation) = (scope, operation);
     }
 
-    fn bind(&mut self, pattern: &Pat, kind: Kind) {
+    fn bind(&mut self, pattern: &Pat, kind: TypeClass) {
         match pattern {
             Pat::Type(typed) => self.bind(&typed.pat, self.scope.of_type(&typed.ty)),
             Pat::Ident(name) => drop(self.scope.variables.insert(name.ident.to_string(), kind)),
             other => {
-                let names = shape::bindings(other).into_iter();
-                self.scope.variables.extend(names.map(|name| (name.ident.to_string(), Kind::Unknown)));
+                let names = inspect::bindings(other).into_iter();
+                self.scope.variables.extend(names.map(|name| (name.ident.to_string(), TypeClass::Unknown)));
             }
         }
     }
 
-    fn probe(&mut self, span: Span, bare: bool) {
-        if self.host.is_none() {
-            self.plan.statements.push(Probe { range: span.byte_range(), line: span.start().line, bare });
+    fn probe(&mut self, span: Span, needs_braces: bool) {
+        if self.enclosing_site.is_none() {
+            self.mutations.statements.push(Executable {
+                range: span.byte_range(),
+                line: span.start().line,
+                needs_braces,
+            });
         }
     }
 
     fn delete(&mut self, span: Span) {
-        self.change(Operator::DeleteStatement, span, Form::Statement, "", "{}");
+        self.change(MutationOperator::DeleteStatement, span, SiteForm::Statement, "", "{}");
     }
 
     /// Walks an expression that names a place, which must not be swapped for a copy of its value.
@@ -146,22 +152,28 @@ impl<'a> Walker<'a> {
 
     /// Walks what `patterns` are matched against.
     fn scrutinee<'p>(&mut self, expr: &Expr, patterns: impl IntoIterator<Item = &'p Pat>) {
-        if patterns.into_iter().any(shape::needs_place) { self.place(expr) } else { self.visit_expr(expr) }
+        if patterns.into_iter().any(inspect::needs_place) { self.place(expr) } else { self.visit_expr(expr) }
     }
 
     /// `label` goes before the changed variable: the field's name, where a struct leaves it out.
     fn variable(&mut self, expr: &Expr, label: &str) {
         let (kind, text, span) = (self.scope.of(expr), self.source(expr), expr.span());
-        if kind == Kind::Other {
+        if kind == TypeClass::Other {
             return;
         }
         for (sign, step) in [('+', "plus_one"), ('-', "minus_one")] {
             let code = format!("{label}crate::__mr_score::Number::{step}({text})");
-            self.change(Operator::OffByOne, span, Form::Operand, &format!("({text} {sign} 1)"), &code);
+            self.change(
+                MutationOperator::OffByOne,
+                span,
+                SiteForm::Operand,
+                &format!("({text} {sign} 1)"),
+                &code,
+            );
         }
-        if kind != Kind::Unsigned {
+        if kind != TypeClass::Unsigned {
             let (shown, code) = (format!("-{text}"), format!("{label}(-{text})"));
-            self.change(Operator::InsertNegation, span, Form::Operand, &shown, &code);
+            self.change(MutationOperator::InsertNegation, span, SiteForm::Operand, &shown, &code);
         }
     }
 
@@ -171,13 +183,13 @@ impl<'a> Walker<'a> {
             Expr::Binary(binary) => matches!(binary.op, BinOp::Eq(_) | BinOp::Ne(_)),
             other => matches!(other, Expr::Lit(_) | Expr::Unary(syn::ExprUnary { op: UnOp::Not(_), .. })),
         };
-        if !negated_elsewhere && !shape::binds(expr) {
+        if !negated_elsewhere && !inspect::binds(expr) {
             let text = self.source(expr);
             let negated =
                 if matches!(expr, Expr::Binary(_)) { format!("!({text})") } else { format!("!{text}") };
-            self.replace(Operator::InsertNegation, expr.span(), &negated);
+            self.replace(MutationOperator::InsertNegation, expr.span(), &negated);
         }
-        if shape::is_variable(expr) { self.place(expr) } else { self.visit_expr(expr) }
+        if inspect::is_variable(expr) { self.place(expr) } else { self.visit_expr(expr) }
     }
 
     fn binary(&mut self, binary: &syn::ExprBinary, chains_let: bool) {
@@ -187,7 +199,8 @@ impl<'a> Walker<'a> {
         let assigns = operators::is_assignment(binary.op);
         if !chains_let {
             let equates = matches!(binary.op, BinOp::Eq(_) | BinOp::Ne(_));
-            let unordered = equates && [left, right].iter().any(|side| self.scope.of(side) == Kind::Other);
+            let unordered =
+                equates && [left, right].iter().any(|side| self.scope.of(side) == TypeClass::Other);
             for (operator, op) in operators::replacements(binary.op) {
                 if !(unordered && op.starts_with(['<', '>'])) {
                     let joined = operators::join((left, self.source(left)), op, (right, self.source(right)));
@@ -195,8 +208,8 @@ impl<'a> Walker<'a> {
                 }
             }
             if !assigns && !operators::is_comparison(binary.op) {
-                self.replace(Operator::DeleteOperand, span, self.source(left));
-                self.replace(Operator::DeleteOperand, span, self.source(right));
+                self.replace(MutationOperator::DeleteOperand, span, self.source(left));
+                self.replace(MutationOperator::DeleteOperand, span, self.source(right));
             }
         }
         if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) {
@@ -216,7 +229,7 @@ impl<'a> Walker<'a> {
     fn literal(&mut self, literal: &Lit) {
         if !(self.in_message && matches!(literal, Lit::Str(_))) {
             for other in operators::other_literals(literal) {
-                self.replace(Operator::Literal, literal.span(), &other);
+                self.replace(MutationOperator::Literal, literal.span(), &other);
             }
         }
     }
@@ -233,8 +246,8 @@ impl<'a> Walker<'a> {
     }
 
     /// Mutates the literals of a pattern, by switching `whole`, the expression that it belongs to.
-    fn pattern(&mut self, pattern: &Pat, whole: Span, form: Form) {
-        let literals = shape::pattern_literals(pattern);
+    fn pattern(&mut self, pattern: &Pat, whole: Span, form: SiteForm) {
+        let literals = inspect::pattern_literals(pattern);
         if literals.is_empty() {
             return;
         }
@@ -245,26 +258,26 @@ impl<'a> Walker<'a> {
                 "it is too long to copy for each",
             );
         }
-        self.hosted(whole, form, |walker| literals.iter().for_each(|literal| walker.literal(literal)));
+        self.switched_as(whole, form, |walker| literals.iter().for_each(|literal| walker.literal(literal)));
     }
 
     fn match_arms(&mut self, choice: &syn::ExprMatch) {
         self.scrutinee(&choice.expr, choice.arms.iter().map(|arm| &arm.pat));
         for arm in &choice.arms {
-            if shape::starts_with_cfg(arm) {
+            if inspect::starts_with_cfg(arm) {
                 self.omit(arm.span(), "an arm".into(), "it is under `#[cfg]`");
                 continue;
             }
             self.scoped(|walker| {
-                walker.pattern(&arm.pat, choice.span(), Form::Braced);
-                walker.bind(&arm.pat, Kind::Unknown);
+                walker.pattern(&arm.pat, choice.span(), SiteForm::Braced);
+                walker.bind(&arm.pat, TypeClass::Unknown);
                 if let Pat::Guard(guarded) = &arm.pat {
                     walker.condition(&guarded.guard);
                 }
-                if !matches!(*arm.body, Expr::Block(_)) && !shape::is_unreachable(&arm.body) {
+                if !matches!(*arm.body, Expr::Block(_)) && !inspect::is_unreachable(&arm.body) {
                     walker.probe(arm.body.span(), true);
                 }
-                if shape::assigned(&arm.body).is_some_and(|target| !walker.deferred.contains(&target)) {
+                if inspect::assigned(&arm.body).is_some_and(|target| !walker.deferred.contains(&target)) {
                     walker.delete(arm.body.span());
                 }
                 walker.visit_expr(&arm.body);
@@ -274,13 +287,13 @@ impl<'a> Walker<'a> {
 
     fn macro_call(&mut self, call: &syn::Macro, may_declare: bool) {
         let name = last_name(&call.path);
-        if shape::is_diagnostic_macro(&name) {
+        if inspect::is_diagnostic_macro(&name) {
             return;
         }
         let form = if matches!(call.delimiter, syn::MacroDelimiter::Brace(_)) {
-            Form::Braced
+            SiteForm::Braced
         } else {
-            Form::Operand
+            SiteForm::Operand
         };
         let subject_and_pattern = |input: ParseStream| {
             let (subject, _) = (input.parse::<Expr>()?, input.parse::<Token![,]>()?);
@@ -290,7 +303,7 @@ impl<'a> Walker<'a> {
         if let ("matches", Ok((subject, pattern))) =
             (name.as_str(), call.parse_body_with(subject_and_pattern))
         {
-            self.hosted(call.span(), form, |walker| walker.scrutinee(&subject, [&pattern]));
+            self.switched_as(call.span(), form, |walker| walker.scrutinee(&subject, [&pattern]));
             return self.pattern(&pattern, call.span(), form);
         }
         if self.scope.index.macros.contains_key(&name) {
@@ -302,8 +315,9 @@ impl<'a> Walker<'a> {
             Some(_) if may_declare => "the macro may declare names",
             Some(_) if call.span().byte_range().len() > MAX_COPY => "the call is too long to copy for each",
             Some(arguments) => {
-                let values = arguments.iter().filter(|argument| !shape::is_string(argument) || name == "vec");
-                return self.hosted(call.span(), form, |walker| walker.arguments(&name, values));
+                let values =
+                    arguments.iter().filter(|argument| !inspect::is_string(argument) || name == "vec");
+                return self.switched_as(call.span(), form, |walker| walker.arguments(&name, values));
             }
         };
         self.omit(call.span(), format!("the arguments of `{name}!`"), why);
@@ -320,10 +334,10 @@ impl<'a> Walker<'a> {
     }
 
     fn statement(&mut self, statement: &Stmt, is_last: bool, jump_may_go: bool) {
-        if shape::starts_with_cfg(statement) {
+        if inspect::starts_with_cfg(statement) {
             return self.omit(statement.span(), "a statement".into(), "it is under `#[cfg]`");
         }
-        if shape::is_executable(statement) {
+        if inspect::is_executable(statement) {
             self.probe(statement.span(), false);
         }
         match statement {
@@ -335,8 +349,8 @@ impl<'a> Walker<'a> {
             Stmt::Local(local) => {
                 let Some(init) = &local.init else {
                     self.deferred
-                        .extend(shape::bindings(&local.pat).iter().map(|name| name.ident.to_string()));
-                    return self.bind(&local.pat, Kind::Unknown);
+                        .extend(inspect::bindings(&local.pat).iter().map(|name| name.ident.to_string()));
+                    return self.bind(&local.pat, TypeClass::Unknown);
                 };
                 self.scrutinee(&init.expr, [&local.pat]);
                 init.diverge.iter().for_each(|(_, otherwise)| self.visit_expr(otherwise));
@@ -349,9 +363,9 @@ impl<'a> Walker<'a> {
                     Expr::ForLoop(_) | Expr::While(_) | Expr::If(syn::ExprIf { else_branch: None, .. }) => {
                         true
                     }
-                    _ => !is_last || semicolon.is_some() || shape::assigned(expr).is_some(),
+                    _ => !is_last || semicolon.is_some() || inspect::assigned(expr).is_some(),
                 };
-                if may_go && !shape::assigns_any(expr, &self.deferred) {
+                if may_go && !inspect::assigns_any(expr, &self.deferred) {
                     self.delete(expr.span());
                 }
                 self.visit_expr(expr);
@@ -373,20 +387,22 @@ impl<'ast> Visit<'ast> for Walker<'_> {
 
     fn visit_expr(&mut self, expr: &'ast Expr) {
         match expr {
-            _ if shape::is_variable(expr) => {
+            _ if inspect::is_variable(expr) => {
                 self.variable(expr, "");
                 self.place(expr);
             }
             Expr::Index(_) => self.place(expr),
             Expr::Lit(literal) => self.literal(&literal.lit),
-            Expr::Binary(binary) => self.binary(binary, shape::binds(expr)),
+            Expr::Binary(binary) => self.binary(binary, inspect::binds(expr)),
             // A literal takes its type and range from the `-` or `as` beside it, so they are switched together.
-            Expr::Unary(_) | Expr::Cast(_) if self.host.is_none() && shape::is_dressed_literal(expr) => {
-                self.hosted(expr.span(), Form::Operand, |walker| walker.visit_expr(expr));
+            Expr::Unary(_) | Expr::Cast(_)
+                if self.enclosing_site.is_none() && inspect::is_wrapped_literal(expr) =>
+            {
+                self.switched_as(expr.span(), SiteForm::Operand, |walker| walker.visit_expr(expr));
             }
             Expr::Unary(unary) => {
-                self.replace(Operator::DeleteNegation, expr.span(), self.source(&unary.expr));
-                let negates_flag = matches!(unary.op, UnOp::Not(_)) && shape::is_variable(&unary.expr);
+                self.replace(MutationOperator::DeleteNegation, expr.span(), self.source(&unary.expr));
+                let negates_flag = matches!(unary.op, UnOp::Not(_)) && inspect::is_variable(&unary.expr);
                 if negates_flag { self.place(&unary.expr) } else { self.visit_expr(&unary.expr) }
             }
             Expr::Assign(assign) => {
@@ -416,12 +432,12 @@ impl<'ast> Visit<'ast> for Walker<'_> {
                 self.arguments(&name, &call.args);
             }
             Expr::Struct(value) => {
-                for field in value.fields.iter().filter(|field| !shape::starts_with_cfg(field)) {
+                for field in value.fields.iter().filter(|field| !inspect::starts_with_cfg(field)) {
                     if field.colon_token.is_some() {
                         self.visit_expr(&field.expr);
                     } else {
                         let label = format!("{}: ", self.source(&field.expr));
-                        self.hosted(expr.span(), Form::Operand, |walker| {
+                        self.switched_as(expr.span(), SiteForm::Operand, |walker| {
                             walker.variable(&field.expr, &label)
                         });
                     }
@@ -430,7 +446,7 @@ impl<'ast> Visit<'ast> for Walker<'_> {
             }
             Expr::Let(test) => {
                 self.scrutinee(&test.expr, [&*test.pat]);
-                self.bind(&test.pat, Kind::Unknown);
+                self.bind(&test.pat, TypeClass::Unknown);
             }
             Expr::If(branch) => {
                 self.scoped(|walker| {
@@ -445,13 +461,13 @@ impl<'ast> Visit<'ast> for Walker<'_> {
             }),
             Expr::ForLoop(repeat) => self.scoped(|walker| {
                 walker.place(&repeat.expr);
-                walker.bind(&repeat.pat, Kind::Unknown);
+                walker.bind(&repeat.pat, TypeClass::Unknown);
                 walker.block(&repeat.body, true);
             }),
             Expr::Loop(repeat) => self.block(&repeat.body, true),
             Expr::Match(choice) => self.match_arms(choice),
             Expr::Closure(closure) => self.scoped(|walker| {
-                closure.inputs.iter().for_each(|input| walker.bind(input, Kind::Unknown));
+                closure.inputs.iter().for_each(|input| walker.bind(input, TypeClass::Unknown));
                 walker.visit_expr(&closure.body);
             }),
             Expr::Macro(call) => self.macro_call(&call.mac, false),

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::Edits;
-use crate::source::normalize;
+use crate::files::normalize;
 use crate::workspace::Workspace;
 
 const DEPENDENCY_TABLES: [&str; 7] = [

@@ -1,18 +1,4 @@
 //! A copy of the user's workspace, in which changed source can be built and run.
-//!
-//! ```no_run
-//! # use cargo_mr::{workspace::{*, scratch::*}, source::*};
-//! # fn example(workspace: &Workspace, function: &Function) -> anyhow::Result<()> {
-//! let file = SourceFile::read(workspace.root(), &function.path)?;
-//! let insertion = file.locate(function)?.insertion("__discover", Placement::SameLine);
-//! let (text, ranges) = splice(&file.text, &[insertion]);
-//!
-//! let mut scratch = Scratch::open(workspace, "discover")?;
-//! let build = scratch.build(&Edits::from([(function.path.clone(), text)]), &[&function.program])?;
-//! let rejected = build.errors.iter().any(|error| error.touches(&function.path, &ranges[0]));
-//! let copy = build.functions()?.into_iter().find(|other| other.is_same(function));
-//! # Ok(()) }
-//! ```
 
 mod manifest;
 mod mirror;
@@ -25,12 +11,12 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::workspace::{Build, Program, Workspace};
+use crate::workspace::{Build, Output, Program, Workspace};
 
 /// The new text of files, by their path relative to the workspace's root. A file may be new.
 pub type Edits = BTreeMap<PathBuf, String>;
 
-/// Holds the copy for this process alone. Keep it for as long as its programs run.
+/// A copy of the workspace under `target/mr`, locked for this process. Keep it for as long as its programs run.
 pub struct Scratch<'a> {
     workspace: &'a Workspace,
     folder: PathBuf,
@@ -87,15 +73,15 @@ impl<'a> Scratch<'a> {
         let start = workspace.manifest.strip_prefix(workspace.root()).unwrap_or(Path::new("Cargo.toml"));
         let mut command = workspace.build_command(&root.join(start), only);
         command.arg("--target-dir").arg(self.folder.join("target"));
-        self.keep_apart(&mut command)?;
-        workspace.run_build(command, &root, false)
+        self.share_dependencies(&mut command)?;
+        workspace.run_build(command, &root, Output::Captured)
     }
 
-    /// Shares the user's build folder, so that no dependency is built twice. Cargo would give the copy's
-    /// crates the same file names there as the originals, but for the wrapper, whose path it hashes into them.
+    /// Shares the user's build folder, so that no dependency is built twice. The copy's own crates must not
+    /// overwrite the originals there, so they go through a wrapper, whose path cargo hashes into their file names.
     /// A cargo older than 1.91 ignores the build folder, and builds everything in the copy's target folder.
     #[cfg(unix)]
-    fn keep_apart(&self, command: &mut Command) -> Result<()> {
+    fn share_dependencies(&self, command: &mut Command) -> Result<()> {
         use std::os::unix::fs::PermissionsExt;
         const WRAPPER: &str =
             "#!/bin/sh\ncase \"$*\" in *--cap-lints*) exec \"$@\";; esac\nexec \"$@\" --cap-lints=allow\n";
@@ -109,7 +95,7 @@ impl<'a> Scratch<'a> {
     }
 
     #[cfg(not(unix))]
-    fn keep_apart(&self, command: &mut Command) -> Result<()> {
+    fn share_dependencies(&self, command: &mut Command) -> Result<()> {
         command.env("CARGO_BUILD_BUILD_DIR", self.folder.join("target"));
         command.args(["--config", "build.rustflags=['--cap-lints=allow']"]);
         Ok(())

@@ -12,19 +12,20 @@ pub fn smallest_cover(sets: &[BTreeSet<usize>]) -> Vec<usize> {
         .collect();
     needs.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     needs.dedup();
-    let mut search = Search { best: None, steps: 0 };
+    let mut search = CoverSearch { best: None, steps: 0 };
     search.extend(&mut Vec::new(), &needs.iter().map(Vec::as_slice).collect::<Vec<_>>());
     let mut best = search.best.unwrap_or_default();
     best.sort_unstable();
     best
 }
 
-struct Search {
+/// A branch-and-bound search, and its smallest cover so far.
+struct CoverSearch {
     best: Option<Vec<usize>>,
     steps: usize,
 }
 
-impl Search {
+impl CoverSearch {
     /// Each of `needs` lists the sets that hold one item not yet covered, scarcest first.
     fn extend(&mut self, chosen: &mut Vec<usize>, needs: &[&[usize]]) {
         let Some(scarcest) = needs.first() else {

@@ -7,9 +7,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::mutate::{Form, Plan};
+use super::mutate::{Mutations, SiteForm};
 
-/// A function to be instrumented.
+/// A function to be instrumented: an annotated one, or one that it may call.
 pub struct Unit {
     /// An index into the files of the [`Index`](crate::source::index::Index).
     pub file: usize,
@@ -25,11 +25,11 @@ pub struct Unit {
     pub constness: Option<Range<usize>>,
     /// For an annotated function, the attribute that keeps its draws as they were.
     pub attribute: Option<String>,
-    pub plan: Plan,
+    pub mutations: Mutations,
     /// Its points are numbered from here: the entry, the statements, then the sites.
     pub first_point: usize,
     /// Why it is left as it was, if it is.
-    pub untouched: Option<&'static str>,
+    pub skipped: Option<&'static str>,
 }
 
 impl Unit {
@@ -38,25 +38,26 @@ impl Unit {
     }
 
     pub fn site_point(&self, site: usize) -> usize {
-        self.statement_point(self.plan.statements.len()) + site
+        self.statement_point(self.mutations.statements.len()) + site
     }
 }
 
 /// What a stretch of the instrumented text is. The numbers index the units, their sites and their changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
-    Arm(usize, usize, usize),
-    Site(usize, usize),
+    Mutant { unit: usize, site: usize, change: usize },
+    Site { unit: usize, site: usize },
     Unit(usize),
 }
 
 impl Part {
     pub fn unit(self) -> usize {
-        let (Part::Arm(unit, ..) | Part::Site(unit, _) | Part::Unit(unit)) = self;
+        let (Part::Mutant { unit, .. } | Part::Site { unit, .. } | Part::Unit(unit)) = self;
         unit
     }
 }
 
+/// The text of a file with its switches, and what each stretch of it is.
 pub struct Instrumented {
     pub text: String,
     pub parts: Vec<(Range<usize>, Part)>,
@@ -84,7 +85,7 @@ impl Wrap {
 pub fn instrument<'a>(source: &str, units: impl Iterator<Item = (usize, &'a Unit)>) -> Instrumented {
     let mut source = source.to_owned();
     let mut wraps = Vec::new();
-    for (id, unit) in units.filter(|(_, unit)| unit.untouched.is_none()) {
+    for (id, unit) in units {
         if let Some(keyword) = unit.constness.clone() {
             source.replace_range(keyword.clone(), &" ".repeat(keyword.len()));
         }
@@ -120,22 +121,22 @@ fn add_wraps(id: usize, unit: &Unit, wraps: &mut Vec<Wrap>) {
     wraps.push(Wrap { part: Some(Part::Unit(id)), ..Wrap::new(unit.start..unit.body.end, attribute, "") });
     let enter = format!("let __mr_call = crate::__mr_score::enter({}); ", unit.first_point);
     wraps.push(Wrap::insert(unit.entry, enter));
-    for (number, statement) in unit.plan.statements.iter().enumerate() {
+    for (number, statement) in unit.mutations.statements.iter().enumerate() {
         let probe = format!("crate::__mr_score::at({}); ", unit.statement_point(number));
-        wraps.push(if statement.bare {
+        wraps.push(if statement.needs_braces {
             Wrap::new(statement.range.clone(), format!("{{ {probe}("), ") }")
         } else {
             Wrap::insert(statement.range.start, probe)
         });
     }
     let mut sites: Vec<_> =
-        unit.plan.sites.iter().enumerate().filter(|(_, site)| !site.changes.is_empty()).collect();
-    sites.sort_by_key(|(_, site)| site.form != Form::Statement);
+        unit.mutations.sites.iter().enumerate().filter(|(_, site)| !site.changes.is_empty()).collect();
+    sites.sort_by_key(|(_, site)| site.form != SiteForm::Statement);
     for (number, site) in sites {
         let (outside, inside) = match site.form {
-            Form::Statement => (("", ""), ("{ ", "; }")),
-            Form::Braced => (("", ""), ("", "")),
-            Form::Operand => (("(", ")"), ("(", ")")),
+            SiteForm::Statement => (("", ""), ("{ ", "; }")),
+            SiteForm::Braced => (("", ""), ("", "")),
+            SiteForm::Operand => (("(", ")"), ("(", ")")),
         };
         let before = format!(
             "{}match crate::__mr_score::at({}) {{ 0 => {}",
@@ -147,9 +148,17 @@ fn add_wraps(id: usize, unit: &Unit, wraps: &mut Vec<Wrap>) {
         for (change, mutant) in site.changes.iter().enumerate() {
             let pattern =
                 if change + 1 == site.changes.len() { "_".to_owned() } else { (change + 1).to_string() };
-            after.push((format!("{pattern} => ({}), ", mutant.code), Some(Part::Arm(id, number, change))));
+            after.push((
+                format!("{pattern} => ({}), ", mutant.code),
+                Some(Part::Mutant { unit: id, site: number, change }),
+            ));
         }
         after.push((format!("}}{}", outside.1), None));
-        wraps.push(Wrap { range: site.range.clone(), before, after, part: Some(Part::Site(id, number)) });
+        wraps.push(Wrap {
+            range: site.range.clone(),
+            before,
+            after,
+            part: Some(Part::Site { unit: id, site: number }),
+        });
     }
 }

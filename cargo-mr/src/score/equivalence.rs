@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::neighbours::{neighbours, plain_tape};
-use super::sample::{Sample, Witness};
+use super::sample::{DifferingInput, Sample};
 use super::switch::{Arm, Switch};
 use crate::protocol::{Scope, Tape};
 use crate::workspace::Test;
@@ -21,15 +21,16 @@ const NEIGHBOURS: usize = 4_000;
 /// The original runs these many inputs twice, to see that it repeats itself.
 const REPEATED: usize = 200;
 
-pub enum Comparison {
-    Differs(Witness),
+/// How a mutant's outputs compare with the original's.
+pub enum Equivalence {
+    Differs(DifferingInput),
     LikelyEquivalent,
     /// No difference was seen, but on too few inputs, or on none that reach the mutant.
     Undecided,
 }
 
-/// What one function's mutants are compared with.
-pub struct Reference<'a> {
+/// The original's outputs on many inputs, to compare one function's mutants with.
+pub struct EquivalenceCheck<'a> {
     samples: Vec<Sample<'a>>,
     switch: Switch,
     seed: u64,
@@ -37,93 +38,82 @@ pub struct Reference<'a> {
     pub doubt: Option<String>,
 }
 
-impl<'a> Reference<'a> {
+impl<'a> EquivalenceCheck<'a> {
     /// Draws from each distinct domain and source of `tests`, around `numbers` too.
     pub fn new(tests: &[&'a Test], numbers: &[f64], switch: Switch, seed: u64) -> Result<Self> {
-        let mut reference = Self { samples: Vec::new(), switch, seed, doubt: None };
+        let mut check = Self { samples: Vec::new(), switch, seed, doubt: None };
         let (mut domains, mut sources) = (HashSet::new(), HashSet::new());
         for test in tests {
+            let draw = |scope, count| Sample::new(test, scope).draw(count, numbers, &switch, seed);
             if domains.insert((&test.domain, &test.valid)) {
-                reference
-                    .samples
-                    .push(Sample::new(test, Scope::Domain).draw(ENOUGH, numbers, &switch, seed)?);
+                check.samples.push(draw(Scope::Domain, ENOUGH)?);
             }
             let is_narrowed = !test.source.is_empty() || !test.when.is_empty();
             if is_narrowed && sources.insert((&test.domain, &test.valid, &test.source, &test.when)) {
-                reference.samples.push(Sample::new(test, Scope::Source).draw(
-                    FROM_A_SOURCE,
-                    numbers,
-                    &switch,
-                    seed,
-                )?);
+                check.samples.push(draw(Scope::Source, FROM_A_SOURCE)?);
             }
         }
-        let whole = reference.samples.iter().filter(|sample| sample.scope == Scope::Domain);
+        let whole = check.samples.iter().filter(|sample| sample.scope == Scope::Domain);
         let drawn: usize = whole.map(|sample| sample.drawn).sum();
         if drawn < ENOUGH {
-            reference.doubt = Some(format!(
+            check.doubt = Some(format!(
                 "only {drawn} of the {ENOUGH} inputs needed could be drawn from its whole domain and run to an end"
             ));
         }
-        for sample in &reference.samples {
-            if sample.witness(&switch, REPEATED)?.is_some() {
-                reference.doubt = Some("it gives different outputs for the same input".to_owned());
-                reference.samples.clear();
+        for sample in &check.samples {
+            if sample.difference(&switch, REPEATED)?.is_some() {
+                check.doubt = Some("it gives different outputs for the same input".to_owned());
+                check.samples.clear();
                 break;
             }
         }
-        Ok(reference)
+        Ok(check)
     }
 
     pub fn reaches(&self, point: usize) -> bool {
         self.samples.iter().any(|sample| sample.reached.contains(&point))
     }
 
-    pub fn compare(&self, arm: Arm, thresholds: &[f64]) -> Result<Comparison> {
+    pub fn compare(&self, arm: Arm, thresholds: &[f64]) -> Result<Equivalence> {
         // An input that the original only just finished must not look like a hang.
         let mutant = Switch { arm, step_limit: self.switch.step_limit.saturating_mul(4), ..self.switch };
         let mut reached = false;
         let mut examine = |sample: &Sample| {
             let reaches = sample.reached.contains(&arm.point);
             reached |= reaches;
-            if reaches { sample.witness(&mutant, usize::MAX) } else { Ok(None) }
+            if reaches { sample.difference(&mutant, usize::MAX) } else { Ok(None) }
         };
         for sample in &self.samples {
-            if let Some(witness) = examine(sample)? {
-                return Ok(Comparison::Differs(witness));
+            if let Some(difference) = examine(sample)? {
+                return Ok(Equivalence::Differs(difference));
             }
         }
         let whole = self.samples.iter().filter(|sample| sample.scope == Scope::Domain);
         for sample in whole.filter(|_| !thresholds.is_empty()) {
-            let near = Sample::new(sample.test, sample.scope).draw(
-                AT_THRESHOLDS,
-                thresholds,
-                &self.switch,
-                !self.seed,
-            )?;
-            if let Some(witness) = examine(&near)? {
-                return Ok(Comparison::Differs(witness));
+            let empty = Sample::new(sample.test, sample.scope);
+            let near = empty.draw(AT_THRESHOLDS, thresholds, &self.switch, !self.seed)?;
+            if let Some(difference) = examine(&near)? {
+                return Ok(Equivalence::Differs(difference));
             }
         }
         let reaching: Vec<&Sample> =
             self.samples.iter().filter(|it| it.reached.contains(&arm.point)).collect();
         for sample in &reaching {
             let near = self.near(sample, arm.point, thresholds, NEIGHBOURS / reaching.len())?;
-            if let Some(witness) = examine(&near)? {
-                return Ok(Comparison::Differs(witness));
+            if let Some(difference) = examine(&near)? {
+                return Ok(Equivalence::Differs(difference));
             }
         }
-        Ok(if reached && self.doubt.is_none() { Comparison::LikelyEquivalent } else { Comparison::Undecided })
+        Ok(if reached && self.doubt.is_none() {
+            Equivalence::LikelyEquivalent
+        } else {
+            Equivalence::Undecided
+        })
     }
 
-    /// Random draws seldom get deep into a function and also hit an edge there. These start from deep inside.
-    fn near(
-        &self,
-        sample: &Sample<'a>,
-        point: usize,
-        thresholds: &[f64],
-        count: usize,
-    ) -> Result<Sample<'a>> {
+    /// Inputs one change away from those that reach `point`. Random draws seldom get deep into a function and also
+    /// hit an edge there.
+    fn near(&self, sample: &Sample<'a>, point: usize, numbers: &[f64], count: usize) -> Result<Sample<'a>> {
         let parents = sample.reaching(point, &self.switch)?;
         // A `source` may draw a value by its place in a list, whose neighbours would only be the rest of that list.
         let plain =
@@ -132,6 +122,6 @@ impl<'a> Reference<'a> {
             Some(tapes) => (Scope::Domain, tapes),
             None => (sample.scope, parents.iter().map(|input| input.tape.clone()).collect()),
         };
-        Sample::new(sample.test, scope).given(neighbours(&tapes, thresholds, count, self.seed), &self.switch)
+        Sample::new(sample.test, scope).given(neighbours(&tapes, numbers, count, self.seed), &self.switch)
     }
 }

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use syn::{BinOp, Expr, Lit, Member, ReturnType, Stmt, Type};
 
-use crate::source::index::{Index, last_name};
+use crate::source::index::Index;
+use crate::source::syntax::last_name;
 
+/// As much of an expression's type as decides which mutants can compile.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TypeClass {
     /// A float or a signed integer.
     Signed,
     Unsigned,
@@ -25,34 +27,34 @@ pub fn is_numeric_method(name: &str) -> bool {
         || name.starts_with("wrapping_")
 }
 
-/// The variables in scope.
+/// The variables in scope, with what is known of their types.
 #[derive(Clone)]
-pub struct Scope<'a> {
+pub struct TypeScope<'a> {
     pub index: &'a Index,
-    pub variables: HashMap<String, Kind>,
+    pub variables: HashMap<String, TypeClass>,
 }
 
-impl Scope<'_> {
-    pub fn of_type(&self, ty: &Type) -> Kind {
+impl TypeScope<'_> {
+    pub fn of_type(&self, ty: &Type) -> TypeClass {
         match ty {
             Type::Path(path) => match last_name(&path.path).as_str() {
-                "i8" | "i16" | "i32" | "i64" | "i128" | "isize" | "f32" | "f64" => Kind::Signed,
-                "u8" | "u16" | "u32" | "u64" | "u128" | "usize" => Kind::Unsigned,
-                name if self.index.aliases.contains(name) || name.starts_with("c_") => Kind::Unknown,
-                _ => Kind::Other,
+                "i8" | "i16" | "i32" | "i64" | "i128" | "isize" | "f32" | "f64" => TypeClass::Signed,
+                "u8" | "u16" | "u32" | "u64" | "u128" | "usize" => TypeClass::Unsigned,
+                name if self.index.aliases.contains(name) || name.starts_with("c_") => TypeClass::Unknown,
+                _ => TypeClass::Other,
             },
             Type::Reference(reference) => self.of_type(&reference.elem),
-            Type::Infer(_) | Type::Macro(_) | Type::Paren(_) => Kind::Unknown,
-            _ => Kind::Other,
+            Type::Infer(_) | Type::Macro(_) | Type::Paren(_) => TypeClass::Unknown,
+            _ => TypeClass::Other,
         }
     }
 
-    pub fn of(&self, expr: &Expr) -> Kind {
+    pub fn of(&self, expr: &Expr) -> TypeClass {
         match expr {
             Expr::Lit(literal) => match &literal.lit {
-                Lit::Float(_) => Kind::Signed,
-                Lit::Int(_) | Lit::Byte(_) => Kind::Unknown,
-                _ => Kind::Other,
+                Lit::Float(_) => TypeClass::Signed,
+                Lit::Int(_) | Lit::Byte(_) => TypeClass::Unknown,
+                _ => TypeClass::Other,
             },
             Expr::Path(path) => self.of_path(&path.path),
             Expr::Field(syn::ExprField { member: Member::Named(name), .. }) => {
@@ -63,57 +65,57 @@ impl Scope<'_> {
             Expr::Reference(inner) => self.of(&inner.expr),
             Expr::Unary(inner) => number_or_unknown(self.of(&inner.expr)),
             Expr::Binary(binary) => match (binary.op, self.of(&binary.left)) {
-                (BinOp::And(_) | BinOp::Or(_), _) => Kind::Other,
-                (op, _) if super::operators::is_comparison(op) => Kind::Other,
+                (BinOp::And(_) | BinOp::Or(_), _) => TypeClass::Other,
+                (op, _) if super::operators::is_comparison(op) => TypeClass::Other,
                 (BinOp::Shl(_) | BinOp::Shr(_), left) => number_or_unknown(left),
                 (_, left) => match (left, self.of(&binary.right)) {
-                    (Kind::Other, _) | (_, Kind::Other) => Kind::Unknown,
-                    (Kind::Unknown, kind) | (kind, _) => kind,
+                    (TypeClass::Other, _) | (_, TypeClass::Other) => TypeClass::Unknown,
+                    (TypeClass::Unknown, kind) | (kind, _) => kind,
                 },
             },
             Expr::Call(call) => match &*call.func {
                 Expr::Path(callee) => self.of_call(&callee.path),
-                _ => Kind::Unknown,
+                _ => TypeClass::Unknown,
             },
             Expr::MethodCall(call) => match call.method.to_string().as_str() {
-                "len" | "count" => Kind::Unsigned,
-                "to_string" | "to_vec" | "collect" | "iter" | "chars" | "trim" => Kind::Other,
+                "len" | "count" => TypeClass::Unsigned,
+                "to_string" | "to_vec" | "collect" | "iter" | "chars" | "trim" => TypeClass::Other,
                 name if is_numeric_method(name) => number_or_unknown(self.of(&call.receiver)),
-                _ => Kind::Unknown,
+                _ => TypeClass::Unknown,
             },
             Expr::If(branch) => match branch.then_branch.stmts.as_slice() {
                 [Stmt::Expr(value, None)] => number_or_unknown(self.of(value)),
-                _ => Kind::Unknown,
+                _ => TypeClass::Unknown,
             },
             Expr::Macro(call)
                 if matches!(last_name(&call.mac.path).as_str(), "vec" | "format" | "matches") =>
             {
-                Kind::Other
+                TypeClass::Other
             }
             Expr::Array(_) | Expr::Repeat(_) | Expr::Tuple(_) | Expr::Struct(_) | Expr::Closure(_) => {
-                Kind::Other
+                TypeClass::Other
             }
-            Expr::Range(_) => Kind::Other,
-            _ => Kind::Unknown,
+            Expr::Range(_) => TypeClass::Other,
+            _ => TypeClass::Unknown,
         }
     }
 
-    fn of_path(&self, path: &syn::Path) -> Kind {
+    fn of_path(&self, path: &syn::Path) -> TypeClass {
         let name = last_name(path);
         if let (Some(&kind), 1) = (self.variables.get(&name), path.segments.len()) {
             kind
         } else if name.contains(char::is_lowercase) {
             // A variant or a function.
-            Kind::Other
+            TypeClass::Other
         } else {
             self.shared(self.index.constants.get(&name).into_iter().flatten().map(|(ty, _)| ty))
         }
     }
 
-    fn of_call(&self, path: &syn::Path) -> Kind {
+    fn of_call(&self, path: &syn::Path) -> TypeClass {
         let name = last_name(path);
         if name.starts_with(char::is_uppercase) || matches!(name.as_str(), "new" | "with_capacity") {
-            return Kind::Other;
+            return TypeClass::Other;
         }
         let namesakes = self.index.functions.iter().filter(|function| function.name == name);
         let plain = namesakes.filter(|function| function.signature.generics.params.is_empty());
@@ -124,13 +126,13 @@ impl Scope<'_> {
     }
 
     /// The kind on which all the namesakes agree.
-    fn shared<'t>(&self, types: impl Iterator<Item = &'t Type>) -> Kind {
+    fn shared<'t>(&self, types: impl Iterator<Item = &'t Type>) -> TypeClass {
         let kinds = types.map(|ty| self.of_type(ty));
-        kinds.reduce(|a, b| if a == b { a } else { Kind::Unknown }).unwrap_or(Kind::Unknown)
+        kinds.reduce(|a, b| if a == b { a } else { TypeClass::Unknown }).unwrap_or(TypeClass::Unknown)
     }
 }
 
 /// An operator or a method may make a number of what is none.
-fn number_or_unknown(kind: Kind) -> Kind {
-    if kind == Kind::Other { Kind::Unknown } else { kind }
+fn number_or_unknown(kind: TypeClass) -> TypeClass {
+    if kind == TypeClass::Other { TypeClass::Unknown } else { kind }
 }

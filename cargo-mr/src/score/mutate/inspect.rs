@@ -1,4 +1,4 @@
-//! Questions about the shape of a piece of syntax.
+//! Questions that the mutation operators ask about a piece of syntax.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Lit, Pat, PatIdent, Stmt, UnOp};
 
 use super::operators::is_assignment;
-use crate::source::index::last_name;
+use crate::source::syntax::last_name;
 
 /// A name, a field, an element or what a reference points to.
 pub fn is_variable(expr: &Expr) -> bool {
@@ -24,11 +24,11 @@ pub fn is_string(expr: &Expr) -> bool {
 }
 
 /// A literal under any signs, casts and parentheses.
-pub fn is_dressed_literal(expr: &Expr) -> bool {
+pub fn is_wrapped_literal(expr: &Expr) -> bool {
     match expr {
         Expr::Unary(syn::ExprUnary { expr, .. })
         | Expr::Cast(syn::ExprCast { expr, .. })
-        | Expr::Paren(syn::ExprParen { expr, .. }) => is_dressed_literal(expr),
+        | Expr::Paren(syn::ExprParen { expr, .. }) => is_wrapped_literal(expr),
         other => matches!(other, Expr::Lit(_)),
     }
 }
@@ -52,15 +52,15 @@ pub fn assigned(expr: &Expr) -> Option<String> {
 
 /// Whether a plain `=` anywhere in `expr` sets one of `names`.
 pub fn assigns_any(expr: &Expr, names: &HashSet<String>) -> bool {
-    struct Search<'a>(&'a HashSet<String>, bool);
-    impl<'ast> Visit<'ast> for Search<'_> {
+    struct Assignments<'a>(&'a HashSet<String>, bool);
+    impl<'ast> Visit<'ast> for Assignments<'_> {
         fn visit_expr_assign(&mut self, assign: &'ast syn::ExprAssign) {
             self.1 |= self.0.contains(&assign.left.to_token_stream().to_string());
         }
     }
-    let mut search = Search(names, false);
-    search.visit_expr(expr);
-    search.1
+    let mut assignments = Assignments(names, false);
+    assignments.visit_expr(expr);
+    assignments.1
 }
 
 pub fn starts_with_cfg(node: &impl ToTokens) -> bool {
@@ -69,7 +69,7 @@ pub fn starts_with_cfg(node: &impl ToTokens) -> bool {
         input.parse::<proc_macro2::TokenStream>().map(|_| attributes)
     };
     syn::parse::Parser::parse2(attributes, node.to_token_stream())
-        .is_ok_and(|attributes| crate::source::index::is_conditional(&attributes))
+        .is_ok_and(|attributes| crate::source::syntax::is_conditional(&attributes))
 }
 
 /// Macros that check or log, and compute no part of the output.

@@ -10,13 +10,14 @@ use crate::workspace::scratch::{Edits, Scratch};
 use crate::workspace::{CompileError, Function, Program, Test, Workspace};
 
 /// An attribute to try on a function.
-pub struct Order<'a> {
+pub struct Trial<'a> {
     pub function: &'a Function,
-    /// With no name. `None` asks for the test that only makes the source call.
+    /// The attribute's arguments, without `name`. `None` asks for the test that only makes the source call.
     pub arguments: Option<String>,
 }
 
-pub struct Workshop<'a> {
+/// Compiles [`Trial`]s into tests, in a scratch copy that it opens when first needed.
+pub struct TrialBuilder<'a> {
     workspace: &'a Workspace,
     scratch: Option<Scratch<'a>>,
 }
@@ -25,14 +26,14 @@ fn name(index: usize) -> String {
     format!("trial_{index}")
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> TrialBuilder<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
         Self { workspace, scratch: None }
     }
 
-    /// Gives each order its test, or the compiler's reason for refusing it. Earlier tests stop working.
-    pub fn build(&mut self, orders: &[Order]) -> Result<Vec<Result<Test, CompileError>>> {
-        if orders.is_empty() {
+    /// Gives each trial its test, or the compiler's reason for refusing it. Earlier tests stop working.
+    pub fn build(&mut self, trials: &[Trial]) -> Result<Vec<Result<Test, CompileError>>> {
+        if trials.is_empty() {
             return Ok(Vec::new());
         }
         let workspace = self.workspace;
@@ -41,21 +42,21 @@ impl<'a> Workshop<'a> {
             empty => empty.insert(Scratch::open(workspace, "discover")?),
         };
         let mut files: BTreeMap<&Path, SourceFile> = BTreeMap::new();
-        for Order { function, .. } in orders {
+        for Trial { function, .. } in trials {
             if !files.contains_key(&*function.path) {
                 files.insert(&function.path, SourceFile::read(workspace.root(), &function.path)?);
             }
         }
-        let programs: Vec<&Program> = orders.iter().map(|order| &*order.function.program).collect();
-        let mut refusals: Vec<Option<CompileError>> = vec![None; orders.len()];
-        // Each round refuses at least one order. The compiler reports errors phase by phase, so a few may be needed.
+        let programs: Vec<&Program> = trials.iter().map(|trial| &*trial.function.program).collect();
+        let mut refusals: Vec<Option<CompileError>> = vec![None; trials.len()];
+        // Each round refuses at least one trial. The compiler reports errors phase by phase, so a few may be needed.
         let build = loop {
             let (mut edits, mut places) = (Edits::new(), Vec::new());
             for (path, file) in &files {
                 let wanted =
-                    |index: &usize| refusals[*index].is_none() && orders[*index].function.path == *path;
-                let indices: Vec<usize> = (0..orders.len()).filter(wanted).collect();
-                let (text, ranges) = splice(&file.text, &splices(file, orders, &indices)?);
+                    |index: &usize| refusals[*index].is_none() && trials[*index].function.path == *path;
+                let indices: Vec<usize> = (0..trials.len()).filter(wanted).collect();
+                let (text, ranges) = splice(&file.text, &splices(file, trials, &indices)?);
                 places.extend(indices.into_iter().zip(ranges));
                 edits.insert(path.to_path_buf(), text);
             }
@@ -65,7 +66,7 @@ impl<'a> Workshop<'a> {
             }
             let mut is_explained = false;
             for (index, range) in places {
-                let path = &orders[index].function.path;
+                let path = &trials[index].function.path;
                 refusals[index] = build.errors.iter().find(|error| error.touches(path, &range)).cloned();
                 is_explained |= refusals[index].is_some();
             }
@@ -77,30 +78,30 @@ impl<'a> Workshop<'a> {
             }
         };
         let built = build.functions()?;
-        let outcome = |((index, order), refusal): ((usize, &Order), Option<CompileError>)| {
-            let copy = built.iter().find(|other| other.is_same(order.function));
-            let test = copy.and_then(|copy| match order.arguments {
+        let outcome = |((index, trial), refusal): ((usize, &Trial), Option<CompileError>)| {
+            let copy = built.iter().find(|other| other.is_same(trial.function));
+            let test = copy.and_then(|copy| match trial.arguments {
                 Some(_) => copy.tests.iter().find(|test| test.name == name(index)),
                 None => copy.discover_test(),
             });
             match (refusal, test) {
                 (Some(error), _) => Ok(Err(error)),
                 (None, Some(test)) => Ok(Ok(test.clone())),
-                (None, None) => bail!("a trial attribute on `{}` made no test", order.function.name),
+                (None, None) => bail!("a trial attribute on `{}` made no test", trial.function.name),
             }
         };
-        orders.iter().enumerate().zip(refusals).map(outcome).collect()
+        trials.iter().enumerate().zip(refusals).map(outcome).collect()
     }
 }
 
 /// An insertion for each of `indices`, in order. Then the removal of those functions' own relations, whose
 /// constants would change what is drawn, and so what a second run finds.
-fn splices(file: &SourceFile, orders: &[Order], indices: &[usize]) -> Result<Vec<Splice>> {
+fn splices(file: &SourceFile, trials: &[Trial], indices: &[usize]) -> Result<Vec<Splice>> {
     let (mut insertions, mut removals) = (Vec::new(), Vec::new());
-    for same_function in indices.chunk_by(|a, b| orders[*a].function.is_same(orders[*b].function)) {
-        let located = file.locate(orders[same_function[0]].function)?;
+    for same_function in indices.chunk_by(|a, b| trials[*a].function.is_same(trials[*b].function)) {
+        let located = file.locate(trials[same_function[0]].function)?;
         for &index in same_function {
-            let named = orders[index].arguments.as_ref().map(|it| format!("name = {}, {it}", name(index)));
+            let named = trials[index].arguments.as_ref().map(|it| format!("name = {}, {it}", name(index)));
             insertions.push(located.insertion(named.as_deref().unwrap_or("__discover"), Placement::SameLine));
         }
         for marker in located.markers.iter().filter(|marker| marker.arguments.is_relation()) {

@@ -2,13 +2,13 @@
 
 use mr_analysis::regions::{Outcome, Part};
 
-use super::Map;
+use super::RegionMap;
 use crate::text::{self, interval, percent};
 
 /// With fewer violations than this, the shape is a guess.
 const ENOUGH_FOR_A_SHAPE: usize = 20;
 
-impl Map<'_> {
+impl RegionMap<'_> {
     /// The rate and the region, on one line.
     pub fn summary(&self) -> String {
         let place = match (self.shape(), self.no_map()) {

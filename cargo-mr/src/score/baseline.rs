@@ -6,15 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 
 use super::Settings;
-use super::model::{Cause, Groups};
+use super::model::{FirstGroups, Kill, KillCause};
+use super::suite::BuiltMutant;
 use super::switch::{Arm, OUT_OF_STEPS, Switch, Trace, Tracer, cause_of};
 use crate::driver::{CrashCause, Failure, Session};
 use crate::protocol::{Role, RunResult, RunVerdict, TestRun};
 use crate::workspace::Test;
 
-/// `cargo test` checks between these many groups, as time allows. Here steps stand in for time.
-const FEWEST_CASES: u64 = 256;
-const MOST_CASES: u64 = 10_000;
+/// `cargo test` checks as many groups as time allows. Here this many steps stand in for that time.
 const STEPS_OF_A_RUN: u64 = 20_000_000;
 
 /// A call hangs once it takes this many times the steps of the original's longest, and this many more.
@@ -35,28 +34,16 @@ pub enum Round {
     Full,
 }
 
-/// A test that passes on the original.
+/// A test that passes on the original, with what it reaches and costs there.
 pub struct Baseline<'a> {
     pub test: &'a Test,
     pub cases: u64,
     short_cases: u64,
     /// For each point that it reaches, the first group to do so.
-    pub reached: BTreeMap<usize, Groups>,
+    pub reached: BTreeMap<usize, FirstGroups>,
     /// With the limits for a full round.
     pub switch: Switch,
     seeds: &'a [u64],
-}
-
-pub struct Killed {
-    pub cause: Cause,
-    pub groups: Groups,
-}
-
-impl Killed {
-    /// The figures are those of the first seed.
-    pub fn counts(&self) -> bool {
-        self.groups[0].is_some()
-    }
 }
 
 impl<'a> Baseline<'a> {
@@ -74,13 +61,14 @@ impl<'a> Baseline<'a> {
             _ if test.role == Role::Special => 1,
             Some(cases) => cases,
             None => {
-                let sample = Original::new(test, &unlimited, settings.seeds[0])?.pass(FEWEST_CASES)?;
-                (STEPS_OF_A_RUN * FEWEST_CASES / sample.cost().max(1)).clamp(FEWEST_CASES, MOST_CASES)
+                let sample = Original::new(test, &unlimited, settings.seeds[0])?.pass(Test::FEWEST_CASES)?;
+                let affordable = STEPS_OF_A_RUN * Test::FEWEST_CASES / sample.cost().max(1);
+                affordable.clamp(Test::FEWEST_CASES, Test::MOST_CASES)
             }
         };
-        let short_cases = settings.cases.unwrap_or((cases / 10).max(FEWEST_CASES)).min(cases);
+        let short_cases = settings.cases.unwrap_or((cases / 10).max(Test::FEWEST_CASES)).min(cases);
 
-        let mut reached: BTreeMap<usize, Groups> = BTreeMap::new();
+        let mut reached: BTreeMap<usize, FirstGroups> = BTreeMap::new();
         let (mut cost, mut most_steps, mut time) = (0, 0, Duration::ZERO);
         for (turn, &seed) in settings.seeds.iter().enumerate() {
             let mut original = Original::new(test, &unlimited, seed)?;
@@ -90,7 +78,8 @@ impl<'a> Baseline<'a> {
             cost += trace.cost();
             most_steps = most_steps.max(trace.most_steps);
             for (&point, calls_before) in &trace.reached {
-                let group = first(cases, |groups| Ok(original.calls_in(groups)? > calls_before[0]))?;
+                let group =
+                    least_such_that(cases, |groups| Ok(original.calls_in(groups)? > calls_before[0]))?;
                 reached.entry(point).or_insert_with(|| vec![None; settings.seeds.len()])[turn] = Some(group);
             }
         }
@@ -114,7 +103,8 @@ impl<'a> Baseline<'a> {
     }
 
     /// `None` if the mutant lives under every seed.
-    pub fn attack(&self, arm: Arm, round: Round) -> Result<Option<Killed>> {
+    pub fn try_mutant(&self, built: &BuiltMutant, round: Round) -> Result<Option<Kill>> {
+        let arm = built.arm;
         let Some(reached) = self.reached.get(&arm.point) else { return Ok(None) };
         let cases = if round == Round::Full { self.cases } else { self.short_cases };
         let budget = self.switch.budget / self.cases * cases + HANG_STEPS;
@@ -125,35 +115,39 @@ impl<'a> Baseline<'a> {
             kills.push(if in_reach { kill(&mut session, seed, cases)? } else { None });
         }
         let groups = kills.iter().map(|kill| kill.map(|(_, group)| group)).collect();
-        Ok(kills.into_iter().flatten().next().map(|(cause, _)| Killed { cause, groups }))
+        Ok(kills.into_iter().flatten().next().map(|(cause, _)| Kill {
+            mutant: built.mutant.id,
+            cause,
+            groups,
+        }))
     }
 }
 
 /// The cause, and the number of groups that it took.
-fn kill(session: &mut Session, seed: u64, cases: u64) -> Result<Option<(Cause, u64)>> {
+fn kill(session: &mut Session, seed: u64, cases: u64) -> Result<Option<(KillCause, u64)>> {
     let mut run = |cases| session.test(&TestRun { shrink: false, ..TestRun::new(seed, cases) });
     match run(cases) {
         Ok(result) => Ok(cause_of_verdict(&result).map(|cause| (cause, (result.checked + 1).min(cases)))),
         Err(failure) => Ok(match cause_of(failure)? {
             None => None,
             // Finding the group would mean waiting again.
-            Some(Cause::Hang) => Some((Cause::Hang, cases)),
-            Some(cause) => Some((cause, first(cases, |groups| Ok(run(groups).is_err()))?)),
+            Some(KillCause::Hang) => Some((KillCause::Hang, cases)),
+            Some(cause) => Some((cause, least_such_that(cases, |groups| Ok(run(groups).is_err()))?)),
         }),
     }
 }
 
-fn cause_of_verdict(result: &RunResult) -> Option<Cause> {
+fn cause_of_verdict(result: &RunResult) -> Option<KillCause> {
     match result.verdict {
         RunVerdict::Held | RunVerdict::Unchecked => None,
-        _ if result.report.contains(OUT_OF_STEPS) => Some(Cause::Hang),
-        RunVerdict::Violated => Some(Cause::Violation),
-        RunVerdict::Panicked | RunVerdict::Error => Some(Cause::Panic),
+        _ if result.report.contains(OUT_OF_STEPS) => Some(KillCause::Hang),
+        RunVerdict::Violated => Some(KillCause::Violation),
+        RunVerdict::Panicked | RunVerdict::Error => Some(KillCause::Panic),
     }
 }
 
 /// The least number from 1 of which `holds` is true, or else `most`. Small ones are cheap, so they come first.
-fn first(most: u64, mut holds: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
+fn least_such_that(most: u64, mut holds: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
     let (mut low, mut high) = (0, most);
     while high - low > 1 {
         let guess = (low * 2).max(1).min(low.midpoint(high));
@@ -205,10 +199,10 @@ impl<'a> Original<'a> {
 }
 
 #[test]
-fn first_finds_every_edge() {
+fn the_least_number_is_found_wherever_it_lies() {
     for most in 1..40 {
         for edge in 1..45 {
-            assert_eq!(first(most, |number| Ok(number >= edge)).unwrap(), edge.min(most));
+            assert_eq!(least_such_that(most, |number| Ok(number >= edge)).unwrap(), edge.min(most));
         }
     }
 }
