@@ -1,63 +1,93 @@
-//! The gaps between floats that a group left, as the rounding probe sees them.
+//! The gaps between floats in a recorded group, from which the search decides whether a violation is rounding.
 
 use super::Step;
-use super::places::Places;
 use crate::base::hash::stable_hash;
+use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Copy)]
-pub(crate) struct Gap {
-    /// Which comparison, and which element within it.
-    pub(crate) site: u32,
-    pub(crate) place: u64,
-    pub(crate) signed: f64,
-    /// How far beyond the tolerance.
-    pub(crate) excess: f64,
-    pub(crate) size: f64,
-    pub(crate) single: bool,
-}
+/// Names one pair of floats in a relation: a hash of the comparison, and of the steps into the compared values.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place(u64);
 
-#[derive(Default)]
-pub(crate) struct Gaps {
-    site: u32,
-    pub(super) place: u64,
-    /// What rounding has been shown to explain at each place.
-    pub(crate) excused: Places,
-    /// The gaps that were too wide.
-    pub(crate) failed: Vec<Gap>,
-    /// During a nudged run, the places that failed without the nudge, and their gaps now, or NaN.
-    pub(crate) followed: Option<Places>,
-}
-
-impl Gaps {
-    pub(super) fn start(&mut self, site: u32) {
-        (self.site, self.place) = (site, site.into());
-    }
-
-    /// Returns the place to come back to.
-    pub(super) fn enter(&mut self, step: Step) -> u64 {
+impl Place {
+    fn within(self, step: Step) -> Place {
         let code = match step {
             Step::Index(at) => at as u64,
             Step::Field(name) => stable_hash(name.as_bytes()),
             Step::Key(key) => stable_hash(format!("{key:?}").as_bytes()),
         };
-        let inner =
-            (self.place ^ 0x5bd1_e995).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29).wrapping_add(code);
-        std::mem::replace(&mut self.place, inner)
+        Place((self.0 ^ 0x5bd1_e995).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29).wrapping_add(code))
+    }
+}
+
+/// By how much two floats are further apart than the tolerance allows.
+#[derive(Clone, Copy)]
+pub(crate) struct Excess {
+    pub(crate) amount: f64,
+    /// The size of the terms that the floats were computed from.
+    pub(crate) size: f64,
+    /// Whether any term was an `f32`.
+    pub(crate) single: bool,
+}
+
+/// The difference between two compared floats.
+#[derive(Clone, Copy)]
+pub(crate) struct Gap {
+    /// The [`Site::id`](super::Site::id) of the comparison.
+    pub(crate) site: u32,
+    pub(crate) place: Place,
+    /// Left less right.
+    pub(crate) difference: f64,
+    pub(crate) excess: Excess,
+}
+
+/// How gaps are judged, and which are noted.
+#[derive(Clone)]
+pub(crate) enum GapRule {
+    /// Allows this much beyond the tolerance at each place, and notes the gaps that are still too wide.
+    Allow(BTreeMap<Place, f64>),
+    /// Notes the gaps at these places. They fail and all others hold, whatever their width, so that `&&` and `||` reach
+    /// the same comparisons as in the run that found the places.
+    Measure(BTreeSet<Place>),
+}
+
+impl Default for GapRule {
+    fn default() -> Self {
+        GapRule::Allow(BTreeMap::new())
+    }
+}
+
+/// Applies a [`GapRule`] in the course of one group.
+pub(super) struct Gaps {
+    rule: GapRule,
+    site: u32,
+    pub(super) place: Place,
+    pub(super) noted: Vec<Gap>,
+}
+
+impl Gaps {
+    pub(super) fn new(rule: GapRule) -> Gaps {
+        Gaps { rule, site: 0, place: Place::default(), noted: Vec::new() }
     }
 
-    pub(super) fn judge(&mut self, signed: f64, excess: f64, size: f64, single: bool) -> bool {
-        let place = self.place;
-        // A nudged run answers as the first did, so that `&&` and `||` reach the same comparisons.
-        if let Some(followed) = &mut self.followed {
-            let is_followed = followed.get(place).is_some();
-            if is_followed {
-                followed.set(place, signed);
-            }
-            return !is_followed;
-        }
-        let held = excess <= 0.0 || self.excused.get(place).is_some_and(|excused| excess <= excused);
+    pub(super) fn start(&mut self, site: u32) {
+        self.site = site;
+        self.place = Place(site.into());
+    }
+
+    /// Returns the place to come back to.
+    pub(super) fn enter(&mut self, step: Step) -> Place {
+        let outer = self.place;
+        self.place = outer.within(step);
+        outer
+    }
+
+    pub(super) fn holds(&mut self, difference: f64, excess: Excess) -> bool {
+        let held = match &self.rule {
+            GapRule::Allow(allowed) => excess.amount <= allowed.get(&self.place).copied().unwrap_or(0.0),
+            GapRule::Measure(places) => !places.contains(&self.place),
+        };
         if !held {
-            self.failed.push(Gap { site: self.site, place, signed, excess, size, single });
+            self.noted.push(Gap { site: self.site, place: self.place, difference, excess });
         }
         held
     }

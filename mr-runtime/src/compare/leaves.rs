@@ -4,7 +4,6 @@ use super::ways::{Judge, Scalars};
 use super::{Compare, Comparison, Op, Step};
 use crate::arithmetic::Unworkable;
 use crate::arithmetic::tree::{ToTree, Tree};
-use crate::base::lists::pieces;
 use crate::number::{Primitive, Scalar};
 use std::any::type_name;
 use std::cmp::Ordering;
@@ -70,13 +69,14 @@ impl<T: approx05::RelativeEq<Epsilon: Primitive> + ?Sized> Judge<T, T> for Appro
     }
 }
 
-#[inline]
+/// Whether a type's name has a part from outside the standard library.
+fn is_users(type_name: &str) -> bool {
+    let paths = type_name.split(|c: char| !c.is_alphanumeric() && c != ':' && c != '_');
+    paths.filter_map(|path| path.split_once("::")).any(|(root, _)| !matches!(root, "core" | "alloc" | "std"))
+}
+
 fn not_equal(type_name: &str, comparison: &mut Comparison) -> bool {
-    let is_foreign = |word: &&str| matches!(pieces(word, |c| c == ':')[..], [first, "", _, ..] if !matches!(first, "core" | "alloc" | "std"));
-    if comparison.trace.is_some()
-        && !comparison.exact
-        && pieces(type_name, |c| !c.is_alphanumeric() && c != ':' && c != '_').iter().any(is_foreign)
-    {
+    if comparison.trace().is_some() && !comparison.walk.exact && is_users(type_name) {
         comparison.remark(format!(
             "`{type_name}` was compared exactly, with `PartialEq`; to give its floats a tolerance, use `#[derive(mr_runtime::Compare)]`, or the feature `approx05` if it implements approx 0.5"
         ));
@@ -84,7 +84,6 @@ fn not_equal(type_name: &str, comparison: &mut Comparison) -> bool {
     comparison.unequal()
 }
 
-#[inline]
 fn trees(left: &Tree, right: &Tree, comparison: &mut Comparison) -> bool {
     match (left, right) {
         (Tree::Number(left), Tree::Number(right)) => comparison.numbers(*left, *right),
@@ -99,7 +98,7 @@ fn trees(left: &Tree, right: &Tree, comparison: &mut Comparison) -> bool {
         (Tree::Number(_), _) | (_, Tree::Number(_)) => {
             panic!("a number is compared with a sequence: {left:?} and {right:?}")
         }
-        _ if !matches!(comparison.op, Op::Eq) => comparison.ordered(tree_order(left, right)),
+        _ if !matches!(comparison.walk.op, Op::Eq) => comparison.ordered(tree_order(left, right)),
         (Tree::Tuple(lefts), Tree::Tuple(rights)) if lefts.len() == rights.len() => {
             comparison.all(0..lefts.len(), |at, comparison| {
                 let (left, right) = (&lefts[at], &rights[at]);
@@ -113,7 +112,6 @@ fn trees(left: &Tree, right: &Tree, comparison: &mut Comparison) -> bool {
 }
 
 /// The order that `PartialOrd` gives the containers that the trees stand for.
-#[inline]
 fn tree_order(left: &Tree, right: &Tree) -> Option<Ordering> {
     match (left, right) {
         (Tree::Number(left), Tree::Number(right)) => left.order(right),
@@ -122,13 +120,10 @@ fn tree_order(left: &Tree, right: &Tree) -> Option<Ordering> {
         (Tree::Absent(_), Tree::Present(..)) => Some(Ordering::Less),
         (Tree::Present(..), Tree::Absent(_)) => Some(Ordering::Greater),
         (Tree::List(lefts) | Tree::Tuple(lefts), Tree::List(rights) | Tree::Tuple(rights)) => {
-            for at in 0..lefts.len().min(rights.len()) {
-                let order = tree_order(&lefts[at], &rights[at]);
-                if order != Some(Ordering::Equal) {
-                    return order;
-                }
-            }
-            Some(lefts.len().cmp(&rights.len()))
+            let mut orders = lefts.iter().zip(rights).map(|(left, right)| tree_order(left, right));
+            orders
+                .find(|&order| order != Some(Ordering::Equal))
+                .unwrap_or(Some(lefts.len().cmp(&rights.len())))
         }
         _ => None,
     }

@@ -4,7 +4,6 @@ mod containers;
 pub(crate) mod gaps;
 mod leaves;
 mod numbers;
-pub(crate) mod places;
 pub(crate) mod sameness;
 mod std_types;
 pub(crate) mod trace;
@@ -14,10 +13,10 @@ pub use numbers::Tolerance;
 
 use crate::arithmetic::layer::take_mixed;
 use crate::base::comparator::Op;
-use gaps::Gaps;
+use gaps::{Excess, Gap, GapRule, Gaps, Place};
 use std::cmp::Ordering;
 use std::fmt::Debug;
-use trace::Trace;
+use trace::{FailedComparison, Trace};
 
 /// A type whose values are compared part by part, so that the floats inside get the usual tolerance.
 ///
@@ -59,25 +58,68 @@ pub struct Site {
 /// A comparison under way. It knows the tolerance, and where in the value it is.
 pub struct Comparison {
     tolerance: Tolerance,
-    /// The share of the terms' size that is allowed, for `f64` and for `f32`.
-    shares: (f64, f64),
+    walk: Walk,
+    /// Whether a comparison of this group met only `None` or `Err`, and so showed nothing.
+    pub(crate) met_no_outputs: bool,
+    /// By how much the last failure exceeded the tolerance, if it was between floats.
+    pub(crate) excess: Option<Excess>,
+    /// Only in a recorded group.
+    notes: Option<Box<Notes>>,
+}
+
+/// The state of walking the two sides of one [`Site`].
+#[derive(Clone, Copy)]
+struct Walk {
     /// What the parts are asked. `!=` asks whether they are exactly equal.
     op: Op,
     exact: bool,
     negated: bool,
-    /// Whether this is a precondition or the like, where two `None` are simply equal.
-    plain: bool,
-    /// Whether there is a trace to keep or gaps to note. The passing path tests this one flag.
-    pub(crate) careful: bool,
-    depth: usize,
+    /// In a precondition two `None` are simply equal.
+    in_precondition: bool,
+    depth: u32,
+    /// Whether the arithmetic of a side met a `Some` with a `None`.
     mixed: bool,
-    nan: bool,
-    /// Whether a comparison met only `None` or `Err`, and so showed nothing.
-    pub(crate) blank: bool,
-    /// The gap and the size of the terms, if the last failure was between floats and allowed a tolerance.
-    pub(crate) last_gap: Option<(f64, f64)>,
-    pub(crate) gaps: Gaps,
-    pub(crate) trace: Option<Trace>,
+    met_nan: bool,
+}
+
+impl Walk {
+    const START: Walk = Walk {
+        op: Op::Eq,
+        exact: false,
+        negated: false,
+        in_precondition: false,
+        depth: 0,
+        mixed: false,
+        met_nan: false,
+    };
+
+    /// Whether the values at hand are whole outputs, which show nothing if they are absent.
+    fn is_at_outputs(self) -> bool {
+        self.depth == 0 && !self.in_precondition
+    }
+}
+
+struct Notes {
+    gaps: Gaps,
+    /// Only in a logged group.
+    trace: Option<Trace>,
+}
+
+impl Notes {
+    /// Returns the place to come back to.
+    fn enter(&mut self, step: Step) -> Place {
+        if let Some(trace) = &mut self.trace {
+            trace.enter(step);
+        }
+        self.gaps.enter(step)
+    }
+
+    fn leave(&mut self, outer: Place, held: bool) {
+        self.gaps.place = outer;
+        if let Some(trace) = &mut self.trace {
+            trace.leave(held);
+        }
+    }
 }
 
 /// A step into a value.
@@ -95,72 +137,74 @@ impl Comparison {
     }
 
     pub(crate) fn new(tolerance: Tolerance) -> Comparison {
-        Comparison {
-            tolerance,
-            shares: tolerance.shares(),
-            op: Op::Eq,
-            exact: false,
-            negated: false,
-            plain: false,
-            careful: false,
-            depth: 0,
-            mixed: false,
-            nan: false,
-            blank: false,
-            last_gap: None,
-            gaps: Gaps::default(),
-            trace: None,
+        Comparison { tolerance, walk: Walk::START, met_no_outputs: false, excess: None, notes: None }
+    }
+
+    /// One that notes gaps by this rule, and with `traced` also the comparisons that fail.
+    pub(crate) fn recording(tolerance: Tolerance, rule: GapRule, traced: bool) -> Comparison {
+        let notes = Notes { gaps: Gaps::new(rule), trace: traced.then(Trace::default) };
+        Comparison { notes: Some(Box::new(notes)), ..Comparison::new(tolerance) }
+    }
+
+    pub(crate) fn into_notes(self) -> (Vec<Gap>, Vec<FailedComparison>) {
+        let Some(notes) = self.notes else { return Default::default() };
+        (notes.gaps.noted, notes.trace.map(|trace| trace.failed).unwrap_or_default())
+    }
+
+    fn trace(&mut self) -> Option<&mut Trace> {
+        self.notes.as_mut()?.trace.as_mut()
+    }
+
+    /// Runs one comparison of a relation. `parts` walks the two `sides`.
+    fn at_site(
+        &mut self,
+        site: &'static Site,
+        sides: [&dyn Debug; 2],
+        parts: &dyn Fn(&mut Self) -> bool,
+    ) -> bool {
+        if let Some(notes) = &mut self.notes {
+            notes.gaps.start(site.id);
         }
-    }
-
-    pub(crate) fn may_excuse(&self) -> bool {
-        matches!(self.tolerance, Tolerance::Default)
-    }
-
-    /// Runs a comparison of anything but two numbers.
-    fn whole(&mut self, op: Op, negated: bool, parts: impl FnOnce(&mut Self) -> bool) -> bool {
-        let differs = matches!(op, Op::Ne);
-        (self.op, self.exact, self.negated) =
-            (if differs { Op::Eq } else { op }, differs || self.plain, negated);
-        (self.depth, self.nan, self.mixed) = (0, false, take_mixed());
-        let was_blank = std::mem::replace(&mut self.blank, false);
-        let held = parts(self);
-        let blank = self.blank;
-        self.blank |= was_blank;
-        blank || if differs { !held && !self.nan } else { held }
-    }
-
-    /// Compares with no tolerance, as preconditions do.
-    fn plainly(op: Op, parts: impl FnOnce(&mut Self) -> bool) -> bool {
-        Comparison { plain: true, ..Comparison::new(Tolerance::Exact) }.whole(op, false, parts)
-    }
-
-    pub(crate) fn step(&mut self, step: Step, parts: impl FnOnce(&mut Self) -> bool) -> bool {
-        self.depth += 1;
-        let outer = if self.careful { self.enter(step) } else { 0 };
-        let held = parts(self);
-        if self.careful {
-            self.leave(outer, held);
+        let held = self.whole(Walk { op: site.op, negated: site.negated, ..Walk::START }, parts);
+        if !held && matches!(site.op, Op::Ne) {
+            self.excess = None;
         }
-        self.depth -= 1;
+        if let Some(trace) = self.trace() {
+            trace.close(site, held, sides);
+        }
         held
     }
 
-    fn enter(&mut self, step: Step) -> u64 {
-        if let Some(trace) = &mut self.trace {
-            trace.enter(step);
-        }
-        self.gaps.enter(step)
+    /// Compares with no tolerance.
+    fn in_precondition(op: Op, parts: &dyn Fn(&mut Self) -> bool) -> bool {
+        Comparison::new(Tolerance::Exact)
+            .whole(Walk { op, exact: true, in_precondition: true, ..Walk::START }, parts)
     }
 
-    fn leave(&mut self, outer: u64, held: bool) {
-        self.gaps.place = outer;
-        if let Some(trace) = &mut self.trace {
-            trace.leave(held);
-        }
+    fn whole(&mut self, walk: Walk, parts: &dyn Fn(&mut Self) -> bool) -> bool {
+        let must_differ = matches!(walk.op, Op::Ne);
+        self.walk = if must_differ { Walk { op: Op::Eq, exact: true, ..walk } } else { walk };
+        self.walk.mixed = take_mixed();
+        let met_before = std::mem::replace(&mut self.met_no_outputs, false);
+        let held = parts(self);
+        let met_no_outputs = self.met_no_outputs;
+        self.met_no_outputs |= met_before;
+        met_no_outputs || if must_differ { !held && !self.walk.met_nan } else { held }
     }
 
-    /// Whether all hold. The probe needs every gap, so then a failure does not end the walk.
+    /// Compares the parts that lie one step further in.
+    pub(crate) fn step(&mut self, step: Step, parts: impl FnOnce(&mut Self) -> bool) -> bool {
+        self.walk.depth += 1;
+        let outer = if let Some(notes) = &mut self.notes { notes.enter(step) } else { Place::default() };
+        let held = parts(self);
+        if let Some(notes) = &mut self.notes {
+            notes.leave(outer, held);
+        }
+        self.walk.depth -= 1;
+        held
+    }
+
+    /// Whether all hold. A recorded group needs every gap, so there a failure does not end the walk.
     pub(crate) fn all<T>(
         &mut self,
         parts: impl IntoIterator<Item = T>,
@@ -169,7 +213,7 @@ impl Comparison {
         let mut held = true;
         for part in parts {
             held &= each(part, self);
-            if !held && !self.careful {
+            if !held && self.notes.is_none() {
                 break;
             }
         }
@@ -211,41 +255,41 @@ impl Comparison {
     }
 
     pub(crate) fn both_absent(&mut self) -> bool {
-        if self.mixed {
+        if self.walk.mixed {
             self.remark("its arithmetic met `Some` with `None`, or `Ok` with `Err`");
             return self.unequal();
         }
-        self.blank |= self.depth == 0 && !self.plain;
-        self.op.holds(Some(Ordering::Equal))
+        self.met_no_outputs |= self.walk.is_at_outputs();
+        self.walk.op.holds(Some(Ordering::Equal))
     }
 
     /// An absent output against a bare value, as in `f2 >= 0`, which says nothing about errors.
     pub(crate) fn absent_against_value(&mut self) -> bool {
-        if self.depth == 0 && !self.plain { self.both_absent() } else { self.unequal() }
+        if self.walk.is_at_outputs() { self.both_absent() } else { self.unequal() }
     }
 
     pub(crate) fn unequal(&mut self) -> bool {
-        self.last_gap = None;
+        self.excess = None;
         false
     }
 
     /// Notes two parts that are not equal.
     pub(crate) fn differ(&mut self, left: &dyn Debug, right: &dyn Debug) -> bool {
-        if let Some(trace) = &mut self.trace {
+        if let Some(trace) = self.trace() {
             trace.differ(left, right, None);
         }
         self.unequal()
     }
 
     pub(crate) fn remark(&mut self, remark: impl Into<String>) {
-        if let Some(trace) = &mut self.trace {
+        if let Some(trace) = self.trace() {
             trace.remark(remark.into());
         }
     }
 
     /// Judges by a type's own order.
     pub(crate) fn ordered(&mut self, order: Option<Ordering>) -> bool {
-        self.op.holds(order) || (order.is_none() && self.negated) || self.unequal()
+        self.walk.op.holds(order) || (order.is_none() && self.walk.negated) || self.unequal()
     }
 }
 

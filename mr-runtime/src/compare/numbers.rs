@@ -1,10 +1,12 @@
 //! When two numbers count as equal.
 
+use super::gaps::Excess;
 use super::{Comparison, Op};
 use crate::base::float::ulp;
 use crate::base::skip::refuse;
 use crate::number::{Number, Operation, Real, Scalar};
 
+/// How far apart two floats may be.
 #[derive(Clone, Copy)]
 pub enum Tolerance {
     Default,
@@ -33,11 +35,14 @@ impl Tolerance {
         }
     }
 
-    pub(super) fn shares(self) -> (f64, f64) {
-        match self {
-            Tolerance::Default => (1e-9, 1e-4),
-            Tolerance::Exact => (0.0, 0.0),
-            Tolerance::Given { rel, .. } => (rel, rel),
+    /// The share of the terms' size that is allowed.
+    #[inline(always)]
+    fn share(&self, single: bool) -> f64 {
+        match *self {
+            Tolerance::Default if single => 1e-4,
+            Tolerance::Default => 1e-9,
+            Tolerance::Exact => 0.0,
+            Tolerance::Given { rel, .. } => rel,
         }
     }
 }
@@ -47,7 +52,7 @@ impl Comparison {
     #[inline(always)]
     pub(super) fn clearly_holds(&self, op: Op, left: &Real, right: &Real) -> bool {
         let gap = left.value - right.value;
-        let share = if left.single || right.single { self.shares.1 } else { self.shares.0 };
+        let share = self.tolerance.share(left.single || right.single);
         let allowed = share * if left.size > right.size { left.size } else { right.size };
         allowed < f64::INFINITY
             && match op {
@@ -62,19 +67,19 @@ impl Comparison {
 
     #[inline(always)]
     pub(crate) fn scalars<L: Scalar, R: Scalar>(&mut self, left: &L, right: &R) -> bool {
-        let quick = (L::FLOAT || R::FLOAT) && !self.careful && !self.exact;
-        (quick && self.clearly_holds(self.op, &left.real(), &right.real()))
+        let quick = (L::FLOAT || R::FLOAT) && self.notes.is_none() && !self.walk.exact;
+        (quick && self.clearly_holds(self.walk.op, &left.real(), &right.real()))
             || self.numbers(left.number(), right.number())
     }
 
     pub(crate) fn numbers(&mut self, left: Number, right: Number) -> bool {
-        let tolerant = !self.exact && matches!(self.op, Op::Eq | Op::Le | Op::Ge);
+        let tolerant = !self.walk.exact && matches!(self.walk.op, Op::Eq | Op::Le | Op::Ge);
         let (mut near, mut far) = (left.real(), right.real());
         let floats = matches!(left, Number::Real(_)) || matches!(right, Number::Real(_));
         let single = near.single || far.single;
         if single
             && tolerant
-            && !self.may_excuse()
+            && !matches!(self.tolerance, Tolerance::Default)
             && (near.value as f32).is_finite()
             && (far.value as f32).is_finite()
         {
@@ -85,7 +90,7 @@ impl Comparison {
         let size = near.size.max(far.size);
         let allowed = match self.tolerance {
             _ if !tolerant => 0.0,
-            Tolerance::Default if floats => size * if single { self.shares.1 } else { self.shares.0 },
+            Tolerance::Default if floats => size * self.tolerance.share(single),
             Tolerance::Given { abs, rel, ulps } => {
                 let step = if floats && size > 0.0 {
                     ulp(near.value.abs().max(far.value.abs()).max(f64::MIN_POSITIVE), single)
@@ -97,37 +102,38 @@ impl Comparison {
             _ => 0.0,
         };
         let measurable = tolerant && gap.is_finite();
-        if self.op.holds(left.order(&right)) && !(measurable && floats && self.careful) {
+        if self.walk.op.holds(left.order(&right)) && !(measurable && floats && self.notes.is_some()) {
             return true;
         }
         if measurable && self.within(gap, allowed, floats.then_some((size, single))) {
             return true;
         }
         if !measurable || !floats {
-            self.last_gap = None;
+            self.excess = None;
         }
-        self.nan |= near.value.is_nan() || far.value.is_nan();
+        self.walk.met_nan |= near.value.is_nan() || far.value.is_nan();
         self.explain(left, right, gap, (measurable && (floats || allowed > 0.0)).then_some(allowed));
         false
     }
 
     /// Whether a gap is allowed, or excused as rounding. `floats` has the size of the terms, and whether any is `f32`.
     pub(super) fn within(&mut self, gap: f64, allowed: f64, floats: Option<(f64, bool)>) -> bool {
-        let excess = match self.op {
+        let amount = match self.walk.op {
             Op::Le => gap,
             Op::Ge => -gap,
             _ => gap.abs(),
         } - allowed;
-        let Some((size, single)) = floats else { return excess <= 0.0 };
-        let held = if self.careful { self.gaps.judge(gap, excess, size, single) } else { excess <= 0.0 };
+        let Some((size, single)) = floats else { return amount <= 0.0 };
+        let excess = Excess { amount, size, single };
+        let held = self.notes.as_mut().map_or(amount <= 0.0, |notes| notes.gaps.holds(gap, excess));
         if !held {
-            self.last_gap = Some((excess, size));
+            self.excess = Some(excess);
         }
         held
     }
 
     fn explain(&mut self, left: Number, right: Number, gap: f64, allowed: Option<f64>) {
-        let Some(trace) = &mut self.trace else { return };
+        let Some(trace) = self.trace() else { return };
         let shown = match left.loosely(Operation::Sub, right) {
             Number::Exact(exact) => format!("{:?}", exact.abs()),
             Number::Real(_) if left.real().single || right.real().single => format!("{:?}", gap.abs() as f32),
@@ -150,20 +156,19 @@ impl Comparison {
     }
 
     /// For a type that only says whether it is within a relative and an absolute tolerance, as approx's traits do.
-    #[inline]
     pub(crate) fn approximately(&mut self, single: bool, equal: &dyn Fn(f64, f64) -> bool) -> bool {
         let (abs, rel) = match self.tolerance {
-            Tolerance::Default if !self.exact => (0.0, if single { self.shares.1 } else { self.shares.0 }),
-            Tolerance::Given { abs, rel, ulps } if !self.exact => {
+            Tolerance::Default if !self.walk.exact => (0.0, self.tolerance.share(single)),
+            Tolerance::Given { abs, rel, ulps } if !self.walk.exact => {
                 (abs, rel.max(ulps * if single { f32::EPSILON.into() } else { f64::EPSILON }))
             }
             _ => (0.0, 0.0),
         };
         let held = equal(abs, rel);
-        if held && (!self.careful || self.exact) {
+        if held && (self.notes.is_none() || self.walk.exact) {
             return true;
         }
-        if self.exact || !self.may_excuse() || !equal(f32::MAX.into(), rel) {
+        if self.walk.exact || !matches!(self.tolerance, Tolerance::Default) || !equal(f32::MAX.into(), rel) {
             return held || self.unequal();
         }
         // The least absolute tolerance that would do is the gap, which lets the probe excuse rounding near zero.

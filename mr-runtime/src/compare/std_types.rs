@@ -21,7 +21,6 @@ macro_rules! compare {
     (@one [$($generics:tt)*] $type:ty, |$left:ident, $right:ident, $comparison:ident| $equal:expr) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Compare for $type {
-            #[inline]
             fn compare(&self, $right: &Self, $comparison: &mut Comparison) -> bool {
                 let $left = self;
                 $equal

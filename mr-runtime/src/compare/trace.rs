@@ -1,10 +1,10 @@
 //! What a failed comparison leaves for the report.
 
 use super::{Site, Step};
-use crate::base::lists::joined;
 use std::fmt::Debug;
 
 /// The first place where two values differ.
+#[derive(Clone)]
 pub(crate) struct Difference {
     pub(crate) path: String,
     /// The two parts, if they can be printed.
@@ -12,6 +12,8 @@ pub(crate) struct Difference {
     pub(crate) gap: Option<String>,
 }
 
+/// A comparison that failed, with the `Debug` text of its sides.
+#[derive(Clone)]
 pub(crate) struct FailedComparison {
     pub(crate) site: &'static Site,
     pub(crate) left: String,
@@ -20,12 +22,13 @@ pub(crate) struct FailedComparison {
     pub(crate) remarks: Vec<String>,
 }
 
+/// Follows the comparisons of a logged group.
 #[derive(Default)]
-pub(crate) struct Trace {
+pub(super) struct Trace {
     path: Vec<String>,
     first: Option<Difference>,
     remarks: Vec<String>,
-    pub(crate) failed: Vec<FailedComparison>,
+    pub(super) failed: Vec<FailedComparison>,
 }
 
 impl Trace {
@@ -39,7 +42,7 @@ impl Trace {
 
     pub(super) fn leave(&mut self, held: bool) {
         if !held && self.first.is_none() {
-            self.first = Some(Difference { path: joined(&self.path, ""), parts: None, gap: None });
+            self.first = Some(Difference { path: self.path.concat(), parts: None, gap: None });
         }
         self.path.pop();
     }
@@ -47,7 +50,7 @@ impl Trace {
     pub(super) fn differ(&mut self, left: &dyn Debug, right: &dyn Debug, gap: Option<String>) {
         if self.first.is_none() {
             self.first = Some(Difference {
-                path: joined(&self.path, ""),
+                path: self.path.concat(),
                 parts: Some((format!("{left:?}"), format!("{right:?}"))),
                 gap,
             });
@@ -60,7 +63,7 @@ impl Trace {
         }
     }
 
-    pub(super) fn close(&mut self, site: &'static Site, held: bool, left: &dyn Debug, right: &dyn Debug) {
+    pub(super) fn close(&mut self, site: &'static Site, held: bool, [left, right]: [&dyn Debug; 2]) {
         let (difference, remarks) = (self.first.take(), std::mem::take(&mut self.remarks));
         if !held {
             self.failed.push(FailedComparison {

@@ -22,7 +22,7 @@ pub trait Judge<L: ?Sized, R: ?Sized> {
     }
 
     fn plainly(left: &L, right: &R, op: Op) -> bool {
-        Comparison::plainly(op, |comparison| Self::judge(left, right, comparison))
+        Comparison::in_precondition(op, &|comparison| Self::judge(left, right, comparison))
     }
 }
 
@@ -140,8 +140,8 @@ impl<W: Judge<O::Left, O::Right>, Rest, O: Opening<L, R>, L: ?Sized, R: ?Sized>
         L: Debug,
         R: Debug,
     {
-        (!comparison.careful && W::clearly(O::left(left), O::right(right), comparison, site.op))
-            || closely(comparison, site, (&left, &right), &|comparison| {
+        (comparison.notes.is_none() && W::clearly(O::left(left), O::right(right), comparison, site.op))
+            || comparison.at_site(site, [&left, &right], &|comparison| {
                 W::judge(O::left(left), O::right(right), comparison)
             })
     }
@@ -164,30 +164,13 @@ pub fn judge_numbers<L: Scalar + Debug, R: Scalar + Debug>(
     comparison: &mut Comparison,
     site: &'static Site,
 ) -> bool {
-    (!comparison.careful && Scalars::clearly(&left, &right, comparison, site.op))
-        || closely(comparison, site, (&left, &right), &|comparison| comparison.scalars(&left, &right))
+    (comparison.notes.is_none() && Scalars::clearly(&left, &right, comparison, site.op))
+        || comparison.at_site(site, [&left, &right], &|comparison| comparison.scalars(&left, &right))
 }
 
 /// The same in a precondition.
 pub fn test_numbers(left: impl Scalar, right: impl Scalar, op: Op) -> bool {
     Scalars::plainly(&left, &right, op)
-}
-
-fn closely(
-    comparison: &mut Comparison,
-    site: &'static Site,
-    sides: (&dyn Debug, &dyn Debug),
-    parts: &dyn Fn(&mut Comparison) -> bool,
-) -> bool {
-    comparison.gaps.start(site.id);
-    let held = comparison.whole(site.op, site.negated, parts);
-    if !held && matches!(site.op, Op::Ne) {
-        comparison.last_gap = None;
-    }
-    if let Some(trace) = &mut comparison.trace {
-        trace.close(site, held, sides.0, sides.1);
-    }
-    held
 }
 
 #[diagnostic::on_unimplemented(

@@ -1,26 +1,26 @@
-//! One source call with its follow-ups, as the generated code sees it.
+//! One run of a group, as the generated code sees it.
 
-use super::describe::{Purpose, Test};
-use super::watch::Limited;
-use crate::compare::{Comparison, Tolerance};
-use crate::exec::input::Abilities;
+use super::log::{CallLog, InputLog};
+use super::watch::Timer;
+use super::{Call, Calls, Log, Purpose, Test};
+use crate::base::skip::Skip;
+use crate::compare::Comparison;
 use crate::generate::Source;
 use crate::generate::nudge::{Nudge, Nudger};
-use crate::tape::constants::Constants;
-
-use crate::base::skip::Skip;
+use crate::tape::Choice;
 use std::fmt::Debug;
 
+/// What the generated closure returns.
 #[derive(Clone, Copy)]
 pub enum Verdict {
     Held,
     Violated,
     Skipped(Skip),
-    /// The caller asked for only a part of the group.
+    /// [`Group::enter`] refused a call.
     Stopped,
 }
 
-/// Whose code is running, and so whose a panic is.
+/// Whose code is running, and so whose fault a panic is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
     Drawing,
@@ -30,170 +30,129 @@ pub enum Phase {
     Relation,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Call {
-    Source,
-    /// The follow-up of the `dmo`.
-    FollowUp,
-    /// An `f(..)`, with its text.
-    Written(&'static str),
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Calls {
-    #[default]
-    All,
-    Source,
-    None,
-}
-
-#[derive(Clone)]
-pub(crate) struct CallLog {
-    pub(crate) role: Call,
-    pub(crate) arguments: Vec<String>,
-    pub(crate) output: Option<String>,
-    /// Each `&mut` parameter that the relation reads after the call.
-    pub(crate) states: Vec<(&'static str, String)>,
-}
-
-#[derive(Clone)]
-pub(crate) struct InputLog {
-    pub(crate) name: &'static str,
-    pub(crate) text: String,
-    /// The value as Rust, if it can be written.
-    pub(crate) code: Option<String>,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Log {
-    pub(crate) inputs: Vec<InputLog>,
-    pub(crate) calls: Vec<CallLog>,
-}
-
-// The generated code reads and sets the public fields itself, since in a debug build each call would cost.
-pub struct Group {
-    pub source: Source,
+/// What the generated closure draws from and reports to. Each run gets a new one.
+///
+/// The closure reads and sets the public fields itself, because calls are not inlined in the debug builds that users run.
+pub struct Group<'a> {
+    pub source: &'a mut Source,
     pub comparison: Comparison,
-    /// Whether the group is logged, nudged or cut short. The passing path tests this one flag.
-    pub careful: bool,
     pub phase: Phase,
     /// Which `example` gives the source, from 1, or 0 for none.
     pub example: usize,
+    /// Whether `when` is to be ignored.
     pub whole_domain: bool,
-    /// Whether to tell `follow_up` if each follow-up differs from the source.
+    /// Whether to tell [`Group::follow_up`] if each follow-up differs from the source.
     pub wants_changes: bool,
-    pub nudger: Nudger,
-    pub(crate) changed: bool,
-    pub(crate) unchanged: bool,
-    pub(crate) calls: Calls,
-    pub(crate) log: Option<Log>,
-    /// Those of the next call, if the group is logged.
-    pub(crate) arguments: Vec<String>,
-    /// How many numbers the nudger had read when each call began.
-    pub(crate) read_by_call: Vec<usize>,
-    pub(crate) watch: Option<Limited>,
+    /// Whether there is an observer, which must be shown each input and call.
+    pub careful: bool,
+    pub(super) observer: Option<&'a mut Observer>,
+    /// Whether any follow-up differed from the source, and whether any did not.
+    pub(super) changed: bool,
+    pub(super) unchanged: bool,
 }
 
-impl Group {
-    pub(crate) fn new(constants: Constants, tolerance: Tolerance) -> Group {
-        Group {
-            source: Source::new(0, constants),
-            comparison: Comparison::new(tolerance),
-            careful: false,
-            phase: Phase::Drawing,
-            example: 0,
-            whole_domain: false,
-            wants_changes: true,
-            nudger: Nudger::default(),
-            changed: false,
-            unchanged: false,
-            calls: Calls::All,
-            log: None,
-            arguments: Vec::new(),
-            read_by_call: Vec::new(),
-            watch: None,
-        }
-    }
+/// Follows a recorded group from call to call.
+pub(super) struct Observer {
+    pub(super) calls: Calls,
+    pub(super) nudger: Nudger,
+    pub(super) numbers_by_call: Vec<Vec<Choice>>,
+    pub(super) log: Option<Log>,
+    /// Those of the next call, if there is a log.
+    pub(super) arguments: Vec<String>,
+    pub(super) timer: Option<Timer>,
+}
 
-    /// What the body's verdict comes to, given what the group saw on the way.
-    pub(crate) fn settle(&self, test: &Test, verdict: Verdict) -> Verdict {
-        match verdict {
-            Verdict::Held | Verdict::Violated if test.strict && self.unchanged => {
-                Verdict::Skipped(Skip::Unchanged)
-            }
-            Verdict::Held if self.comparison.blank && test.purpose == Purpose::Special => Verdict::Violated,
-            Verdict::Held if self.comparison.blank => Verdict::Skipped(Skip::NoOutputs),
-            verdict => verdict,
-        }
-    }
-
-    pub(crate) fn forget_what_it_saw(&mut self) {
-        (self.changed, self.unchanged, self.comparison.blank) = (false, false, false);
-    }
-
+impl Group<'_> {
     pub fn follow_up(&mut self, same_as_source: bool) {
         self.changed |= !same_as_source;
         self.unchanged |= same_as_source;
     }
 
-    /// Whether the arguments just nudged may have stopped being `valid`.
+    /// Whether the arguments were moved, so that they may have stopped being `valid`.
     pub fn is_nudged(&self) -> bool {
-        !matches!(self.nudger.nudge, Nudge::Nothing | Nudge::Read)
-    }
-
-    pub fn show<T: Debug>(&mut self, name: &'static str, value: &T, abilities: &Abilities<T>) {
-        if let Some(log) = &mut self.log {
-            let mut code = String::new();
-            let code = (abilities.write)(value, &mut code).is_ok().then_some(code);
-            log.inputs.push(InputLog { name, text: format!("{value:?}"), code });
-        }
-    }
-
-    pub(crate) fn note_argument(&mut self, argument: &dyn Debug) {
-        if self.log.is_some() {
-            self.arguments.push(format!("{argument:?}"));
-        }
+        self.observer.as_ref().is_some_and(|observer| observer.nudger.nudge.moves())
     }
 
     /// Notes a call that is about to be made. False means that the group is to stop here.
     pub fn enter(&mut self, &role: &Call) -> bool {
-        let arguments = std::mem::take(&mut self.arguments);
-        if self.calls == Calls::None || (self.calls == Calls::Source && role != Call::Source) {
+        let Some(observer) = &mut self.observer else { return true };
+        let arguments = std::mem::take(&mut observer.arguments);
+        if observer.calls == Calls::None || (observer.calls == Calls::Source && role != Call::Source) {
             return false;
         }
-        if self.nudger.nudge == Nudge::Read {
-            self.read_by_call.push(self.nudger.read.len());
+        if observer.nudger.nudge == Nudge::Read {
+            observer.numbers_by_call.push(std::mem::take(&mut observer.nudger.read));
         }
-        if let Some(log) = &mut self.log {
+        if let Some(log) = &mut observer.log {
             log.calls.push(CallLog { role, arguments, output: None, states: Vec::new() });
-            if let Some(watch) = &self.watch {
-                watch.note(log, self.example, &self.source.tape.choices);
+            if let Some(timer) = &observer.timer {
+                timer.note(log, self.example, &self.source.tape.choices);
             }
         }
         true
     }
 
+    /// Notes what the call returned.
     pub fn leave(&mut self, output: &dyn Debug) {
-        if let Some(call) = self.log.as_mut().and_then(|log| log.calls.last_mut()) {
+        if let Some(call) = self.last_call() {
             call.output = Some(format!("{output:?}"));
         }
     }
 
-    pub fn stops_at_source(&self) -> bool {
-        self.calls == Calls::Source
+    /// Notes what the call left in a `&mut` parameter.
+    pub fn state(&mut self, name: &'static str, state: &dyn Debug) {
+        if let Some(call) = self.last_call() {
+            call.states.push((name, format!("{state:?}")));
+        }
     }
 
-    /// Two versions of a function differ if their `&mut` parameters do, whatever they return.
+    pub fn stops_at_source(&self) -> bool {
+        self.observer.as_ref().is_some_and(|observer| observer.calls == Calls::Source)
+    }
+
+    /// For `cargo mr score`: two versions of a function differ if their `&mut` parameters do, whatever they return.
     pub fn add_to_output(&mut self, states: &dyn Debug) {
-        let output = self.log.as_mut().and_then(|log| log.calls.last_mut()?.output.as_mut());
-        if let Some(output) = output.filter(|_| self.whole_domain) {
+        if self.whole_domain
+            && let Some(CallLog { output: Some(output), .. }) = self.last_call()
+        {
             *output = format!("{output}, leaving {states:?}");
         }
     }
 
-    pub fn state(&mut self, name: &'static str, state: &dyn Debug) {
-        if let Some(call) = self.log.as_mut().and_then(|log| log.calls.last_mut()) {
-            call.states.push((name, format!("{state:?}")));
+    pub(super) fn log_input(&mut self, input: impl FnOnce() -> InputLog) {
+        if let Some(log) = self.log() {
+            log.inputs.push(input());
         }
+    }
+
+    pub(super) fn log_argument(&mut self, argument: &dyn Debug) {
+        if let Some(Observer { log: Some(_), arguments, .. }) = &mut self.observer {
+            arguments.push(format!("{argument:?}"));
+        }
+    }
+
+    pub(super) fn nudger(&mut self) -> Option<&mut Nudger> {
+        self.observer.as_mut().map(|observer| &mut observer.nudger)
+    }
+
+    /// Corrects the closure's verdict for a group that showed nothing.
+    pub(super) fn settle(&self, test: &Test, verdict: Verdict) -> Verdict {
+        match verdict {
+            Verdict::Held | Verdict::Violated if test.strict && self.unchanged => {
+                Verdict::Skipped(Skip::Unchanged)
+            }
+            Verdict::Held if !self.comparison.met_no_outputs => verdict,
+            Verdict::Held if test.purpose == Purpose::Special => Verdict::Violated,
+            Verdict::Held => Verdict::Skipped(Skip::NoOutputs),
+            verdict => verdict,
+        }
+    }
+
+    fn log(&mut self) -> Option<&mut Log> {
+        self.observer.as_mut()?.log.as_mut()
+    }
+
+    fn last_call(&mut self) -> Option<&mut CallLog> {
+        self.log()?.calls.last_mut()
     }
 }

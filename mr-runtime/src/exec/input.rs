@@ -1,9 +1,10 @@
 //! One parameter or variable of a relation: where it is drawn from, and what it is limited to.
 
+use super::log::InputLog;
+use super::{Group, Setup};
 use crate::base::comparator::Op;
 use crate::base::ladder::{Rung, Type, ways};
 use crate::base::skip::refuse;
-use crate::exec::{Group, Run};
 use crate::generate::combine::Overwritten;
 use crate::generate::harvest::Found;
 use crate::generate::nudge::{Nudge, Nudger};
@@ -70,6 +71,17 @@ pub fn field<W, F>(
     Field { path, get, place }
 }
 
+impl Group<'_> {
+    /// Logs an input, or a part of one that a pattern names.
+    pub fn show<T: Debug>(&mut self, name: &'static str, value: &T, abilities: &Abilities<T>) {
+        self.log_input(|| {
+            let mut code = String::new();
+            let code = (abilities.write)(value, &mut code).is_ok().then_some(code);
+            InputLog { name, text: format!("{value:?}"), code }
+        });
+    }
+}
+
 type Limit<T> = Box<dyn Fn(&T) -> bool>;
 
 pub struct Input<T> {
@@ -85,7 +97,7 @@ pub fn drawable_input<T: Draw>(name: &'static str, _: Type<T>) -> Input<T> {
 
 /// An input with a range as its `domain` if that `limits` it, and otherwise as its `source`.
 pub fn ranged_input<T: Draw + Numeric>(
-    run: &Run,
+    setup: &Setup,
     name: &'static str,
     of_type: Type<T>,
     range: &LiteralRange,
@@ -95,7 +107,7 @@ pub fn ranged_input<T: Draw + Numeric>(
     if limits {
         input.domain(&|| literal_range(of_type, range));
     } else {
-        input.source(run, literal_range(of_type, range));
+        input.source(setup, literal_range(of_type, range));
     }
     input
 }
@@ -121,8 +133,8 @@ impl<T: Clone + Debug + 'static> Input<T> {
         self.source = Some(domain());
     }
 
-    pub fn source(&mut self, run: &Run, domain: Domain<T>) {
-        if !run.whole_domain() || self.source.is_none() {
+    pub fn source(&mut self, setup: &Setup, domain: Domain<T>) {
+        if !setup.sampling.whole_domain || self.source.is_none() {
             self.source = Some(domain);
         }
     }
@@ -144,12 +156,14 @@ impl<T: Clone + Debug + 'static> Input<T> {
     /// Draws a field from a domain of its own. `in_domain` tells `domain(..)` from `source(..)`.
     pub fn field_source<F: 'static>(
         &mut self,
-        run: &Run,
+        setup: &Setup,
         in_domain: bool,
         field: Field<T, F>,
         domain: impl FnOnce(Type<F>) -> Domain<F>,
     ) {
-        let Some(mut whole) = self.source.take_if(|_| in_domain || !run.whole_domain()) else { return };
+        let Some(mut whole) = self.source.take_if(|_| in_domain || !setup.sampling.whole_domain) else {
+            return;
+        };
         let domain = domain(Type::IT);
         let part = part_at(&mut whole, field.path)
             .and_then(|part| (part as &mut dyn Any).downcast_mut::<Domain<F>>());
@@ -166,9 +180,9 @@ impl<T: Clone + Debug + 'static> Input<T> {
     }
 
     /// Steers draws by a simple bound in `when` or `valid`.
-    pub fn guide(&mut self, run: &Run, from_when: bool, path: &[&str], op: Op, bound: Found) {
-        if run.is_guided()
-            && !(from_when && run.whole_domain())
+    pub fn guide(&mut self, setup: &Setup, from_when: bool, path: &[&str], op: Op, bound: Found) {
+        if !setup.sampling.uniform
+            && !(from_when && setup.sampling.whole_domain)
             && let Some(bound) = bound.number().filter(|_| bound.is_scalar)
             && let Some(part) = self.source.as_mut().and_then(|whole| part_at(whole, path))
         {
@@ -177,18 +191,18 @@ impl<T: Clone + Debug + 'static> Input<T> {
     }
 
     /// `parameters` has a bit for the parameter whose comparisons in the body apply to this input, if any.
-    pub fn prepare(&mut self, run: &Run, parameters: u64) {
+    pub fn prepare(&mut self, setup: &Setup, parameters: u64) {
         if let Some(source) = &mut self.source {
             // A derived type builds its own fields when asked for them, and they then learn whose they are.
             source.parts();
-            source.prepare(Hints { constants: &run.constants, parameters });
+            source.prepare(Hints { constants: &setup.constants, parameters });
         }
     }
 
     /// Draws a value, and logs it if the group is logged.
     pub fn draw(&self, group: &mut Group) -> T {
         match self.source {
-            Some(ref source) if !group.careful => source.draw(&mut group.source),
+            Some(ref source) if !group.careful => source.draw(group.source),
             _ => {
                 let value = self.draw_unseen(group);
                 self.show(group, &value);
@@ -215,8 +229,10 @@ impl<T: Clone + Debug + 'static> Input<T> {
 
     /// Readies an argument of a careful group's next call.
     pub fn pass(&self, group: &mut Group, argument: &mut T) {
-        self.nudge(&mut group.nudger, argument);
-        group.note_argument(argument);
+        if let Some(nudger) = group.nudger() {
+            self.nudge(nudger, argument);
+        }
+        group.log_argument(argument);
     }
 
     /// Moves the numbers of an argument as the probe asks, but never out of a domain that the argument is in.

@@ -1,25 +1,38 @@
-//! Catches the panics of one thread in silence, and leaves those of every other thread as they were.
+//! Catches the panics of a test's thread in silence, and leaves those of every other thread as they were.
 
 use crate::base::skip::{Refusal, Skip};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 thread_local! {
-    static CATCHING: Cell<bool> = const { Cell::new(false) };
+    static SILENT: Cell<bool> = const { Cell::new(false) };
+    /// Only the panic hook is told where a panic happened.
     static LOCATION: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
+/// A panic in the user's code.
 pub(crate) struct Panic {
     pub(crate) message: String,
     pub(crate) location: Option<String>,
 }
 
-pub(crate) enum Unwound {
+impl fmt::Display for Panic {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match &self.location {
+            Some(location) => write!(out, "{} (at {location})", self.message),
+            None => out.write_str(&self.message),
+        }
+    }
+}
+
+/// Why generated code was left by unwinding.
+pub(super) enum Unwound {
     Skipped(Skip),
     Refused(String),
-    Panicked(Panic),
+    Panicked(Box<Panic>),
 }
 
 fn install_hook() {
@@ -27,7 +40,7 @@ fn install_hook() {
     INSTALLED.call_once(|| {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            if CATCHING.try_with(Cell::get) == Ok(true) {
+            if SILENT.try_with(Cell::get) == Ok(true) {
                 _ = LOCATION.try_with(|location| location.replace(info.location().map(ToString::to_string)));
             } else {
                 previous(info);
@@ -47,13 +60,21 @@ fn classify(payload: Box<dyn Any + Send>) -> Unwound {
         .downcast_ref::<String>()
         .map(String::as_str)
         .or_else(|| payload.downcast_ref::<&str>().copied());
-    Unwound::Panicked(Panic { message: text.unwrap_or("(no message)").into(), location: LOCATION.take() })
+    Unwound::Panicked(Box::new(Panic {
+        message: text.unwrap_or("(no message)").into(),
+        location: LOCATION.take(),
+    }))
 }
 
-pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Unwound> {
+/// Like [`catch`], and no panic of this thread is printed until `work` ends.
+pub(super) fn catch_silently<T>(work: impl FnOnce() -> T) -> Result<T, Unwound> {
     install_hook();
-    let was_catching = CATCHING.replace(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    CATCHING.set(was_catching);
-    result.map_err(classify)
+    let was_silent = SILENT.replace(true);
+    let result = catch(work);
+    SILENT.set(was_silent);
+    result
+}
+
+pub(super) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Unwound> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(classify)
 }

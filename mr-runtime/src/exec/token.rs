@@ -12,10 +12,8 @@
 //!
 //! A number has seven bits to a byte, lowest first, and the top bit set in all but its last.
 
-use super::describe::Test;
-use super::judge::Case;
+use super::{Case, Test};
 use crate::base::hash::stable_hash;
-use crate::base::lists::{mapped, pieces, spelt};
 use crate::tape::Choice;
 use std::fmt;
 use std::str::FromStr;
@@ -36,7 +34,8 @@ enum Kind {
     Raw,
 }
 
-#[cfg_attr(test, derive(Debug))]
+/// A case, with enough of a hash of its test to tell that it does not belong to another.
+#[derive(Debug)]
 pub(crate) struct Token {
     test: u16,
     types: u8,
@@ -58,6 +57,14 @@ impl Token {
 
     pub(crate) fn fits_types_of(&self, test: &Test) -> bool {
         self.types == Token::new(test, Case::default()).types && self.case.example <= test.examples.len()
+    }
+}
+
+/// Tells 0.0 from -0.0, as `==` does not.
+fn is_identical(a: Choice, b: Choice) -> bool {
+    match (a, b) {
+        (Choice::Float(a), Choice::Float(b)) => a.to_bits() == b.to_bits(),
+        _ => a == b,
     }
 }
 
@@ -106,20 +113,16 @@ impl fmt::Display for Token {
         let mut bytes = self.test.to_le_bytes().to_vec();
         bytes.push(self.types);
         put_number(&mut bytes, (self.case.example as u64) << 1 | u64::from(self.case.unstable));
-        let mut rest = &self.case.choices[..];
-        while let [first, ..] = *rest {
-            // The text tells 0.0 from -0.0, as `==` does not.
-            let text = first.to_string();
-            let run = rest.iter().position(|choice| choice.to_string() != text).unwrap_or(rest.len());
-            put_choice(&mut bytes, first);
-            if run > 1 {
-                put_number(&mut bytes, (run as u64 - 1) << 2 | Kind::Repeat as u64);
+        for run in self.case.choices.chunk_by(|a, b| is_identical(*a, *b)) {
+            put_choice(&mut bytes, run[0]);
+            if run.len() > 1 {
+                put_number(&mut bytes, (run.len() as u64 - 1) << 2 | Kind::Repeat as u64);
             }
-            rest = &rest[run..];
         }
         bytes.extend_from_slice(&(stable_hash(&bytes) as u16).to_le_bytes());
         let digits = regrouped(&bytes, 8, 5, (8 * bytes.len()).div_ceil(5));
-        write!(out, "1-{}", spelt(&mapped(&digits, |&digit| DIGITS[usize::from(digit)] as char)))
+        let text: String = digits.into_iter().map(|digit| char::from(DIGITS[usize::from(digit)])).collect();
+        write!(out, "1-{text}")
     }
 }
 
@@ -179,19 +182,17 @@ impl FromStr for Token {
 
     fn from_str(text: &str) -> Result<Token, String> {
         const DAMAGED: &str = "it is cut short or damaged";
-        let digits = match pieces(text, |c| c == '-')[..] {
-            ["1", _, ..] => &text[2..],
-            [version, _, ..] if version.parse::<u64>().is_ok() => {
+        let digits = match text.split_once('-') {
+            Some(("1", digits)) => digits,
+            Some((version, _)) if version.parse::<u64>().is_ok() => {
                 return Err(format!(
                     "it has version {version}, and this release of mr-runtime reads version 1"
                 ));
             }
             _ => return Err("it does not start with `1-`".into()),
         };
-        let mut values = Vec::new();
-        for digit in digits.as_bytes() {
-            values.push(DIGITS.iter().position(|known| known == digit).ok_or(DAMAGED)? as u8);
-        }
+        let value = |digit| DIGITS.iter().position(|&known| known == digit).map(|value| value as u8);
+        let values: Vec<u8> = digits.bytes().map(value).collect::<Option<_>>().ok_or(DAMAGED)?;
         let bytes = regrouped(&values, 5, 8, values.len() * 5 / 8);
         let (body, checksum) = bytes.split_last_chunk().ok_or(DAMAGED)?;
         let whole = u16::from_le_bytes(*checksum) == stable_hash(body) as u16;

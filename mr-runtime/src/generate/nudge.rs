@@ -10,6 +10,7 @@ pub(crate) const BUCKETS: usize = FLOAT_BUCKETS + 16;
 /// How many ulps of each input the rounding of a call may stand for.
 const ULPS_ALLOWED: f64 = 8.0;
 
+/// What is done to the numbers in the arguments of every call of a group.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Nudge {
     #[default]
@@ -24,6 +25,13 @@ pub(crate) enum Nudge {
     Ulps { pattern: u64, ulps: f64 },
 }
 
+impl Nudge {
+    pub(crate) fn moves(self) -> bool {
+        !matches!(self, Nudge::Nothing | Nudge::Read)
+    }
+}
+
+/// Applies a [`Nudge`] to the numbers that it is shown, and counts them.
 #[derive(Default)]
 pub struct Nudger {
     pub(crate) nudge: Nudge,
@@ -46,8 +54,8 @@ pub(crate) fn direction(pattern: u64, place: usize) -> f64 {
 }
 
 impl Nudger {
-    pub(crate) fn start(&mut self, nudge: Nudge) {
-        *self = Nudger { nudge, ..Nudger::default() };
+    pub(crate) fn new(nudge: Nudge) -> Nudger {
+        Nudger { nudge, ..Nudger::default() }
     }
 
     pub(crate) fn float(&mut self, value: f64, single: bool) -> f64 {

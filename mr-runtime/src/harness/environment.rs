@@ -1,29 +1,26 @@
-//! The environment's say in a run.
+//! The environment variables and arguments that a test obeys.
 
-use crate::base::lists::replaced;
-use crate::exec::Limits;
-use crate::exec::describe::Test;
-use crate::exec::token::Token;
-use crate::search::Plan;
-use crate::search::shrink::Budget;
+use crate::exec::{Settings, Test, Token};
+use crate::search::{Budget, Plan};
 use std::env;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-pub(crate) const DEFAULT_GROUPS: u64 = 10_000;
+const DEFAULT_GROUPS: u64 = 10_000;
 const TIME_LIMIT: Duration = Duration::from_millis(250);
 /// Long enough that a busy machine checks the same groups as an idle one.
-pub(crate) const TIME_LIMIT_OF_FIXED_SEED: Duration = Duration::from_secs(10);
+const TIME_LIMIT_OF_FIXED_SEED: Duration = Duration::from_secs(10);
 
-pub(crate) struct Environment {
+/// How the user asked for the tests to be run.
+pub(super) struct Environment {
     seed: Option<u64>,
     cases: Option<u64>,
-    pub(crate) replay: Option<Token>,
+    pub(super) replay: Option<Token>,
     in_ci: bool,
     /// Whether the harness shows what a passing test prints.
-    pub(crate) shows_output: bool,
+    pub(super) shows_output: bool,
     /// nextest passes `--nocapture` to every test, which should not pay for tracking each number.
-    pub(crate) in_nextest: bool,
+    in_nextest: bool,
 }
 
 /// An empty variable counts as unset, as scripts expect.
@@ -31,20 +28,20 @@ fn variable(name: &str) -> Option<String> {
     env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-pub(crate) fn has_argument(wanted: &str) -> bool {
+pub(super) fn has_argument(wanted: &str) -> bool {
     env::args_os().any(|argument| argument == *wanted)
 }
 
 fn whole_number(name: &str, least: u64) -> Result<Option<u64>, String> {
     let Some(text) = variable(name) else { return Ok(None) };
-    match replaced(&text, |c| c == '_', "").parse() {
+    match text.replace('_', "").parse() {
         Ok(number) if number >= least => Ok(Some(number)),
         _ => Err(format!("{name} is `{text}`, and must be a whole number from {least} to {}", u64::MAX)),
     }
 }
 
 impl Environment {
-    pub(crate) fn read() -> Result<Environment, String> {
+    pub(super) fn read() -> Result<Environment, String> {
         let replay = variable("MR_REPLAY").map(|text| {
             text.parse().map_err(|cause| {
                 format!("MR_REPLAY is no replay token: {cause}; copy it whole from a failure's `replay` line")
@@ -62,12 +59,12 @@ impl Environment {
         })
     }
 
-    pub(crate) fn fixed_seed(&self, test: &Test, limits: Limits) -> Option<u64> {
-        self.seed.or(limits.seed).or(self.in_ci.then(|| test.identity() % 1_000_000_000))
+    pub(super) fn fixed_seed(&self, test: &Test, settings: Settings) -> Option<u64> {
+        self.seed.or(settings.seed).or(self.in_ci.then(|| test.identity() % 1_000_000_000))
     }
 
-    pub(crate) fn plan(&self, test: &Test, limits: Limits) -> Plan {
-        let (fixed, cases) = (self.fixed_seed(test, limits), self.cases.or(limits.cases));
+    pub(super) fn plan(&self, test: &Test, settings: Settings) -> Plan {
+        let (fixed, cases) = (self.fixed_seed(test, settings), self.cases.or(settings.cases));
         Plan {
             seed: fixed.unwrap_or_else(|| RandomState::new().hash_one(test.identity()) % 1_000_000_000),
             groups: cases.unwrap_or(DEFAULT_GROUPS),
@@ -77,6 +74,8 @@ impl Environment {
                 TIME_LIMIT
             }),
             shrink: Some(Budget::TIMED),
+            last_failure: None,
+            track_ranges: self.shows_output && !self.in_nextest,
         }
     }
 }

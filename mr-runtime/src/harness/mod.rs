@@ -1,69 +1,33 @@
 //! What a generated `#[test]` does. Only this module fails a test.
 
 mod cache;
-pub(crate) mod environment;
+mod environment;
 
 use crate::base::skip::Skip;
-use crate::compare::Tolerance;
-use crate::exec::describe::{Purpose, Test};
-use crate::exec::judge::{Account, Care, Case, Outcome, Runner, Start};
-use crate::exec::panics::{Unwound, catch};
-use crate::exec::token::Token;
-use crate::exec::watch::Watch;
-use crate::exec::{Job, Limits, Manner, Run};
-use crate::harness::environment::{Environment, has_argument};
-use crate::report::{self, Origin};
-use crate::search::spread::Spread;
-use crate::search::{Conclusion, Failure, Search};
-use crate::tape::constants::Constants;
+use crate::exec::{
+    Conditions, Executor, Fit, Mode, Outcome, Purpose, Start, Test, Token, Watch, with_executor,
+};
+use crate::report;
+use crate::search::{Conclusion, Failure, Origin, judge, search};
+use environment::{Environment, has_argument};
+use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// `Ok` holds what to print, if anything, and `Err` the report of a failed test.
 type Ending = Result<Option<String>, String>;
 
-/// Sets up a test's inputs and gives its group to `job`. An error is a fault in the attribute.
-pub(crate) fn execute(
-    test: &'static Test,
-    manner: Manner,
-    constants: Constants,
-    job: Job,
-) -> Result<(), String> {
-    execute_watched(test, manner, constants, None, job)
-}
-
-fn execute_watched(
-    test: &'static Test,
-    manner: Manner,
-    constants: Constants,
-    watch: Option<Arc<Watch>>,
-    job: Job,
-) -> Result<(), String> {
-    let mut run =
-        Run { constants, tolerance: Tolerance::Default, test, manner, limits: Limits::default(), watch, job };
-    let result = catch(|| {
-        (test.function.constants)(&mut run.constants);
-        (test.body)(&mut run);
-    });
-    result.map_err(|unwound| match unwound {
-        Unwound::Refused(message) => message,
-        Unwound::Skipped(skip) => format!("a setting cannot be worked out: {}", skip.cause()),
-        Unwound::Panicked(panic) => format!("a domain or setting panicked: {}", report::panic_text(&panic)),
-    })
-}
-
 impl Test {
     pub fn run(&'static self) {
-        self.end(&|| self.check(None));
+        self.end(|| self.check(None));
     }
 
-    /// For a test with `timeout_ms`. It is `#[inline]` so that no other user compiles the code for threads.
-    #[inline]
+    /// For a test with `timeout_ms`.
     pub fn run_watched(&'static self) {
-        self.end(&|| self.check_on_another_thread());
+        self.end(|| self.check_on_another_thread());
     }
 
-    fn end(&'static self, check: &dyn Fn() -> Ending) {
+    fn end(&'static self, check: impl FnOnce() -> Ending) {
         let ending = match std::env::var("MR_PROTOCOL") {
             Ok(mode) if !mode.is_empty() => crate::wire::speak(self, &mode).map(|()| None),
             _ if self.purpose == Purpose::Discover => Ok(Some(format!(
@@ -84,20 +48,27 @@ impl Test {
     }
 
     fn check(&'static self, watch: Option<Arc<Watch>>) -> Ending {
-        let environment = Environment::read().map_err(|cause| report::error(self, &cause))?;
-        let mut ending = Ok(None);
-        let job = &mut |runner: &mut Runner| ending = conduct(runner, &environment);
-        execute_watched(self, Manner::default(), Constants::default(), watch, job)
-            .map_err(|cause| report::error(self, &cause))?;
-        ending
+        let ending = Environment::read().and_then(|environment| {
+            with_executor(self, Conditions { watch, ..Conditions::default() }, |executor| match &environment
+                .replay
+            {
+                Some(token) if token.is_for(self) => replay(executor, token),
+                Some(_) if has_argument(&self.path()) => Err(report::error(
+                    self,
+                    "MR_REPLAY is the token of another test, or this one has been renamed since",
+                )),
+                _ => search_and_report(executor, &environment),
+            })
+        });
+        ending.map_err(|cause| report::error(self, &cause))?
     }
 
-    #[inline]
     fn check_on_another_thread(&'static self) -> Ending {
         let watch = Arc::new(Watch::default());
-        let shared = watch.clone();
-        let worker = std::thread::Builder::new().name(self.path()).stack_size(16 << 20);
-        let worker = worker
+        let shared = Arc::clone(&watch);
+        let worker = std::thread::Builder::new()
+            .name(self.path())
+            .stack_size(16 << 20)
             .spawn(move || self.check(Some(shared)))
             .map_err(|cause| report::error(self, &format!("no thread for `timeout_ms`: {cause}")))?;
         loop {
@@ -105,70 +76,56 @@ impl Test {
             if worker.is_finished() {
                 return worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
-            if let Some((limit, log, case)) = watch.hung() {
-                let account = Account { log, ..Account::default() };
+            if let Some(hung) = watch.hung() {
+                let (outcome, origin) = (Outcome::TimedOut(hung.limit_ms), Origin::Unknown);
                 let failure =
-                    Failure { outcome: Outcome::TimedOut(limit), case, account, remarks: Vec::new() };
-                return Err(report::failure(self, &failure, Origin::Unknown));
+                    Failure { outcome, case: hung.case, log: hung.log, origin, remarks: Vec::new() };
+                return Err(report::failure(self, &failure));
             }
         }
     }
 }
 
-fn conduct(runner: &mut Runner, environment: &Environment) -> Ending {
-    let test = runner.test;
-    match &environment.replay {
-        Some(token) if token.is_for(test) => return replay(runner, token),
-        Some(_) if has_argument(&test.path()) => {
-            return Err(report::error(
-                test,
-                "MR_REPLAY is the token of another test, or this one has been renamed since",
-            ));
-        }
-        _ => {}
+fn search_and_report(executor: &mut Executor, environment: &Environment) -> Ending {
+    let test = executor.test;
+    let mut plan = environment.plan(test, executor.settings);
+    // A fixed seed must give one verdict, whatever earlier runs left behind.
+    let uses_cache = environment.fixed_seed(test, executor.settings).is_none();
+    if uses_cache {
+        plan.last_failure = cache::load(test);
     }
-    let plan = environment.plan(test, runner.limits);
-    let caches = environment.fixed_seed(test, runner.limits).is_none();
-    let cached = caches.then(|| cache::load(test)).flatten();
-    let still_fails = cached.as_ref().and_then(|case| {
-        cache::could_be_drawn(runner, case).then_some(())?;
-        let outcome = runner.judge(Start::Replay(case), Care::default());
-        outcome.is_failure().then(|| (outcome, case.clone()))
-    });
-    let mut search = Search::new(runner, &plan);
-    search.spread = (environment.shows_output && !environment.in_nextest).then(Spread::default);
-    let from_cache = still_fails.is_some();
-    let conclusion = match still_fails {
-        Some((outcome, case)) => search.failure(outcome, case),
-        None => search.run(),
-    };
-    match conclusion {
+    let findings = search(executor, &plan);
+    match &findings.conclusion {
         Conclusion::Failed(failure) => {
-            if caches {
+            if uses_cache {
                 cache::store(test, &failure.case);
             }
-            Err(report::failure(
-                test,
-                &failure,
-                if from_cache { Origin::Cache } else { Origin::Search(&search.tally, plan.seed) },
-            ))
+            Err(report::failure(test, failure))
         }
-        Conclusion::Unchecked(why) => Err(report::unchecked(test, why, &search.tally, plan.seed)),
+        Conclusion::Unchecked(why) => Err(report::unchecked(test, *why, &findings.tally, plan.seed)),
         Conclusion::Held => {
-            if cached.is_some() {
+            if plan.last_failure.is_some() {
                 cache::forget(test);
             }
-            if search.tally.out_of_time && !caches {
-                report::note_time_limit(test, &search.tally);
+            if let Some(limit) = plan.time_limit.filter(|_| findings.out_of_time && !uses_cache) {
+                // `eprintln!` would be captured, and the test passes.
+                _ = writeln!(
+                    std::io::stderr(),
+                    "note: {} stopped at its limit of {} s, after {} of {} groups; set `cases` so that a fixed seed \
+                     checks the same groups on every machine",
+                    test.path(),
+                    limit.as_secs(),
+                    findings.tally.checked,
+                    plan.groups,
+                );
             }
-            let ranges = search.spread.as_ref().map(Spread::text).unwrap_or_default();
-            Ok(environment.shows_output.then(|| report::summary(test, &search.tally, plan.seed, &ranges)))
+            Ok(environment.shows_output.then(|| report::summary(test, &findings, plan.seed)))
         }
     }
 }
 
-fn replay(runner: &mut Runner, token: &Token) -> Ending {
-    let test = runner.test;
+fn replay(executor: &mut Executor, token: &Token) -> Ending {
+    let test = executor.test;
     let stale = |cause: &str| {
         Err(report::error(
             test,
@@ -178,16 +135,18 @@ fn replay(runner: &mut Runner, token: &Token) -> Ending {
     if !token.fits_types_of(test) {
         return stale("its parameters, `vars` or examples have changed");
     }
-    let case: &Case = &token.case;
-    match runner.judge(Start::Replay(case), Care::LOGGED) {
-        Outcome::Skipped(skip) if skip != Skip::Undrawable && !runner.group.source.misfit => {
+    let execution = judge(executor, &Start::Replay(token.case.clone()), Mode::logged());
+    match execution.outcome {
+        Outcome::Skipped(skip) if skip != Skip::Undrawable && execution.fit != Fit::Altered => {
             stale(skip.cause())
         }
-        _ if !runner.group.source.fitted() => stale("its inputs lie outside the domain or the source"),
+        _ if execution.fit != Fit::Exact => stale("its inputs lie outside the domain or the source"),
         outcome if outcome.is_failure() => {
-            let failure =
-                Failure { outcome, case: case.clone(), account: runner.take_account(), remarks: Vec::new() };
-            Err(report::failure(test, &failure, Origin::Token))
+            let (case, log) = (token.case.clone(), execution.log);
+            Err(report::failure(
+                test,
+                &Failure { outcome, case, log, origin: Origin::Token, remarks: Vec::new() },
+            ))
         }
         _ => Ok(Some(format!("{}: the replayed group holds", test.path()))),
     }

@@ -5,14 +5,14 @@ mod request;
 
 use crate::base::lists::mapped;
 use crate::base::skip::Skip;
-use crate::exec::describe::{Purpose, Test};
-use crate::exec::judge::{Account, Care, Case, Outcome, Runner, Start};
-use crate::exec::token::Token;
-use crate::exec::{Call, Phase};
-use crate::search::{Conclusion, Plan, Search};
+use crate::exec::{
+    Call, Case, Conditions, Executor, Fit, Log, Mode, Outcome, Phase, Purpose, Start, Test, Token,
+    with_executor,
+};
+use crate::report;
+use crate::search::{Budget, Conclusion, Findings, Plan, judge, search};
 use crate::tape::constants::{Compared, Constants};
 use crate::tape::{Role, Tape};
-use crate::{harness::execute, report, search::shrink::Budget};
 use json::{Object, list, number, text, texts};
 use request::{Request, Verb};
 use std::io::{self, Write};
@@ -114,31 +114,30 @@ fn answer(test: &'static Test, request: &Request, outbox: &mut Outbox) -> Result
     for &constant in &request.constants {
         constants.add_number(constant, Compared { directly: 0, indirectly: u64::MAX });
     }
-    let executed = execute(test, request.manner, constants, &mut |runner| match &request.verb {
-        Verb::Constants => outbox.send(constants_of(runner)),
+    let conditions = Conditions { sampling: request.manner, constants, watch: None };
+    let executed = with_executor(test, conditions, |executor| match &request.verb {
+        Verb::Constants => outbox.send(constants_of(executor)),
         Verb::Test { cases, shrink } => {
             let plan = Plan {
                 seed: request.seed,
                 groups: *cases,
                 time_limit: None,
                 shrink: shrink.then_some(Budget::COUNTED),
+                last_failure: None,
+                track_ranges: false,
             };
-            outbox.send(result(runner, &plan));
+            outbox.send(result(executor, &plan));
         }
         Verb::Draw { count } => {
-            runner.group.source.reseed(request.seed);
+            executor.source.reseed(request.seed);
             for draw in 0..*count {
-                send_group(runner, Start::Fresh { draw, example: 0 }, request, outbox);
+                send_group(executor, Start::Fresh { draw, example: 0 }, request, outbox);
             }
         }
         Verb::Run { tapes } => {
             for choices in tapes {
-                send_group(
-                    runner,
-                    Start::Replay(&Case { choices: choices.clone(), ..Case::default() }),
-                    request,
-                    outbox,
-                );
+                let case = Case { choices: choices.clone(), ..Case::default() };
+                send_group(executor, Start::Replay(case), request, outbox);
             }
         }
     });
@@ -154,33 +153,25 @@ fn answer(test: &'static Test, request: &Request, outbox: &mut Outbox) -> Result
     }
 }
 
-fn constants_of(runner: &Runner) -> Object {
-    let constants = &runner.group.source.constants;
+fn constants_of(executor: &Executor) -> Object {
+    let constants = &executor.source.constants;
     Object::of_kind("constants")
         .with("numbers", &list(&mapped(&constants.numbers, |(constant, _)| number(constant.float()))))
         .with("texts", &texts(&constants.texts))
 }
 
-fn send_group(runner: &mut Runner, start: Start, request: &Request, outbox: &mut Outbox) {
-    runner.group.source.path = request.labels.then(Default::default);
-    let mut outcome =
-        runner.judge(start, Care { log: request.text, calls: request.calls, ..Care::default() });
-    if runner.group.source.misfit {
-        outcome = Outcome::Skipped(Skip::SourceOutside);
-    }
-    let account = request.text.then(|| runner.take_account());
-    outbox.send(group(
-        &runner.discounting_tiny_inputs(outcome),
-        &runner.group.source.tape,
-        account.as_ref(),
-        request.labels,
-    ));
+fn send_group(executor: &mut Executor, start: Start, request: &Request, outbox: &mut Outbox) {
+    let mode = Mode { log: request.text, labels: request.labels, calls: request.calls, ..Mode::default() };
+    let execution = judge(executor, &start, mode);
+    let outcome =
+        if execution.fit == Fit::Altered { Outcome::Skipped(Skip::SourceOutside) } else { execution.outcome };
+    outbox.send(group(&outcome, &execution.tape, request.text.then_some(&execution.log), request.labels));
     if request.flush {
         outbox.flush();
     }
 }
 
-fn group(outcome: &Outcome, tape: &Tape, account: Option<&Account>, labels: bool) -> Object {
+fn group(outcome: &Outcome, tape: &Tape, log: Option<&Log>, labels: bool) -> Object {
     let group = Object::of_kind("group");
     let mut group = match outcome {
         Outcome::Held | Outcome::Stopped => group.with_text("verdict", "held"),
@@ -188,11 +179,11 @@ fn group(outcome: &Outcome, tape: &Tape, account: Option<&Account>, labels: bool
         Outcome::Skipped(skip) => group.with_text("verdict", "skipped").with_text("cause", skip.cause()),
         Outcome::Violated | Outcome::TimedOut(_) => group.with_text("verdict", "violated"),
         Outcome::Panicked(_, panic) => {
-            group.with_text("verdict", "panicked").with_text("message", &report::panic_text(panic))
+            group.with_text("verdict", "panicked").with_text("message", &panic.to_string())
         }
     };
     group = group.with("tape", &json::spaced(&tape.choices));
-    if let Some(Account { log, .. }) = account {
+    if let Some(log) = log {
         let calls = mapped(&log.calls, |call| {
             Object::new()
                 .with_text("role", if call.role == Call::Source { "source" } else { "follow-up" })
@@ -235,10 +226,9 @@ fn choices(tape: &Tape) -> String {
     }))
 }
 
-fn result(runner: &mut Runner, plan: &Plan) -> Object {
-    let test = runner.test;
-    let mut search = Search::new(runner, plan);
-    let (conclusion, tally) = (search.run(), &search.tally);
+fn result(executor: &mut Executor, plan: &Plan) -> Object {
+    let test = executor.test;
+    let Findings { conclusion, tally, .. } = search(executor, plan);
     let skipped = mapped(&tally.skips(), |(skip, count)| list(&[text(skip.cause()), count.to_string()]));
     let result = Object::of_kind("result")
         .with("checked", &tally.checked)
@@ -248,7 +238,7 @@ fn result(runner: &mut Runner, plan: &Plan) -> Object {
         Conclusion::Held => result.with_text("verdict", "held"),
         Conclusion::Unchecked(why) => result
             .with_text("verdict", "unchecked")
-            .with_text("report", &report::unchecked(test, why, tally, plan.seed)),
+            .with_text("report", &report::unchecked(test, why, &tally, plan.seed)),
         Conclusion::Failed(failure) => {
             let verdict = match failure.outcome {
                 Outcome::Panicked(Phase::Call, _) => "panicked",
@@ -258,13 +248,10 @@ fn result(runner: &mut Runner, plan: &Plan) -> Object {
             let tape = Tape { choices: failure.case.choices.clone(), ..Tape::default() };
             let result = result
                 .with_text("verdict", verdict)
-                .with_text(
-                    "report",
-                    &report::failure(test, &failure, report::Origin::Search(tally, plan.seed)),
-                )
+                .with_text("report", &report::failure(test, &failure))
                 .with_text("replay", &Token::new(test, failure.case.clone()).to_string())
-                .with("group", &group(&failure.outcome, &tape, Some(&failure.account), false).finish());
-            match report::keep(&failure.account.log) {
+                .with("group", &group(&failure.outcome, &tape, Some(&failure.log), false).finish());
+            match report::keep(&failure.log) {
                 Some(keep) => result.with_text("keep", &keep),
                 None => result,
             }

@@ -1,7 +1,7 @@
 //! Reads one request.
 
 use crate::base::lists::pieces;
-use crate::exec::{Calls, Manner};
+use crate::exec::{Calls, Sampling};
 use crate::number::Number;
 use crate::tape::Choice;
 
@@ -15,7 +15,7 @@ pub(super) enum Verb {
 pub(super) struct Request {
     pub(super) verb: Verb,
     pub(super) seed: u64,
-    pub(super) manner: Manner,
+    pub(super) manner: Sampling,
     pub(super) constants: Vec<Number>,
     pub(super) calls: Calls,
     pub(super) text: bool,
@@ -110,7 +110,7 @@ impl Request {
             verb,
             constants: constants(options.take("constants").unwrap_or(""))?,
             seed: options.number("seed", 0)?,
-            manner: Manner {
+            manner: Sampling {
                 uniform: options.among("style", &["mixed", "uniform"])? == 1,
                 whole_domain: options.among("scope", &["source", "domain"])? == 1,
             },

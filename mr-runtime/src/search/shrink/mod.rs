@@ -4,11 +4,13 @@
 mod numbers;
 mod structure;
 
-use crate::exec::judge::{Care, Case, Outcome, Runner, Start};
-use crate::tape::{Choice, Tape};
+use super::judge;
+use crate::exec::{Case, Executor, Mode, Outcome, Start};
+use crate::tape::{Choice, Role, Tape};
 use std::cmp::Ordering;
 use std::time::{Duration, Instant};
 
+/// How much shrinking may cost.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
     candidates: usize,
@@ -22,6 +24,7 @@ impl Budget {
     pub(crate) const TIMED: Budget = Budget { time: Some(Duration::from_secs(10)), ..Budget::COUNTED };
 }
 
+/// What a candidate did.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Answer {
     Fails,
@@ -33,6 +36,7 @@ enum Answer {
 /// Runs choices, and gives the answer with the tape that they really made.
 type Oracle<'a> = &'a mut dyn FnMut(Vec<Choice>) -> (Answer, Tape);
 
+/// Holds the simplest failing tape so far. Each pass is a method that tries edits of it.
 struct Shrinker<'a> {
     oracle: Oracle<'a>,
     best: Tape,
@@ -41,24 +45,27 @@ struct Shrinker<'a> {
     improved: bool,
 }
 
-/// The simplest case found, and whether the search ended within its budget.
-pub(crate) fn shrink(runner: &mut Runner, failure: &Outcome, case: Case, budget: Budget) -> (Case, bool) {
+/// The simplest failing choices that were found.
+pub(super) struct Shrunk {
+    pub(super) choices: Vec<Choice>,
+    /// Whether shrinking ended within its budget.
+    pub(super) finished: bool,
+}
+
+pub(super) fn shrink(executor: &mut Executor, failure: &Outcome, case: &Case, budget: Budget) -> Shrunk {
     let oracle = &mut |choices| {
-        let answer = match runner.judge(
-            Start::Replay(&Case { choices, example: case.example, unstable: case.unstable }),
-            Care::default(),
-        ) {
+        let execution = judge(executor, &Start::Replay(Case { choices, ..*case }), Mode::default());
+        let answer = match execution.outcome {
             outcome if outcome.fails_like(failure) => Answer::Fails,
             Outcome::Skipped(_) => Answer::Unknown,
             _ => Answer::Holds,
         };
-        (answer, std::mem::take(&mut runner.group.source.tape))
+        (answer, execution.tape)
     };
-    let (choices, finished) = simplest(oracle, case.choices.clone(), budget);
-    (Case { choices, ..case }, finished)
+    simplest(oracle, case.choices.clone(), budget)
 }
 
-fn simplest(oracle: Oracle, choices: Vec<Choice>, budget: Budget) -> (Vec<Choice>, bool) {
+fn simplest(oracle: Oracle, choices: Vec<Choice>, budget: Budget) -> Shrunk {
     let (_, best) = oracle(choices);
     let mut shrinker = Shrinker { oracle, best, left: budget, started: Instant::now(), improved: true };
     shrinker.walk_foreign_trees();
@@ -75,8 +82,7 @@ fn simplest(oracle: Oracle, choices: Vec<Choice>, budget: Budget) -> (Vec<Choice
             shrinker.swap_items();
         }
     }
-    let finished = !shrinker.is_spent();
-    (shrinker.best.choices, finished)
+    Shrunk { finished: !shrinker.is_spent(), choices: shrinker.best.choices }
 }
 
 /// Shorter first, and then by the first choice that differs.
@@ -97,6 +103,12 @@ impl Shrinker<'_> {
             || self.left.time.is_some_and(|time| self.started.elapsed() > time)
     }
 
+    /// Whether the choice at this place is a number or a character that is not yet its simplest.
+    fn is_unsettled(&self, at: usize) -> bool {
+        let slot = &self.best.slots[at];
+        matches!(slot.role, Role::Number | Role::Char) && self.best.choices[at] != slot.simplest
+    }
+
     fn run(&mut self, choices: Vec<Choice>) -> (Answer, Tape) {
         if self.is_spent() {
             return (Answer::Holds, Tape::default());
@@ -107,7 +119,7 @@ impl Shrinker<'_> {
     }
 
     /// Keeps the edited tape if it fails and is simpler. Only then is the answer `Fails`.
-    fn attempt(&mut self, edit: &dyn Fn(&mut Vec<Choice>)) -> Answer {
+    fn attempt(&mut self, edit: impl FnOnce(&mut Vec<Choice>)) -> Answer {
         if self.is_spent() {
             return Answer::Holds;
         }
@@ -126,7 +138,7 @@ impl Shrinker<'_> {
         }
     }
 
-    fn accepts(&mut self, edit: &dyn Fn(&mut Vec<Choice>)) -> bool {
+    fn accepts(&mut self, edit: impl FnOnce(&mut Vec<Choice>)) -> bool {
         self.attempt(edit) == Answer::Fails
     }
 }
@@ -152,7 +164,7 @@ mod tests {
                 .map_or(Answer::Unknown, |fails| if fails { Answer::Fails } else { Answer::Holds });
             (answer, source.tape.clone())
         };
-        let (choices, finished) = simplest(oracle, found.unwrap(), Budget::COUNTED);
+        let Shrunk { choices, finished } = simplest(oracle, found.unwrap(), Budget::COUNTED);
         assert!(finished);
         source.begin_replay(&choices);
         domain.draw(&mut source)

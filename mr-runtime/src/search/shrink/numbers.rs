@@ -2,11 +2,10 @@
 
 use super::{Answer, Shrinker};
 use crate::base::float::tidy;
-use crate::base::lists::{pieces, places, sorted};
 use crate::tape::{Choice, Role};
 
 fn decimal_places(value: f64) -> usize {
-    if let [_, places] = pieces(&value.to_string(), |c| c == '.')[..] { places.len() } else { 0 }
+    value.to_string().split_once('.').map_or(0, |(_, places)| places.len())
 }
 
 /// Whole numbers come first, then small ones, then those above the simplest.
@@ -62,7 +61,7 @@ fn fill(choices: &mut [Choice], places: &[usize], value: Choice) {
 
 impl Shrinker<'_> {
     /// Looks for the fewest steps, below `most`, at which the edit still fails.
-    fn descend(&mut self, mut most: u128, edit: &dyn Fn(&mut Vec<Choice>, u128)) {
+    fn descend(&mut self, mut most: u128, edit: impl Fn(&mut Vec<Choice>, u128)) {
         /// How far to look past skipped values, which covers a precondition such as `n % 20 == 7`.
         const SKIPS: u128 = 32;
         let length = self.best.choices.len();
@@ -70,7 +69,7 @@ impl Shrinker<'_> {
         let mut ask = |steps: u128, below: u128| {
             for steps in steps..below.min(steps.saturating_add(SKIPS)) {
                 let fits = self.best.choices.len() == length;
-                match if fits { self.attempt(&|choices| edit(choices, steps)) } else { Answer::Holds } {
+                match if fits { self.attempt(|choices| edit(choices, steps)) } else { Answer::Holds } {
                     Answer::Unknown => {}
                     answer => return (answer, steps),
                 }
@@ -97,7 +96,7 @@ impl Shrinker<'_> {
     }
 
     fn set(&mut self, places: &[usize], value: Choice) -> bool {
-        self.has(places) && self.accepts(&|choices| fill(choices, places, value))
+        self.has(places) && self.accepts(|choices| fill(choices, places, value))
     }
 
     /// Lowers choices that are equal, and keeps them so.
@@ -125,7 +124,7 @@ impl Shrinker<'_> {
                     }
                 }
             }
-            self.descend(steps, &|choices, steps| fill(choices, places, line.at(steps)));
+            self.descend(steps, |choices, steps| fill(choices, places, line.at(steps)));
         }
     }
 
@@ -163,32 +162,23 @@ impl Shrinker<'_> {
         }
     }
 
-    /// The places of the numbers and characters that are not yet their simplest.
     fn unsettled(&self) -> Vec<usize> {
-        let is_unsettled = |at: usize| {
-            let slot = self.best.slots[at];
-            matches!(slot.role, Role::Number | Role::Char) && self.best.choices[at] != slot.simplest
-        };
-        places(self.best.choices.len(), &is_unsettled)
+        (0..self.best.choices.len()).filter(|&at| self.is_unsettled(at)).collect()
     }
 
     pub(super) fn lower_equal_numbers(&mut self) {
         let values = self.best.choices.clone();
-        let mut rest =
-            &sorted(&self.unsettled(), &|a, b| values[a].float().total_cmp(&values[b].float()))[..];
-        while let [first, others @ ..] = rest {
-            let run = 1 + others.iter().position(|&at| values[at] != values[*first]).unwrap_or(others.len());
-            if run > 1 {
-                self.lower(&rest[..run]);
-            }
-            rest = &rest[run..];
+        let mut places = self.unsettled();
+        places.sort_by(|&a, &b| values[a].float().total_cmp(&values[b].float()));
+        for equal in places.chunk_by(|&a, &b| values[a] == values[b]).filter(|equal| equal.len() > 1) {
+            self.lower(equal);
         }
     }
 
     /// Lowers one number while a later one keeps their difference, or their sum.
     pub(super) fn shift_pairs(&mut self) {
         const NEIGHBOURS: usize = 6;
-        for &first in &self.unsettled() {
+        for first in self.unsettled() {
             for turn in 0..2 * NEIGHBOURS {
                 let (second, sign) = (first + 1 + turn / 2, if turn % 2 == 0 { 1 } else { -1 });
                 let slot = match self.best.slots.get(second) {
@@ -215,9 +205,9 @@ impl Shrinker<'_> {
                 };
                 // One step shows whether the two are linked at all.
                 let mut goes_back =
-                    |by: u128| steps >= by && self.accepts(&|choices| shift(choices, steps - by));
+                    |by: u128| steps >= by && self.accepts(|choices| shift(choices, steps - by));
                 if goes_back(1) || goes_back(2) {
-                    self.descend(steps.saturating_sub(2), &shift);
+                    self.descend(steps.saturating_sub(2), shift);
                 }
             }
         }

@@ -1,49 +1,38 @@
 //! The passes that make a tape shorter, or reset many choices at once.
 
 use super::{Answer, Shrinker};
-use crate::base::lists::{mapped, places, sorted};
 use crate::tape::{Choice, List, Role, STEPS_PER_WORD, WALK_WORDS};
-use std::ops::Range;
-
-fn pieced(choices: &[Choice], pieces: &[Range<usize>]) -> Vec<Choice> {
-    let mut pieced = Vec::new();
-    for piece in pieces {
-        pieced.extend_from_slice(&choices[piece.clone()]);
-    }
-    pieced
-}
 
 fn delete(choices: &mut Vec<Choice>, list: &List, from: usize, count: usize) {
-    *choices = pieced(choices, &[0..list.edges[from], list.edges[from + count]..choices.len()]);
+    choices.drain(list.edges[from]..list.edges[from + count]);
     choices[list.length_at] = Choice::Int((list.len() - count) as i128);
 }
 
 /// `length`, then half of it, and so on down to 1.
-fn halvings(length: usize) -> Vec<usize> {
-    mapped(0..(usize::BITS - length.leading_zeros()) as usize, |times| length >> times)
+fn halvings(length: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(length), |length| Some(length / 2)).take_while(|&length| length > 0)
 }
 
 impl Shrinker<'_> {
     /// The first list whose length is at or after this place. Edits leave what comes before them in place.
     fn list_from(&self, place: usize) -> Option<List> {
-        let mut first: Option<&List> = None;
-        for list in &self.best.lists {
-            if list.length_at >= place && first.is_none_or(|first| list.length_at < first.length_at) {
-                first = Some(list);
-            }
-        }
-        first.cloned()
+        self.best
+            .lists
+            .iter()
+            .filter(|list| list.length_at >= place)
+            .min_by_key(|list| list.length_at)
+            .cloned()
     }
 
     pub(super) fn delete_items(&mut self) {
         let mut place = 0;
         while let Some(mut list) = self.list_from(place).filter(|_| !self.is_spent()) {
             place = list.length_at;
-            for &count in &halvings(list.len() - list.shortest) {
+            for count in halvings(list.len() - list.shortest) {
                 // Where every item is needed, single deletions from a long list would use up the budget for nothing.
                 let (mut end, mut misses) = (list.len(), 0);
                 while end >= count && list.len() >= list.shortest + count && misses < 48 {
-                    let deleted = self.accepts(&|choices| delete(choices, &list, end - count, count))
+                    let deleted = self.accepts(|choices| delete(choices, &list, end - count, count))
                         || self.delete_from_peers(&list, end - count, count);
                     misses = if deleted { 0 } else { misses + 1 };
                     if deleted {
@@ -59,19 +48,19 @@ impl Shrinker<'_> {
 
     /// Deletes the same items from every list of this length, for inputs whose lengths must agree.
     fn delete_from_peers(&mut self, list: &List, from: usize, count: usize) -> bool {
-        let lists = &self.best.lists;
-        let alike =
-            places(lists.len(), &|at| lists[at].len() == list.len() && lists[at].length_at >= list.length_at);
+        let is_alike = |other: &&List| other.len() == list.len() && other.length_at >= list.length_at;
+        let mut alike: Vec<&List> = self.best.lists.iter().filter(is_alike).collect();
+        alike.sort_by_key(|other| other.length_at);
         // The outermost of them, last first, so that each deletion leaves the others in place.
         let (mut peers, mut outer_end) = (Vec::new(), 0);
-        for &at in &sorted(&alike, &|a, b| lists[a].length_at.cmp(&lists[b].length_at)) {
-            if lists[at].length_at >= outer_end {
-                peers.insert(0, lists[at].clone());
+        for other in alike {
+            if other.length_at >= outer_end {
+                peers.insert(0, other.clone());
             }
-            outer_end = outer_end.max(lists[at].edges[list.len()]);
+            outer_end = outer_end.max(other.edges[list.len()]);
         }
         peers.len() > 1
-            && self.accepts(&|choices| {
+            && self.accepts(|choices| {
                 for peer in &peers {
                     delete(choices, peer, from, count);
                 }
@@ -84,16 +73,14 @@ impl Shrinker<'_> {
             if list.len() <= list.shortest || list.len() > 32 {
                 continue;
             }
-            for &at in
-                &places(self.best.choices.len(), &|at| at < list.length_at || at >= list.edges[list.len()])
-            {
+            for at in (0..list.length_at).chain(list.edges[list.len()]..self.best.choices.len()) {
                 let Choice::Int(number @ 1..=32) = self.best.choices[at] else { continue };
                 let edit = |choices: &mut Vec<Choice>, item| {
                     choices[at] = Choice::Int(number - 1);
                     delete(choices, list, item, 1);
                 };
                 if self.best.slots[at].role != Role::Length
-                    && (0..list.len()).any(|item| self.accepts(&|choices| edit(choices, item)))
+                    && (0..list.len()).any(|item| self.accepts(|choices| edit(choices, item)))
                 {
                     return;
                 }
@@ -109,9 +96,7 @@ impl Shrinker<'_> {
             }
             for item in 1..list.len() {
                 let (start, middle, end) = (list.edges[item - 1], list.edges[item], list.edges[item + 1]);
-                if self.accepts(&|choices| {
-                    *choices = pieced(choices, &[0..start, middle..end, start..middle, end..choices.len()])
-                }) {
+                if self.accepts(|choices| choices[start..end].rotate_left(middle - start)) {
                     return;
                 }
             }
@@ -129,8 +114,8 @@ impl Shrinker<'_> {
                 if of == id
                     && inner.start >= outer.start
                     && inner.len() < outer.len()
-                    && self.accepts(&|choices| {
-                        *choices = pieced(choices, &[0..outer.start, inner.clone(), outer.end..choices.len()])
+                    && self.accepts(|choices| {
+                        *choices = [&choices[..outer.start], &choices[inner], &choices[outer.end..]].concat();
                     })
                 {
                     at = self.best.nodes.len();
@@ -142,20 +127,15 @@ impl Shrinker<'_> {
 
     /// Sets runs of choices to their simplest, which settles a long collection in a few steps.
     pub(super) fn reset_blocks(&mut self) {
-        for &size in &halvings(self.best.choices.len()) {
+        for size in halvings(self.best.choices.len()) {
             let (mut start, mut misses) = (0, 0);
             while size > 1 && start < self.best.choices.len() && misses < 48 && !self.is_spent() {
-                let mut resets = Vec::new();
-                for at in start..(start + size).min(self.best.choices.len()) {
-                    let slot = &self.best.slots[at];
-                    if matches!(slot.role, Role::Number | Role::Char)
-                        && slot.simplest != self.best.choices[at]
-                    {
-                        resets.push((at, slot.simplest));
-                    }
-                }
+                let resets: Vec<(usize, Choice)> = (start..self.best.choices.len().min(start + size))
+                    .filter(|&at| self.is_unsettled(at))
+                    .map(|at| (at, self.best.slots[at].simplest))
+                    .collect();
                 if !resets.is_empty()
-                    && !self.accepts(&|choices| {
+                    && !self.accepts(|choices| {
                         for &(at, simplest) in &resets {
                             choices[at] = simplest;
                         }

@@ -1,10 +1,10 @@
 //! What the macro knows of a function and of each of its tests.
 
-use super::Run;
+use super::Setup;
 use crate::base::hash::stable_hash;
-use crate::base::lists::{joined, mapped, pieces};
 use crate::tape::constants::Constants;
 
+/// An annotated function.
 pub struct Function {
     /// `area`, `Panel::price` or `<Panel as Outline>::outline`.
     pub name: &'static str,
@@ -20,6 +20,7 @@ pub struct Function {
     pub constants: fn(&mut Constants),
 }
 
+/// What a test is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Relation,
@@ -29,6 +30,7 @@ pub enum Purpose {
     Discover,
 }
 
+/// One generated `#[test]`.
 pub struct Test {
     pub function: &'static Function,
     pub name: &'static str,
@@ -45,28 +47,19 @@ pub struct Test {
     pub strict: bool,
     /// The test's settings as the members of a JSON object, for the protocol.
     pub settings: &'static str,
-    pub body: fn(&mut Run),
+    pub body: fn(&mut Setup),
 }
 
 impl Test {
     /// The name that the test harness knows it by.
     pub(crate) fn path(&self) -> String {
         let Function { module, tests, .. } = self.function;
-        let crate_name = pieces(module, |c| c == ':')[0];
-        format!("{module}::{tests}::{}", self.name)[crate_name.len() + 2..].into()
+        module.split("::").skip(1).chain([*tests, self.name]).collect::<Vec<_>>().join("::")
     }
 
     /// Tells it from every other test of a workspace, and is the same in every build.
     pub(crate) fn identity(&self) -> u64 {
         let Function { package, module, tests, .. } = self.function;
         stable_hash(format!("{} {module}::{tests}::{}", package.unwrap_or_default(), self.name).as_bytes())
-    }
-
-    /// `area(a = 1.0, b = 2.0)`.
-    pub(crate) fn call(&self, arguments: &[String]) -> String {
-        let named = mapped(0..arguments.len(), |at| {
-            format!("{} = {}", self.function.parameters[at].0, arguments[at])
-        });
-        format!("{}({})", self.function.name, joined(&named, ", "))
     }
 }

@@ -1,17 +1,19 @@
 //! The range of each number that was checked, for the line that a passing test prints.
 
-use crate::base::lists::{joined, mapped};
+use crate::base::float::tidy;
 use crate::tape::{Choice, Role, Tape};
+use std::fmt;
 
+/// The least and the most of each number that was drawn.
 #[derive(Default)]
-pub(crate) struct Spread {
+pub(crate) struct Ranges {
     /// Each number's name, least and most.
     ranges: Vec<(String, Choice, Choice)>,
     /// Whether every tape is just the numbers in `ranges`, in that order. Labels cost more than a cheap group does.
     is_flat: bool,
 }
 
-impl Spread {
+impl Ranges {
     pub(crate) fn needs_labels(&self) -> bool {
         !self.is_flat
     }
@@ -45,17 +47,19 @@ impl Spread {
             *most = choice;
         }
     }
+}
 
-    pub(crate) fn text(&self) -> String {
+/// `a in 1..=99, xs.len() in 0..=16`
+impl fmt::Display for Ranges {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let short = |choice: &Choice| match choice {
             Choice::Int(int) => int.to_string(),
-            Choice::Float(float) => format!("{:?}", crate::base::float::tidy(*float, 6)),
+            Choice::Float(float) => format!("{:?}", tidy(*float, 6)),
         };
-        joined(
-            &mapped(&self.ranges, |(name, least, most)| {
-                format!("{name} in {}..={}", short(least), short(most))
-            }),
-            ", ",
-        )
+        let ranges = self
+            .ranges
+            .iter()
+            .map(|(name, least, most)| format!("{name} in {}..={}", short(least), short(most)));
+        out.write_str(&ranges.collect::<Vec<_>>().join(", "))
     }
 }

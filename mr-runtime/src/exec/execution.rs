@@ -1,0 +1,142 @@
+//! What the executor is asked to run, and what it gives back.
+
+use super::panics::Panic;
+use super::{Log, Phase};
+use crate::base::skip::Skip;
+use crate::compare::gaps::{Excess, Gap, GapRule};
+use crate::generate::nudge::{Nudge, Nudger};
+use crate::tape::{Choice, Tape};
+
+/// All that it takes to run a group again.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Case {
+    /// Which `example` gives the source, from 1, or 0 for none.
+    pub(crate) example: usize,
+    pub(crate) choices: Vec<Choice>,
+    /// Whether noise in the function's own arithmetic is no excuse, since it had to excuse most groups.
+    pub(crate) unstable: bool,
+}
+
+/// Where a group's inputs come from.
+#[derive(Clone)]
+pub(crate) enum Start {
+    /// Random choices. The number of the draw decides its style. An `example` overrides the inputs that it gives.
+    Fresh {
+        draw: u64,
+        example: usize,
+    },
+    Replay(Case),
+}
+
+/// Which of a group's calls are made.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Calls {
+    #[default]
+    All,
+    Source,
+    None,
+}
+
+/// How a group is run. The default makes every call and records only the tape.
+#[derive(Clone, Default)]
+pub(crate) struct Mode {
+    pub(crate) calls: Calls,
+    /// Whether to fill [`Execution::log`].
+    pub(crate) log: bool,
+    /// Whether the tape gets the path of each choice.
+    pub(crate) labels: bool,
+    pub(crate) nudge: Nudge,
+    pub(crate) gaps: GapRule,
+}
+
+impl Mode {
+    pub(crate) fn logged() -> Mode {
+        Mode { log: true, ..Mode::default() }
+    }
+
+    /// Draws the inputs and makes the follow-up, but never calls the function.
+    pub(crate) fn no_calls() -> Mode {
+        Mode { calls: Calls::None, ..Mode::default() }
+    }
+}
+
+/// Why a gap between floats was taken for rounding, from the mildest reason to the gravest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Excuse {
+    /// The gap was in the last digits.
+    Slight,
+    /// The outputs had few digits in common, as near a zero or a pole, and the inputs' rounding explains it.
+    IllConditioned,
+    /// The outputs had few digits in common, and only noise in the function explains it.
+    Unstable,
+}
+
+/// How a group ended.
+pub(crate) enum Outcome {
+    Held,
+    /// The executor never gives this. The search puts it in the place of `Violated`.
+    Excused(Excuse),
+    Skipped(Skip),
+    /// The mode asked for only some of the calls.
+    Stopped,
+    Violated,
+    Panicked(Phase, Box<Panic>),
+    /// It took longer than this many milliseconds.
+    TimedOut(u64),
+}
+
+impl Outcome {
+    pub(crate) fn is_failure(&self) -> bool {
+        matches!(self, Outcome::Violated | Outcome::Panicked(..) | Outcome::TimedOut(_))
+    }
+
+    /// Whether both show the same fault. Shrinking must not slip from one fault to another.
+    pub(crate) fn fails_like(&self, other: &Outcome) -> bool {
+        match (self, other) {
+            (Outcome::Violated, Outcome::Violated) => true,
+            (Outcome::Panicked(phase, panic), Outcome::Panicked(other_phase, other)) => {
+                phase == other_phase && panic.location == other.location
+            }
+            _ => false,
+        }
+    }
+}
+
+/// How well replayed choices suited the generators. Fresh ones always suit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fit {
+    Exact,
+    /// Some were left over.
+    Surplus,
+    /// Some were missing or out of range, and simpler ones stood in.
+    Altered,
+}
+
+/// All that happened in one run of a group.
+pub(crate) struct Execution {
+    pub(crate) outcome: Outcome,
+    pub(crate) example: usize,
+    /// The choices that were really made.
+    pub(crate) tape: Tape,
+    pub(crate) fit: Fit,
+    /// Whether a follow-up differed from the source.
+    pub(crate) changed: bool,
+    /// Whether a float was drawn far smaller than its domain asks for.
+    pub(crate) has_tiny_input: bool,
+    /// Empty unless the mode asked for it.
+    pub(crate) log: Log,
+    /// The gaps between floats that [`Mode::gaps`] asked for.
+    pub(crate) gaps: Vec<Gap>,
+    /// By how much the last comparison failed, if that was between floats.
+    pub(crate) excess: Option<Excess>,
+    /// What the nudge did.
+    pub(crate) nudger: Nudger,
+    /// Under [`Nudge::Read`], the numbers in the arguments of each call.
+    pub(crate) numbers_by_call: Vec<Vec<Choice>>,
+}
+
+impl Execution {
+    pub(crate) fn case(&self) -> Case {
+        Case { example: self.example, choices: self.tape.choices.clone(), unstable: false }
+    }
+}

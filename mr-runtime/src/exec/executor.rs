@@ -1,0 +1,161 @@
+//! Runs the generated closure of a test, and catches its panics.
+
+use super::group::Observer;
+use super::panics::{Unwound, catch};
+use super::watch::Watch;
+use super::{Execution, Fit, Group, Log, Mode, Outcome, Phase, Sampling, Settings, Start, Test, Verdict};
+use crate::base::skip::refuse;
+use crate::compare::gaps::Excess;
+use crate::compare::{Comparison, Tolerance};
+use crate::generate::Source;
+use crate::generate::nudge::Nudger;
+use std::sync::Arc;
+
+/// Runs the groups of one test. Only the random state passes from one group to the next.
+pub(crate) struct Executor<'a> {
+    pub(crate) test: &'static Test,
+    pub(crate) sampling: Sampling,
+    pub(crate) settings: Settings,
+    pub(crate) tolerance: Tolerance,
+    pub(crate) source: Source,
+    pub(super) watch: Option<Arc<Watch>>,
+    pub(super) body: &'a mut dyn FnMut(&mut Group) -> Verdict,
+}
+
+/// The little that is known of a group that was not recorded.
+pub(crate) enum Glimpse {
+    Held {
+        changed: bool,
+    },
+    /// It was skipped or it failed. The excess is as in an [`Execution`].
+    Other(Outcome, Option<Excess>),
+}
+
+impl Executor<'_> {
+    /// Runs a group and records it. A gap that rounding explains is still a violation here.
+    pub(crate) fn run(&mut self, start: &Start, mode: Mode) -> Execution {
+        self.source.path = mode.labels.then(Default::default);
+        let example = match start {
+            Start::Fresh { draw, example } => {
+                self.source.rest(true);
+                self.source.begin(*draw, self.sampling.uniform);
+                *example
+            }
+            Start::Replay(case) => {
+                self.source.begin_replay(&case.choices);
+                case.example
+            }
+        };
+        let timer =
+            self.watch.as_ref().zip(self.settings.timeout_ms).map(|(watch, limit)| watch.start(limit));
+        let mut observer = Observer {
+            calls: mode.calls,
+            nudger: Nudger::new(mode.nudge),
+            numbers_by_call: Vec::new(),
+            // The report of a group that hangs is made from its log so far.
+            log: (mode.log || timer.is_some()).then(Log::default),
+            arguments: Vec::new(),
+            timer,
+        };
+        let mut group = Group {
+            source: &mut self.source,
+            comparison: Comparison::recording(self.tolerance, mode.gaps, mode.log),
+            phase: Phase::Drawing,
+            example,
+            whole_domain: self.sampling.whole_domain,
+            wants_changes: true,
+            careful: true,
+            observer: Some(&mut observer),
+            changed: false,
+            unchanged: false,
+        };
+        let result = catch(|| (self.body)(&mut group));
+        let drew_all = result.is_ok() || group.phase != Phase::Drawing;
+        let mut outcome = outcome_of(result, &group, self.test);
+        let Group { comparison, changed, .. } = group;
+
+        if let Some(limit) = observer.timer.and_then(|timer| timer.overrun())
+            && !outcome.is_failure()
+        {
+            outcome = Outcome::TimedOut(limit);
+        }
+        let excess = comparison.excess;
+        let (gaps, comparisons) = comparison.into_notes();
+        let mut log = Log { comparisons, ..observer.log.unwrap_or_default() };
+        if !drew_all {
+            log.inputs.clear();
+        }
+        let fit = match (self.source.misfit, self.source.fitted()) {
+            (true, _) => Fit::Altered,
+            (false, false) => Fit::Surplus,
+            (false, true) => Fit::Exact,
+        };
+        let (tape, has_tiny_input) = (std::mem::take(&mut self.source.tape), self.source.memory.speculative);
+        self.source.path = None;
+        self.source.rest(false);
+        let Observer { nudger, numbers_by_call, .. } = observer;
+        Execution {
+            outcome,
+            example,
+            tape,
+            fit,
+            changed,
+            has_tiny_input,
+            log,
+            gaps,
+            excess,
+            nudger,
+            numbers_by_call,
+        }
+    }
+
+    /// Whether [`Executor::run_unrecorded`] may be used.
+    pub(crate) fn can_skip_recording(&self) -> bool {
+        self.watch.is_none() && !self.source.always_record
+    }
+
+    /// Runs a fresh group and records nothing, which is several times cheaper. After a failure the random state is put
+    /// back, so that [`Executor::run`] can make the same draw again.
+    pub(crate) fn run_unrecorded(&mut self, draw: u64, wants_changes: bool) -> Glimpse {
+        let state = self.source.state;
+        self.source.begin(draw, self.sampling.uniform);
+        let mut group = Group {
+            source: &mut self.source,
+            comparison: Comparison::new(self.tolerance),
+            phase: Phase::Drawing,
+            example: 0,
+            whole_domain: self.sampling.whole_domain,
+            wants_changes,
+            careful: false,
+            observer: None,
+            changed: false,
+            unchanged: false,
+        };
+        let outcome = match catch(|| (self.body)(&mut group)) {
+            Ok(Verdict::Held) if !group.unchanged && !group.comparison.met_no_outputs => {
+                return Glimpse::Held { changed: group.changed };
+            }
+            result => outcome_of(result, &group, self.test),
+        };
+        if let Outcome::Held = outcome {
+            return Glimpse::Held { changed: group.changed };
+        }
+        let excess = group.comparison.excess;
+        self.source.rest(false);
+        if outcome.is_failure() {
+            self.source.state = state;
+        }
+        Glimpse::Other(outcome, excess)
+    }
+}
+
+fn outcome_of(result: Result<Verdict, Unwound>, group: &Group, test: &Test) -> Outcome {
+    match result.map(|verdict| group.settle(test, verdict)) {
+        Ok(Verdict::Held) => Outcome::Held,
+        Ok(Verdict::Violated) => Outcome::Violated,
+        Ok(Verdict::Stopped) => Outcome::Stopped,
+        Ok(Verdict::Skipped(skip)) | Err(Unwound::Skipped(skip)) => Outcome::Skipped(skip),
+        Err(Unwound::Refused(message)) => refuse(message),
+        Err(Unwound::Panicked(panic)) => Outcome::Panicked(group.phase, panic),
+    }
+}

@@ -1,0 +1,40 @@
+//! A group in words, for a report or for `cargo mr`.
+
+use crate::compare::trace::FailedComparison;
+
+/// Which call of a group it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Call {
+    Source,
+    /// The follow-up of the `dmo`.
+    FollowUp,
+    /// An `f(..)`, with its text.
+    Written(&'static str),
+}
+
+/// A group's inputs, calls and failed comparisons. Values are their `Debug` text.
+#[derive(Clone, Default)]
+pub(crate) struct Log {
+    pub(crate) inputs: Vec<InputLog>,
+    pub(crate) calls: Vec<CallLog>,
+    pub(crate) comparisons: Vec<FailedComparison>,
+}
+
+/// A parameter's source value, or an entry of `vars`.
+#[derive(Clone)]
+pub(crate) struct InputLog {
+    pub(crate) name: &'static str,
+    pub(crate) text: String,
+    /// The value as Rust, if it can be written.
+    pub(crate) code: Option<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct CallLog {
+    pub(crate) role: Call,
+    pub(crate) arguments: Vec<String>,
+    /// `None` if the call did not return.
+    pub(crate) output: Option<String>,
+    /// Each `&mut` parameter that the relation reads after the call.
+    pub(crate) states: Vec<(&'static str, String)>,
+}

@@ -1,0 +1,103 @@
+//! The part of a test that runs once, before any group.
+
+use super::panics::{Unwound, catch_silently};
+use super::{Executor, Group, Test, Verdict, Watch};
+use crate::base::skip::refuse;
+use crate::compare::Tolerance;
+use crate::generate::Source;
+use crate::number::{Primitive, Scalar};
+use crate::tape::constants::Constants;
+use std::sync::Arc;
+
+/// How sources are drawn. The default is what `cargo test` does.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sampling {
+    /// Uniformly, and not guided by `when` or `valid`.
+    pub(crate) uniform: bool,
+    /// From the whole domain, whatever `source` and `when` say.
+    pub(crate) whole_domain: bool,
+}
+
+/// The keys of an attribute that say how its test runs. They are expressions, so only generated code can evaluate them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Settings {
+    pub(crate) cases: Option<u64>,
+    pub(crate) seed: Option<u64>,
+    pub(crate) timeout_ms: Option<u64>,
+}
+
+/// What whoever runs a test adds to its attribute.
+#[derive(Default)]
+pub(crate) struct Conditions {
+    pub(crate) sampling: Sampling,
+    /// To draw around, besides the function's own.
+    pub(crate) constants: Constants,
+    /// Without one, `timeout_ms` has no effect.
+    pub(crate) watch: Option<Arc<Watch>>,
+}
+
+/// What the generated code of a test is given. It states its settings, builds its inputs and calls [`Setup::drive`].
+pub struct Setup<'a> {
+    pub constants: Constants,
+    pub tolerance: Tolerance,
+    pub(super) sampling: Sampling,
+    test: &'static Test,
+    settings: Settings,
+    watch: Option<Arc<Watch>>,
+    job: &'a mut dyn FnMut(&mut Executor),
+}
+
+/// Sets up a test and lends its executor to `job`. An error is a fault in the attribute.
+pub(crate) fn with_executor<T>(
+    test: &'static Test,
+    Conditions { sampling, constants, watch }: Conditions,
+    mut job: impl FnMut(&mut Executor) -> T,
+) -> Result<T, String> {
+    let mut result = None;
+    let job = &mut |executor: &mut Executor| result = Some(job(executor));
+    let (tolerance, settings) = (Tolerance::Default, Settings::default());
+    let mut setup = Setup { constants, tolerance, sampling, test, settings, watch, job };
+    let ended = catch_silently(|| {
+        (test.function.constants)(&mut setup.constants);
+        (test.body)(&mut setup);
+    });
+    match ended {
+        Ok(()) => Ok(result.expect("generated code ends by calling `drive`")),
+        Err(Unwound::Refused(message)) => Err(message),
+        Err(Unwound::Skipped(skip)) => Err(format!("a setting cannot be worked out: {}", skip.cause())),
+        Err(Unwound::Panicked(panic)) => Err(format!("a domain or setting panicked: {panic}")),
+    }
+}
+
+fn whole_number(key: &str, least: u64, value: &impl Scalar) -> u64 {
+    u64::fit(value).filter(|&number| number >= least).unwrap_or_else(|| {
+        refuse(format!("`{key} = {:?}` must be a whole number of at least {least}", value.number()))
+    })
+}
+
+impl Setup<'_> {
+    pub fn cases(&mut self, cases: &impl Scalar) {
+        self.settings.cases = Some(whole_number("cases", 1, cases));
+    }
+
+    pub fn seed(&mut self, seed: &impl Scalar) {
+        self.settings.seed = Some(whole_number("seed", 0, seed));
+    }
+
+    pub fn timeout_ms(&mut self, limit: &impl Scalar) {
+        self.settings.timeout_ms = Some(whole_number("timeout_ms", 1, limit));
+    }
+
+    /// Takes the closure that runs one group, and returns when the test is over.
+    pub fn drive(&mut self, body: &mut dyn FnMut(&mut Group) -> Verdict) {
+        (self.job)(&mut Executor {
+            test: self.test,
+            sampling: self.sampling,
+            settings: self.settings,
+            tolerance: self.tolerance,
+            source: Source::new(0, std::mem::take(&mut self.constants)),
+            watch: self.watch.take(),
+            body,
+        });
+    }
+}
