@@ -1,8 +1,10 @@
 //! The value of `dmo`: the changes that make a follow-up input from the source input.
 
-use proc_macro2::TokenStream;
+use std::str::FromStr;
+
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
-use syn::{Expr, Ident, LitInt, Result};
+use syn::{Error, Expr, Ident, LitInt, Result};
 
 use crate::attribute::Unquoted;
 use crate::errors::{collect_all, fail, listing, operand_count};
@@ -20,7 +22,7 @@ pub struct Dmo {
     pub mutations: Vec<Mutation>,
 }
 
-/// A change to one target. `Inc(a, b)` and `Swap(a, b)` each give two.
+/// A change to one target. `Inc(a, b)` and `Swap(a, b)` each give two, one after the other.
 #[derive(Clone)]
 pub struct Mutation {
     pub target: Target,
@@ -83,6 +85,26 @@ impl Dmo {
             self.text,
             listing(&rels, "and")
         )
+    }
+}
+
+impl FromStr for Dmo {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text.parse().map_err(|_| Error::new(Span::call_site(), format!("`{text}` is not Rust")))?)
+    }
+}
+
+impl Mutation {
+    /// The target's new value, as an argument of `f(..)` would give it: `Add(x, k)`, or `2*x` for `x = 2*x`.
+    pub fn new_value_text(&self) -> String {
+        let name = match &self.change {
+            Change::Assign(value) => return print::as_written(value),
+            Change::TakeFrom(other) => return print::as_written(other),
+            change => change.name().unwrap_or_default(),
+        };
+        let operand = self.change.operand().map(|operand| format!(", {}", print::as_written(operand)));
+        format!("{name}({}{})", print::as_written(&self.target), operand.unwrap_or_default())
     }
 }
 
@@ -254,13 +276,9 @@ pub fn as_arithmetic(expr: &Expr) -> Expr {
 mod tests {
     use super::*;
 
-    fn parse(text: &str) -> Result<Dmo> {
-        Dmo::parse(text.parse().unwrap())
-    }
-
     #[test]
     fn each_target_gets_a_mutation() {
-        let dmo = parse("(Inc_Double(a, p.x), Swap(b, c), Add(xs[0], k), d = 2*d)").unwrap();
+        let dmo = Dmo::from_str("(Inc_Double(a, p.x), Swap(b, c), Add(xs[0], k), d = 2*d)").unwrap();
         let found: Vec<_> = dmo.mutations.iter().map(|it| (it.change.name(), &*it.target.text)).collect();
         let named = |name: &str, target| (Some(name.to_owned()), target);
         let chains = [named("Inc_Double", "a"), named("Inc_Double", "p.x")];
@@ -270,7 +288,7 @@ mod tests {
 
     #[test]
     fn every_faulty_entry_is_reported() {
-        let errors = parse("Add(a, b, k), Dubble(a)").err().unwrap();
+        let errors = Dmo::from_str("Add(a, b, k), Dubble(a)").err().unwrap();
         assert_eq!(
             errors.into_iter().map(|error| error.to_string()).collect::<Vec<_>>(),
             [

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::spanned::Spanned;
 
 /// The text of an expression, such as `2*f + b.abs()`.
 pub fn expression(tokens: &dyn ToTokens) -> String {
@@ -11,6 +12,11 @@ pub fn expression(tokens: &dyn ToTokens) -> String {
 /// The text of a type, such as `Vec<&'a str>`.
 pub fn of_type(tokens: &dyn ToTokens) -> String {
     Printer { in_type: true, ..Printer::default() }.print(tokens)
+}
+
+/// The text that `node` was parsed from, with the author's own spacing where the spans tell it.
+pub fn as_written(node: &dyn ToTokens) -> String {
+    node.span().source_text().unwrap_or_else(|| expression(node))
 }
 
 /// Joins the lines of `text`, without their indentation.

@@ -1,15 +1,20 @@
 //! The input patterns that the user gives with `--dmo` and `--vars`.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use mr_analysis::discovery::Pattern;
-use syn::Expr;
+use mr_syntax::attribute::{Origin, Var};
+use mr_syntax::dmo::Dmo;
+use mr_syntax::print::one_line;
+use mr_syntax::tokens::list;
+use proc_macro2::TokenStream;
 
-use crate::dmo::{self, Mutation, written};
 use crate::workspace::Function;
 
+/// The standard constants that a pattern may name without their path.
 const CONSTANTS: [&str; 9] =
     ["PI", "TAU", "E", "SQRT_2", "LN_2", "LN_10", "FRAC_PI_2", "FRAC_PI_3", "FRAC_PI_4"];
 
+/// The values of `--dmo` and `--vars`, checked.
 #[derive(Clone, Debug, Default)]
 pub struct Given {
     dmos: Vec<String>,
@@ -18,31 +23,26 @@ pub struct Given {
     further_sources: Vec<(String, String)>,
 }
 
-fn one_line(text: &str) -> String {
-    text.lines().map(str::trim).collect::<Vec<_>>().join(" ").trim().to_owned()
-}
-
 impl Given {
     pub fn new(dmos: &[String], vars: &[String]) -> Result<Self> {
         let dmos: Vec<String> = dmos.iter().map(|text| one_line(text)).collect();
         for text in &dmos {
             let example = || format!("cannot read --dmo {text:?}; write it as in \"Inc(a)\" or \"x = 3*x\"");
-            let mutations = dmo::parse(text).with_context(example)?;
-            ensure!(!mutations.is_empty(), example());
+            text.parse::<Dmo>().with_context(example)?;
         }
         let vars = (!vars.is_empty()).then(|| one_line(&vars.join(", ")));
         let mut further_sources = Vec::new();
         if let Some(text) = &vars {
             // The text goes into an attribute as it is, so it must not be able to end that.
-            if text.parse::<proc_macro2::TokenStream>().is_err() || text.contains("//") || !text.contains('=')
-            {
-                bail!("cannot read --vars {text:?}; write it as in \"y = like(x)\" or \"k: u32 = 1..10\"");
-            }
-            for entry in text.split(',').filter_map(|entry| syn::parse_str::<syn::ExprAssign>(entry).ok()) {
-                if let Some((name, arguments)) = dmo::call(&entry.right)
-                    && let ("like", [model]) = (&*name, &arguments[..])
-                {
-                    further_sources.push((written(&entry.left), written(model)));
+            let tokens =
+                text.parse::<TokenStream>().ok().filter(|_| !text.contains("//") && text.contains('='));
+            let tokens = tokens.with_context(|| {
+                format!("cannot read --vars {text:?}; write it as in \"y = like(x)\" or \"k: u32 = 1..10\"")
+            })?;
+            // The compiler reports any other error, when it builds the pattern.
+            for var in list(tokens, Var::parse).unwrap_or_default() {
+                if let Origin::Like(model) = var.origin {
+                    further_sources.push((var.name.to_string(), model.text));
                 }
             }
         }
@@ -102,18 +102,10 @@ pub fn spell_out_constant(pattern: &mut Pattern, error: &str) -> bool {
 /// The `dmo` as a call: `f(3*x, y)`. `None` if it changes a field, or one parameter twice.
 fn call(function: &Function, dmo: &str) -> Option<String> {
     let mut arguments: Vec<Option<String>> = vec![None; function.parameters.len()];
-    let mut set = |target: &Expr, value: String| {
-        let index = function.parameters.iter().position(|it| it.name == written(target))?;
-        arguments[index].replace(value).is_none().then_some(())
-    };
-    for mutation in dmo::parse(dmo).ok()? {
-        match mutation {
-            Mutation::Assign { target, value } => set(&target, written(&value))?,
-            Mutation::Swap(pair) => set(&pair[0], written(&pair[1])).and(set(&pair[1], written(&pair[0])))?,
-            Mutation::Apply { operator, target, operand } => {
-                let operand = operand.map_or(String::new(), |it| format!(", {}", written(&it)));
-                set(&target, format!("{operator}({}{operand})", written(&target)))?;
-            }
+    for mutation in dmo.parse::<Dmo>().ok()?.mutations {
+        let index = function.parameters.iter().position(|it| it.name == mutation.target.text)?;
+        if arguments[index].replace(mutation.new_value_text()).is_some() {
+            return None;
         }
     }
     let arguments =

@@ -4,7 +4,7 @@
 //! attributes --export--> Relation --write--> XML --read--> Relation --import--> attributes
 //! ```
 //!
-//! No text of a file is ever copied into an attribute. It is parsed into an [`expression::Expr`], which can
+//! No text of a file is ever copied into an attribute. It is parsed into an [`expression::Expression`], which can
 //! hold only arithmetic, and the attribute is printed from that.
 
 pub mod export;
@@ -12,12 +12,12 @@ mod expression;
 pub mod import;
 mod model;
 mod read;
-mod settings;
+mod surroundings;
 mod write;
 
 pub use model::{Relation, Set};
 pub use read::read;
-pub use settings::Surroundings;
+pub use surroundings::Surroundings;
 pub use write::write;
 
 /// The namespace of the two attributes that we add to `mr`. It ends in their version.

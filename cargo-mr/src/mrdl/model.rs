@@ -3,11 +3,12 @@
 use std::fmt;
 
 use anyhow::{Result, bail, ensure};
+use mr_syntax::relation::Comparison;
 
-use super::expression::{Expr, Var, number};
+use super::expression::{self, Expression, Var, has_follow_up, number};
 
 /// Each `OR` inside an `AND` doubles the size of a file, which has no parentheses.
-const MOST_ALTERNATIVES: usize = 64;
+const MAX_ALTERNATIVES: usize = 64;
 
 /// An `mrSet`: the relations of one function.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,34 +28,31 @@ pub struct Relation {
     pub(super) rule: Result<Rule, String>,
 }
 
+/// What an `mr` claims: if the inputs are related so, then the outputs are.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Rule {
-    pub input: Formula,
-    pub output: Formula,
+    pub input: Alternatives,
+    pub output: Alternatives,
     pub tolerance: Option<Tolerance>,
 }
 
-/// Alternatives joined by `OR`, each of comparisons joined by `AND`.
+/// Alternatives joined by `OR`, each of clauses joined by `AND`.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Formula(pub Vec<Vec<Comparison>>);
+pub(super) struct Alternatives(pub Vec<Vec<Clause>>);
 
 /// A `relation`. `left` is its `expressionFollowUp`.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Comparison {
+pub(super) struct Clause {
     pub negated: bool,
-    pub left: Expr,
-    pub operator: Operator,
-    pub right: Expr,
+    pub left: Expression,
+    pub predicate: Predicate,
+    pub right: Expression,
 }
 
+/// An `operator`: how the two sides of a clause are related.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operator {
-    Eq,
-    Ne,
-    Gt,
-    Lt,
-    Ge,
-    Le,
+pub(super) enum Predicate {
+    Compare(Comparison),
     /// The list on the left has every item of the one on the right.
     Contains,
     Within,
@@ -72,156 +70,140 @@ impl Relation {
 
     /// Whether its meaning rests on `AND` binding tighter than `OR`.
     pub fn mixes_and_with_or(&self) -> bool {
-        let mixes = |Formula(all): &Formula| all.len() > 1 && all.iter().any(|one| one.len() > 1);
+        let mixes = |Alternatives(all): &Alternatives| all.len() > 1 && all.iter().any(|one| one.len() > 1);
         self.rule.as_ref().is_ok_and(|rule| mixes(&rule.input) || mixes(&rule.output))
     }
 }
 
-impl Operator {
-    /// Each with its name in MRDL, its name in a `rel`, and its symbol in Rust.
-    const ALL: [(Operator, [&str; 3]); 8] = [
-        (Operator::Eq, ["EQ", "eq", "=="]),
-        (Operator::Ne, ["NEQ", "ne", "!="]),
-        (Operator::Gt, ["GT", "gt", ">"]),
-        (Operator::Lt, ["LT", "lt", "<"]),
-        (Operator::Ge, ["NLT", "ge", ">="]),
-        (Operator::Le, ["NGT", "le", "<="]),
-        (Operator::Contains, ["RC", "", ""]),
-        (Operator::Within, ["LC", "", ""]),
-    ];
-
-    fn spellings(self) -> [&'static str; 3] {
-        Self::ALL[self as usize].1
-    }
-
-    fn find(column: usize, text: &str) -> Option<Self> {
-        Self::ALL.iter().find(|(_, spellings)| spellings[column] == text).map(|(operator, _)| *operator)
-    }
-
+impl Predicate {
     pub fn from_mrdl(name: &str) -> Option<Self> {
-        Self::find(0, name)
-    }
-
-    pub fn from_helper(name: &str) -> Option<Self> {
-        Self::find(1, name)
+        let mut all = Comparison::ALL.map(Self::Compare).into_iter().chain([Self::Contains, Self::Within]);
+        all.find(|predicate| predicate.mrdl() == name)
     }
 
     pub fn mrdl(self) -> &'static str {
-        self.spellings()[0]
-    }
-
-    pub fn helper(self) -> &'static str {
-        self.spellings()[1]
-    }
-
-    pub fn symbol(self) -> &'static str {
-        self.spellings()[2]
+        match self {
+            Self::Compare(Comparison::Eq) => "EQ",
+            Self::Compare(Comparison::Ne) => "NEQ",
+            Self::Compare(Comparison::Gt) => "GT",
+            Self::Compare(Comparison::Lt) => "LT",
+            Self::Compare(Comparison::Ge) => "NLT",
+            Self::Compare(Comparison::Le) => "NGT",
+            Self::Contains => "RC",
+            Self::Within => "LC",
+        }
     }
 
     pub fn is_on_lists(self) -> bool {
-        matches!(self, Operator::Contains | Operator::Within)
+        matches!(self, Predicate::Contains | Predicate::Within)
     }
 
     fn mirrored(self) -> Self {
         match self {
-            Operator::Eq | Operator::Ne => self,
-            Operator::Gt => Operator::Lt,
-            Operator::Lt => Operator::Gt,
-            Operator::Ge => Operator::Le,
-            Operator::Le => Operator::Ge,
-            Operator::Contains => Operator::Within,
-            Operator::Within => Operator::Contains,
+            Predicate::Compare(comparison) => Predicate::Compare(comparison.mirrored()),
+            Predicate::Contains => Predicate::Within,
+            Predicate::Within => Predicate::Contains,
         }
     }
 }
 
-impl Comparison {
+impl Clause {
     /// Puts the follow-up on the left, as MRDL has it, and a constant on the right.
-    pub fn new(left: Expr, operator: Operator, right: Expr) -> Self {
-        let weight = |side: &Expr| (side.has_follow_up(), !side.vars().is_empty());
+    pub fn new(left: Expression, predicate: Predicate, right: Expression) -> Self {
+        let weight = |side: &Expression| (has_follow_up(side), !side.variables().is_empty());
         if weight(&right) > weight(&left) {
-            return Self { negated: false, left: right, operator: operator.mirrored(), right: left };
+            return Self { negated: false, left: right, predicate: predicate.mirrored(), right: left };
         }
-        Self { negated: false, left, operator, right }
+        Self { negated: false, left, predicate, right }
+    }
+
+    pub fn compare(left: Expression, comparison: Comparison, right: Expression) -> Self {
+        Self::new(left, Predicate::Compare(comparison), right)
+    }
+
+    /// Whether it makes this comparison, negated or not.
+    pub fn is(&self, comparison: Comparison) -> bool {
+        self.predicate == Predicate::Compare(comparison)
     }
 
     /// An order stays as it is under a `NEG`, since with a NaN `!(a < b)` is not `a >= b`.
     pub fn negated(self) -> Self {
-        match self.operator {
-            Operator::Eq => Self { operator: Operator::Ne, ..self },
-            Operator::Ne => Self { operator: Operator::Eq, ..self },
+        match self.predicate {
+            Predicate::Compare(comparison) if !comparison.is_order() => {
+                Self { predicate: Predicate::Compare(comparison.negated()), ..self }
+            }
             _ => Self { negated: !self.negated, ..self },
         }
     }
 
     pub fn vars(&self) -> Vec<&Var> {
-        [self.left.vars(), self.right.vars()].concat()
+        [self.left.variables(), self.right.variables()].concat()
     }
 
-    pub fn substitute(&self, new: &impl Fn(&Var) -> Expr) -> Self {
+    pub fn substitute(&self, new: &impl Fn(&Var) -> Expression) -> Self {
         Self { left: self.left.substitute(new), right: self.right.substitute(new), ..*self }
     }
 
     /// The same, said of the follow-up.
     pub fn on_follow_up(&self) -> Self {
-        self.substitute(&|var| Expr::follow_up(&var.path))
+        self.substitute(&|var| expression::follow_up(&var.path))
     }
 }
 
-impl fmt::Display for Comparison {
+impl fmt::Display for Clause {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let not = if self.negated { "NEG " } else { "" };
-        write!(out, "{not}{} {} {}", self.left, self.operator.mrdl(), self.right)
+        write!(out, "{not}{} {} {}", self.left, self.predicate.mrdl(), self.right)
     }
 }
 
-impl Formula {
-    pub fn all(comparisons: impl IntoIterator<Item = Comparison>) -> Self {
-        Self(vec![comparisons.into_iter().collect()])
+impl Alternatives {
+    pub fn all(clauses: impl IntoIterator<Item = Clause>) -> Self {
+        Self(vec![clauses.into_iter().collect()])
     }
 
-    pub fn and(self, other: &Formula) -> Result<Self> {
-        let both = |first: &Vec<Comparison>| -> Vec<_> {
+    pub fn and(self, other: &Alternatives) -> Result<Self> {
+        let both = |first: &Vec<Clause>| -> Vec<_> {
             other.0.iter().map(|second| [&first[..], second].concat()).collect()
         };
         Self(Vec::new()).or(Self(self.0.iter().flat_map(both).collect()))
     }
 
-    pub fn or(mut self, other: Formula) -> Result<Self> {
+    pub fn or(mut self, other: Alternatives) -> Result<Self> {
         self.0.extend(other.0);
         ensure!(
-            self.0.len() <= MOST_ALTERNATIVES,
-            "without parentheses it has more than {MOST_ALTERNATIVES} alternatives"
+            self.0.len() <= MAX_ALTERNATIVES,
+            "without parentheses it has more than {MAX_ALTERNATIVES} alternatives"
         );
         Ok(self)
     }
 
-    pub fn comparisons(&self) -> impl Iterator<Item = &Comparison> {
+    pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
         self.0.iter().flatten()
     }
 
-    pub fn map(&self, new: impl Fn(&Comparison) -> Comparison) -> Self {
+    pub fn map(&self, new: impl Fn(&Clause) -> Clause) -> Self {
         Self(self.0.iter().map(|alternative| alternative.iter().map(&new).collect()).collect())
     }
 
-    /// The comparisons that every alternative has, and the choice that is left, if any.
-    pub fn factor(mut self) -> (Vec<Comparison>, Option<Formula>) {
+    /// The clauses that every alternative has, and the choice that is left, if any.
+    pub fn factor(mut self) -> (Vec<Clause>, Option<Alternatives>) {
         let mut common = Vec::new();
-        for comparison in self.0.first().cloned().unwrap_or_default() {
-            if self.0.iter().all(|alternative| alternative.contains(&comparison)) {
+        for clause in self.0.first().cloned().unwrap_or_default() {
+            if self.0.iter().all(|alternative| alternative.contains(&clause)) {
                 for alternative in &mut self.0 {
-                    take(alternative, &comparison);
+                    take(alternative, &clause);
                 }
-                common.push(comparison);
+                common.push(clause);
             }
         }
         (common, Some(self).filter(|rest| !rest.0.iter().any(Vec::is_empty)))
     }
 }
 
-/// Removes one occurrence of `comparison`, and says whether there was one.
-pub(super) fn take(list: &mut Vec<Comparison>, comparison: &Comparison) -> bool {
-    list.iter().position(|other| other == comparison).map(|index| list.remove(index)).is_some()
+/// Removes one occurrence of `clause`, and says whether there was one.
+pub(super) fn take(list: &mut Vec<Clause>, clause: &Clause) -> bool {
+    list.iter().position(|other| other == clause).map(|index| list.remove(index)).is_some()
 }
 
 impl Tolerance {

@@ -9,30 +9,31 @@ use xml::attribute::OwnedAttribute;
 use xml::common::Position;
 use xml::reader::{ParserConfig, XmlEvent};
 
-use super::expression::Expr;
-use super::model::{Comparison, Formula, Operator, Rule, Tolerance};
+use super::expression::{self, Expression};
+use super::model::{Alternatives, Clause, Predicate, Rule, Tolerance};
 use super::{NAMESPACE, Relation, Set};
 
-const LARGEST_FILE: u64 = 16 << 20;
-const DEEPEST: usize = 16;
-const MOST_COMPARISONS: usize = 4096;
+const MAX_FILE_SIZE: u64 = 16 << 20;
+const MAX_DEPTH: usize = 16;
+const MAX_CLAUSES: usize = 4096;
 const STRING_OPERATORS: [&str; 4] = ["LA", "RA", "REP", "DEL"];
 
 /// The sets of a file. An error starts with `path:line`.
 pub fn read(path: &Path) -> Result<Vec<Set>> {
     let mut bytes = Vec::new();
-    let reading = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+    let reading = File::open(path).and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes));
     let length = reading.with_context(|| format!("cannot read {}", path.display()))? as u64;
     ensure!(
-        length <= LARGEST_FILE,
+        length <= MAX_FILE_SIZE,
         "{} is larger than the limit of {} MiB",
         path.display(),
-        LARGEST_FILE >> 20
+        MAX_FILE_SIZE >> 20
     );
     ensure!(length > 0, "{} is empty", path.display());
     parse(&bytes).map_err(|Malformed { line, cause }| anyhow!("{}:{line}: {cause}", path.display()))
 }
 
+/// Why a file is not MRDL, and where.
 #[derive(Debug)]
 struct Malformed {
     line: u64,
@@ -66,36 +67,36 @@ fn relation(element: &Element) -> Parsed<Relation> {
     let tolerance = element.attribute("tol", Some(NAMESPACE)).map(Tolerance::parse);
     let tolerance = tolerance.transpose().map_err(|error| element.fault(error))?;
     let [input, output] = element.parts(["relationOfInput", "relationOfOutput"])?;
-    let (input, output) = (formula(input)?, formula(output)?);
+    let (input, output) = (alternatives(input)?, alternatives(output)?);
     let rule = input.and_then(|input| Ok(Rule { input, output: output?, tolerance }));
     Ok(Relation { name: name.transpose()?, line: element.line, rule })
 }
 
 /// The inner error is for sound MRDL that we have no counterpart for.
-fn formula(element: &Element) -> Parsed<Result<Formula, String>> {
+fn alternatives(element: &Element) -> Parsed<Result<Alternatives, String>> {
     let children = element.children(&["relation", "opAndrelation"])?;
     let Some((first, others)) = children.split_first().filter(|(first, _)| first.name == "relation") else {
         return Err(element.fault(format!("<{}> must start with a <relation>", element.name)));
     };
-    if children.len() > MOST_COMPARISONS {
-        return Err(element.fault(format!("<{}> has more than {MOST_COMPARISONS} relations", element.name)));
+    if children.len() > MAX_CLAUSES {
+        return Err(element.fault(format!("<{}> has more than {MAX_CLAUSES} relations", element.name)));
     }
-    let mut alternatives = vec![vec![comparison(first)?]];
+    let mut alternatives = vec![vec![clause(first)?]];
     for other in others {
         if other.name == "relation" {
             return Err(other.fault("a further <relation> belongs in an <opAndrelation>"));
         }
         let [joint, next] = other.parts(["reOperator", "relation"])?;
         match (joint.either("AND", "OR")?, alternatives.last_mut()) {
-            (true, Some(last)) => last.push(comparison(next)?),
-            _ => alternatives.push(vec![comparison(next)?]),
+            (true, Some(last)) => last.push(clause(next)?),
+            _ => alternatives.push(vec![clause(next)?]),
         }
     }
     let alternatives = alternatives.into_iter().map(|alternative| alternative.into_iter().collect());
-    Ok(alternatives.collect::<Result<_, _>>().map(Formula))
+    Ok(alternatives.collect::<Result<_, _>>().map(Alternatives))
 }
 
-fn comparison(element: &Element) -> Parsed<Result<Comparison, String>> {
+fn clause(element: &Element) -> Parsed<Result<Clause, String>> {
     let [sign, left, operator, right] =
         element.parts(["NEGOp", "expressionFollowUp", "operator", "expressionSource"])?;
     let negated = sign.either("NEG", "POS")?;
@@ -103,18 +104,18 @@ fn comparison(element: &Element) -> Parsed<Result<Comparison, String>> {
     if STRING_OPERATORS.contains(&&*name) {
         return Ok(Err(format!("the string operator {name} has no counterpart in an attribute")));
     }
-    let known = Operator::from_mrdl(&name).ok_or_else(|| {
+    let known = Predicate::from_mrdl(&name).ok_or_else(|| {
         let name = excerpt(&name);
         operator.fault(format!("`{name}` is no operator; those on numbers are EQ, NEQ, GT, LT, NLT and NGT"))
     })?;
-    let comparison = Comparison::new(expression(left)?, known, expression(right)?);
-    Ok(Ok(if negated { comparison.negated() } else { comparison }))
+    let clause = Clause::new(expression(left)?, known, expression(right)?);
+    Ok(Ok(if negated { clause.negated() } else { clause }))
 }
 
-fn expression(element: &Element) -> Parsed<Expr> {
+fn expression(element: &Element) -> Parsed<Expression> {
     let [description] = element.parts(["expDescription"])?;
     let text = description.text()?;
-    Expr::parse(text).map_err(|cause| {
+    expression::parse(text).map_err(|cause| {
         let cause = excerpt(&cause.to_string());
         description.fault(format!("`{}` is not plain arithmetic: {cause}", excerpt(text)))
     })
@@ -159,8 +160,8 @@ fn tree(bytes: &[u8]) -> Parsed<Element> {
                     "the DOCTYPE declares entities, which are never expanded; write their text in place",
                 ));
             }
-            XmlEvent::StartElement { .. } if open.len() == DEEPEST => {
-                return Err(fault(&format!("elements are nested more than {DEEPEST} deep")));
+            XmlEvent::StartElement { .. } if open.len() == MAX_DEPTH => {
+                return Err(fault(&format!("elements are nested more than {MAX_DEPTH} deep")));
             }
             XmlEvent::StartElement { name, attributes, .. } => {
                 let (children, text) = (Vec::new(), String::new());
@@ -314,19 +315,19 @@ mod tests {
     #[test]
     fn whatever_is_written_reads_back() {
         let rng = &mut SmallRng::seed_from_u64(2);
-        let mut formula = || {
-            let mut comparison = || {
+        let mut alternatives = || {
+            let mut clause = || {
                 let operator =
-                    [Operator::Eq, Operator::Ge, Operator::Lt, Operator::Within][rng.random_range(0..4)];
-                let comparison = Comparison::new(any_expression(rng, 2), operator, any_expression(rng, 2));
-                if rng.random() { comparison.negated() } else { comparison }
+                    Predicate::from_mrdl(["EQ", "NLT", "LT", "LC"][rng.random_range(0..4)]).unwrap();
+                let clause = Clause::new(any_expression(rng, 2), operator, any_expression(rng, 2));
+                if rng.random() { clause.negated() } else { clause }
             };
-            Formula(vec![vec![comparison(), comparison()], vec![comparison()]])
+            Alternatives(vec![vec![clause(), clause()], vec![clause()]])
         };
         let mut set = |operation: &str| {
             let relations = (0..20).map(|number| {
                 let tolerance = Tolerance::parse("abs = 1e-6, ulps = 4").ok();
-                let rule = Ok(Rule { input: formula(), output: formula(), tolerance });
+                let rule = Ok(Rule { input: alternatives(), output: alternatives(), tolerance });
                 Relation { name: Some(format!("r{number}")), line: 0, rule }
             });
             Set { operation: operation.to_owned(), relations: relations.collect() }

@@ -2,7 +2,7 @@
 
 use xml::writer::{EmitterConfig, EventWriter, Result, XmlEvent};
 
-use super::model::{Comparison, Formula};
+use super::model::{Alternatives, Clause};
 use super::{NAMESPACE, Set};
 
 type Writer = EventWriter<Vec<u8>>;
@@ -37,35 +37,35 @@ fn set(writer: &mut Writer, set: &Set) -> Result<()> {
             }
         }
         writer.write(start)?;
-        element(writer, "relationOfInput", |writer| formula(writer, &rule.input))?;
-        element(writer, "relationOfOutput", |writer| formula(writer, &rule.output))?;
+        element(writer, "relationOfInput", |writer| alternatives(writer, &rule.input))?;
+        element(writer, "relationOfOutput", |writer| alternatives(writer, &rule.output))?;
         writer.write(XmlEvent::end_element())?;
     }
     writer.write(XmlEvent::end_element())
 }
 
-fn formula(writer: &mut Writer, formula: &Formula) -> Result<()> {
-    for (number, alternative) in formula.0.iter().enumerate() {
+fn alternatives(writer: &mut Writer, Alternatives(all): &Alternatives) -> Result<()> {
+    for (number, alternative) in all.iter().enumerate() {
         for (index, each) in alternative.iter().enumerate() {
             if (number, index) == (0, 0) {
-                comparison(writer, each)?;
+                clause(writer, each)?;
                 continue;
             }
             element(writer, "opAndrelation", |writer| {
                 text(writer, "reOperator", if index == 0 { "OR" } else { "AND" })?;
-                comparison(writer, each)
+                clause(writer, each)
             })?;
         }
     }
     Ok(())
 }
 
-fn comparison(writer: &mut Writer, comparison: &Comparison) -> Result<()> {
-    let (left, right) = (comparison.left.to_string(), comparison.right.to_string());
+fn clause(writer: &mut Writer, clause: &Clause) -> Result<()> {
+    let (left, right) = (clause.left.to_string(), clause.right.to_string());
     element(writer, "relation", |writer| {
-        text(writer, "NEGOp", if comparison.negated { "NEG" } else { "POS" })?;
+        text(writer, "NEGOp", if clause.negated { "NEG" } else { "POS" })?;
         element(writer, "expressionFollowUp", |writer| text(writer, "expDescription", &left))?;
-        text(writer, "operator", comparison.operator.mrdl())?;
+        text(writer, "operator", clause.predicate.mrdl())?;
         element(writer, "expressionSource", |writer| text(writer, "expDescription", &right))
     })
 }

@@ -8,16 +8,17 @@ use crate::protocol::Role;
 use crate::source::{Marker, SourceFile};
 use crate::workspace::{Function, Test};
 
-/// Empty for a function that a macro wrote.
+/// The attributes of one function. There are none for a function that a macro wrote.
 #[derive(Default)]
 pub struct Attributes {
     /// Those that hold settings for all of its relations.
     pub settings: Vec<String>,
     shared_seed: Option<u64>,
-    all: Vec<Attribute>,
+    all: Vec<Written>,
 }
 
-struct Attribute {
+/// One attribute in the source.
+struct Written {
     lines: RangeInclusive<usize>,
     text: String,
     seed: Option<u64>,
@@ -44,23 +45,19 @@ impl Attributes {
             let lines: Vec<&str> =
                 text.lines().map(|line| line.strip_prefix(indent).unwrap_or(line)).collect();
             let seed =
-                marker.arguments.get("seed").and_then(|it| syn::parse2::<syn::LitInt>(it.value.clone()).ok());
+                marker.arguments.get("seed").and_then(|it| syn::parse2::<syn::LitInt>(it.value()?).ok());
             let seed = seed.and_then(|digits| digits.base10_parse().ok());
-            if !marker.arguments.is_relation() && !marker.arguments.0.is_empty() {
+            if !marker.arguments.is_relation() && !marker.arguments.is_empty() {
                 found.settings.push(lines.join("\n"));
                 found.shared_seed = found.shared_seed.or(seed);
             }
-            found.all.push(Attribute {
-                lines: first..=first + lines.len() - 1,
-                text: lines.join("\n"),
-                seed,
-            });
+            found.all.push(Written { lines: first..=first + lines.len() - 1, text: lines.join("\n"), seed });
         }
         found
     }
 
     /// `None` also if several share the test's line.
-    fn own(&self, test: &Test) -> Option<&Attribute> {
+    fn own(&self, test: &Test) -> Option<&Written> {
         let mut on_line = self.all.iter().filter(|it| it.lines.contains(&test.line));
         on_line.next().filter(|_| on_line.next().is_none())
     }

@@ -1,15 +1,26 @@
 //! A relation as the μMT paper writes it: `f(Inc(a), b) = f(a, b) + b`.
 
+use mr_syntax::dmo::{Change, Dmo, Mutation};
+use mr_syntax::print::{as_written, one_line};
+use mr_syntax::relation::Comparison;
+use mr_syntax::target::Target;
+use mr_syntax::tokens::as_call;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr};
 
-use crate::dmo::{self, Mutation, written};
 use crate::protocol::{Description, Parameter, Role};
 use crate::source::{Splice, splice};
 
-const HELPERS: [(&str, &str); 6] =
-    [("eq", "="), ("ne", "≠"), ("lt", "<"), ("le", "≤"), ("gt", ">"), ("ge", "≥")];
+fn mathematical_sign(comparison: Comparison) -> &'static str {
+    match comparison {
+        Comparison::Eq => "=",
+        Comparison::Ne => "≠",
+        Comparison::Le => "≤",
+        Comparison::Ge => "≥",
+        Comparison::Lt | Comparison::Gt => comparison.sign(),
+    }
+}
 
 pub fn of(test: &Description) -> String {
     if test.role == Role::Special {
@@ -34,55 +45,46 @@ pub fn of(test: &Description) -> String {
     });
     let when: Vec<String> = source.chain(test.when.iter().map(condition)).collect();
     let whole = if when.is_empty() { claim } else { format!("{claim}, if {}", when.join(" and ")) };
-    whole.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+    one_line(&whole)
 }
 
 fn relation(parameters: &[&str], output: &str, dmo: &str, rel: &str) -> Option<String> {
     let source = format!("{output}({})", parameters.join(", "));
-    let follow_up =
-        format!("{output}({})", follow_up_arguments(parameters, &dmo::parse(dmo).ok()?).join(", "));
+    let mutations = if dmo.is_empty() { Vec::new() } else { dmo.parse::<Dmo>().ok()?.mutations };
+    let follow_up = format!("{output}({})", follow_up_arguments(parameters, &mutations).join(", "));
     rewrite(rel, Some(Outputs { name: output, source, follow_up }))
 }
 
 fn follow_up_arguments(parameters: &[&str], mutations: &[Mutation]) -> Vec<String> {
-    let position = |target: &Expr| {
-        let text = written(target);
-        parameters.iter().position(|name| text.split('.').next().map(str::trim) == Some(name))
-    };
+    let position = |target: &Target| parameters.iter().position(|name| target.root == name);
     // What is done to each parameter, or to fields of it. An empty text stands for no argument at all.
     let mut changes: Vec<Vec<String>> = vec![Vec::new(); parameters.len()];
-    let mut add = |target: &Expr, text: String| {
-        position(target).into_iter().for_each(|it| changes[it].push(text.clone()))
+    let mut add = |target: &Target, text: String| {
+        if let Some(index) = position(target) {
+            changes[index].push(text);
+        }
     };
-    for mutation in mutations {
-        match mutation {
-            Mutation::Apply { operator, target, operand } => {
-                let operand = operand.as_ref().map(|it| format!(", {}", written(it))).unwrap_or_default();
-                add(target, format!("{operator}({}{operand})", written(target)));
-            }
-            Mutation::Assign { target, value } if matches!(**target, Expr::Path(_)) => {
-                add(target, written(value))
-            }
-            Mutation::Assign { target, value } => {
-                add(target, format!("{} ← {}", written(target), written(value)))
-            }
-            Mutation::Swap(pair) => {
-                let [first, second] = &**pair;
-                let whole = format!("Swap({}, {})", written(first), written(second));
-                let are_whole = matches!((first, second), (Expr::Path(_), Expr::Path(_)));
-                if position(first) == position(second) {
-                    add(first, whole);
-                } else if are_whole && position(first).map(|it| it + 1) == position(second) {
-                    add(first, whole);
-                    add(second, String::new());
-                } else if are_whole {
-                    add(first, written(second));
-                    add(second, written(first));
+    let assignment = |it: &Mutation| format!("{} ← {}", as_written(&it.target), it.new_value_text());
+    let mut mutations = mutations.iter();
+    while let Some(mutation @ Mutation { target, change }) = mutations.next() {
+        match change {
+            Change::TakeFrom(other) => {
+                let halves = [mutation].into_iter().chain(mutations.next());
+                let swap = format!("Swap({}, {})", as_written(target), as_written(other));
+                let are_whole = target.path.is_empty() && other.path.is_empty();
+                if position(target) == position(other) {
+                    add(target, swap);
+                } else if are_whole && position(target).map(|it| it + 1) == position(other) {
+                    add(target, swap);
+                    add(other, String::new());
                 } else {
-                    add(first, format!("{} ← {}", written(first), written(second)));
-                    add(second, format!("{} ← {}", written(second), written(first)));
+                    halves.for_each(|it| {
+                        add(&it.target, if are_whole { it.new_value_text() } else { assignment(it) })
+                    });
                 }
             }
+            Change::Assign(_) if !target.path.is_empty() => add(target, assignment(mutation)),
+            _ => add(target, mutation.new_value_text()),
         }
     }
     let argument = |(name, changes): (&&str, Vec<String>)| {
@@ -91,6 +93,7 @@ fn follow_up_arguments(parameters: &[&str], mutations: &[Mutation]) -> Vec<Strin
     parameters.iter().zip(changes).map(argument).filter(|text| !text.is_empty()).collect()
 }
 
+/// The name of the output, and the two calls that `f` and `f2` stand for.
 struct Outputs<'a> {
     name: &'a str,
     source: String,
@@ -104,6 +107,7 @@ fn rewrite(text: &str, outputs: Option<Outputs>) -> Option<String> {
     Some(splice(text, &rewriter.splices).0)
 }
 
+/// Collects the replacements that [`rewrite`] makes.
 struct Rewriter<'a> {
     outputs: Option<Outputs<'a>>,
     splices: Vec<Splice>,
@@ -119,16 +123,16 @@ impl<'ast> Visit<'ast> for Rewriter<'_> {
     fn visit_expr(&mut self, expression: &'ast Expr) {
         let whole = expression.span().byte_range();
         let Some(outputs) = &self.outputs else { return visit::visit_expr(self, expression) };
-        match (expression, dmo::call(expression)) {
-            (Expr::Path(name), _) if written(name) == outputs.name => {
+        match (expression, as_call(expression)) {
+            (Expr::Path(name), _) if as_written(name) == outputs.name => {
                 self.replace(whole, outputs.source.clone())
             }
-            (Expr::Path(name), _) if written(name).strip_suffix('2') == Some(outputs.name) => {
+            (Expr::Path(name), _) if as_written(name).strip_suffix('2') == Some(outputs.name) => {
                 self.replace(whole, outputs.follow_up.clone());
             }
-            (_, Some((name, arguments))) => {
-                if let (Some((_, sign)), [expected]) =
-                    (HELPERS.iter().find(|it| it.0 == name), &arguments[..])
+            (Expr::Call(_), Some((name, arguments))) => {
+                if let (Some(sign), [expected]) =
+                    (Comparison::of_shorthand(&name.to_string()).map(mathematical_sign), &arguments[..])
                 {
                     let inner = expected.span().byte_range();
                     self.replace(whole.start..inner.start, format!("{} {sign} ", outputs.follow_up));
@@ -141,13 +145,10 @@ impl<'ast> Visit<'ast> for Rewriter<'_> {
     }
 
     fn visit_bin_op(&mut self, op: &'ast BinOp) {
-        let sign = match op {
-            BinOp::Eq(_) => "=",
-            BinOp::Ne(_) => "≠",
-            BinOp::Le(_) => "≤",
-            BinOp::Ge(_) => "≥",
-            BinOp::And(_) => "and",
-            BinOp::Or(_) => "or",
+        let sign = match (op, Comparison::of(op)) {
+            (_, Some(comparison)) => mathematical_sign(comparison),
+            (BinOp::And(_), _) => "and",
+            (BinOp::Or(_), _) => "or",
             _ => return,
         };
         self.replace(op.span().byte_range(), sign);

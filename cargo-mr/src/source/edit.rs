@@ -80,7 +80,7 @@ fn plan(root: &Path, additions: &[Addition]) -> Result<(Vec<Change>, Vec<Added>)
             let present = || located.markers.iter().map(|marker| &marker.arguments);
             let mut meanings: BTreeSet<_> = present().map(Arguments::meaning).collect();
             // A relation that `cfg_attr` turns off in this build has a name too, but no test.
-            let given = present().filter_map(|it| Some(it.get("name")?.value.to_string()));
+            let given = present().filter_map(|it| Some(it.get("name")?.content()?.to_string()));
             let mut names: BTreeSet<String> =
                 function.tests.iter().map(|it| it.name.clone()).chain(given).collect();
             for index in indices {

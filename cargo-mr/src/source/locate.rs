@@ -113,7 +113,8 @@ impl Located<'_> {
         let model = self.markers.iter().min_by_key(|marker| marker.conditions.concat().len());
         let model = model.expect("a located function has an attribute");
         let renamed = model.arguments.get("crate").filter(|_| model.arguments.is_relation());
-        let renamed = renamed.map_or(String::new(), |it| format!(", {}", self.file.slice(it.span)));
+        let renamed =
+            renamed.map_or(String::new(), |it| format!(", {}", self.file.slice(it.tokens().span())));
         let inner = format!("{}({arguments}{renamed})", model.path);
         let wrap = |inner, condition| format!("cfg_attr({condition}, {inner})");
         format!("#[{}]", model.conditions.iter().rev().fold(inner, wrap))

@@ -110,6 +110,16 @@ impl Argument {
         };
         (!value.is_empty()).then_some(value)
     }
+
+    /// The [`value`](Self::value), out of its string or its parentheses.
+    pub fn content(&self) -> Option<TokenStream> {
+        let value = self.value()?;
+        let listed = match &self.tokens[1..] {
+            [_equals, list] => in_parentheses(list),
+            _ => None,
+        };
+        listed.or_else(|| Some(Unquoted::new(&self.key, value).ok()?.tokens))
+    }
 }
 
 impl Attribute {

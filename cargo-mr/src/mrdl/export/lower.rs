@@ -3,17 +3,25 @@
 use std::cell::RefCell;
 
 use anyhow::{Result, anyhow, bail, ensure};
+use mr_syntax::dmo::{self, Change, Dmo, Mutation};
+use mr_syntax::domain::{self, Domain, Purpose};
+use mr_syntax::formula::standard_value;
+use mr_syntax::operator::{Arithmetic, is_operator};
+use mr_syntax::print::as_written;
+use mr_syntax::relation::{Comparison, Form, Relation};
+use mr_syntax::target::Target;
+use mr_syntax::tokens::{as_call, bare};
 use syn::ext::IdentExt;
-use syn::{BinOp, Lit, Member, RangeLimits, UnOp};
+use syn::{Lit, Member, UnOp};
 
-use crate::dmo::{self, Mutation, written};
 use crate::mrdl::Surroundings;
-use crate::mrdl::expression::{CONSTANTS, Expr, Op, Var, number};
-use crate::mrdl::model::{Comparison, Formula, Operator};
+use crate::mrdl::expression::{self, Expression, Var, number};
+use crate::mrdl::model::{Alternatives, Clause};
 
 /// The new value of each input that changes.
-pub type Changes = Vec<(String, Expr)>;
+pub type Changes = Vec<(String, Expression)>;
 
+/// Translates the parts of one relation, and learns its follow-up on the way.
 pub struct Lowering<'a> {
     parameters: &'a [String],
     output: &'a str,
@@ -22,8 +30,8 @@ pub struct Lowering<'a> {
     follow_up: RefCell<Option<Changes>>,
 }
 
-fn beyond(expression: &syn::Expr) -> anyhow::Error {
-    anyhow!("`{}` is not plain arithmetic", written(expression))
+fn not_arithmetic(expression: &syn::Expr) -> anyhow::Error {
+    anyhow!("`{}` is not plain arithmetic", as_written(expression))
 }
 
 impl<'a> Lowering<'a> {
@@ -35,14 +43,13 @@ impl<'a> Lowering<'a> {
         self.follow_up.borrow().clone().unwrap_or_default()
     }
 
-    pub fn dmo(&self, text: &str) -> Result<()> {
-        let changes: Result<Vec<Changes>> = dmo::parse(text)?.iter().map(|it| self.mutation(it)).collect();
-        self.set_follow_up(changes?.concat())
+    pub fn dmo(&self, dmo: &Dmo) -> Result<()> {
+        self.set_follow_up(self.changes(&dmo.mutations)?)
     }
 
     fn set_follow_up(&self, mut changes: Changes) -> Result<()> {
-        let is_output = |var: &&Var| !self.parameters.iter().any(|name| name == var.root());
-        let from_output = changes.iter().any(|(_, value)| value.vars().iter().any(is_output));
+        let is_output = |var: &Var| !self.parameters.iter().any(|name| name == var.root());
+        let from_output = changes.iter().any(|(_, value)| value.mentions(is_output));
         ensure!(!from_output, "its follow-up is made from an output");
         changes.sort_by_key(|(path, _)| {
             self.parameters.iter().position(|name| path.split('.').next() == Some(name))
@@ -52,99 +59,86 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn mutation(&self, mutation: &Mutation) -> Result<Changes> {
-        match mutation {
-            Mutation::Assign { target, value } => Ok(vec![(self.target(target)?, self.arithmetic(value)?)]),
-            Mutation::Swap(pair) => {
-                let (first, second) = (self.target(&pair[0])?, self.target(&pair[1])?);
-                Ok(vec![(first.clone(), Expr::source(&second)), (second, Expr::source(&first))])
-            }
-            Mutation::Apply { operator, target, operand } => {
-                let path = self.target(target)?;
-                let mut value = Expr::source(&path);
-                for step in operator.split('_') {
-                    value = match (step, operand) {
-                        ("Inc", _) => value.join(Op::Add, Expr::Int(1)),
-                        ("Dec", _) => value.join(Op::Sub, Expr::Int(1)),
-                        ("Double", _) => Expr::Int(2).join(Op::Mul, value),
-                        ("Half", _) => value.join(Op::Div, Expr::Int(2)),
-                        ("Neg", _) => value.negated(),
-                        ("Add" | "PeriT", Some(amount)) => value.join(Op::Add, self.arithmetic(amount)?),
-                        ("Scale", Some(factor)) => self.arithmetic(factor)?.join(Op::Mul, value),
-                        _ => bail!("MRDL has no operator like `{operator}`"),
-                    };
+    fn changes(&self, mutations: &[Mutation]) -> Result<Changes> {
+        let new_value = |Mutation { target, change }: &Mutation| {
+            let path = self.target(&target.expr)?;
+            let old = expression::source(&path);
+            let new = match change {
+                Change::Chain(chain) => old.chained(chain),
+                Change::By(arithmetic, amount) => old.changed_by(*arithmetic, self.arithmetic(amount)?),
+                Change::Period(period) => old.changed_by(Arithmetic::Add, self.arithmetic(period)?),
+                Change::TakeFrom(other) => expression::source(&self.target(&other.expr)?),
+                Change::Assign(value) => self.arithmetic(value)?,
+                Change::Edit(_) | Change::Grow(..) => {
+                    bail!("MRDL has no operator like `{}`", change.name().unwrap_or_default())
                 }
-                Ok(vec![(path, value)])
-            }
-        }
+            };
+            Ok((path, new))
+        };
+        mutations.iter().map(new_value).collect()
     }
 
     pub fn target(&self, target: &syn::Expr) -> Result<String> {
         match self.arithmetic(target)? {
-            Expr::Var(var) => Ok(var.path),
-            _ => Err(beyond(target)),
+            Expression::Variable(var) => Ok(var.path),
+            _ => Err(not_arithmetic(target)),
         }
     }
 
-    pub fn arithmetic(&self, expression: &syn::Expr) -> Result<Expr> {
+    pub fn arithmetic(&self, expression: &syn::Expr) -> Result<Expression> {
         self.arithmetic_within(expression, 0)
     }
 
     /// `constants` counts the constants that are being expanded, one inside another.
-    fn arithmetic_within(&self, expression: &syn::Expr, constants: usize) -> Result<Expr> {
+    fn arithmetic_within(&self, expression: &syn::Expr, constants: usize) -> Result<Expression> {
         let lower = |inner: &syn::Expr| self.arithmetic_within(inner, constants);
+        let expression = bare(expression);
         match expression {
-            syn::Expr::Paren(inner) => lower(&inner.expr),
-            syn::Expr::Group(inner) => lower(&inner.expr),
             syn::Expr::Lit(literal) => match &literal.lit {
                 Lit::Int(digits) => number(digits.base10_digits()),
                 Lit::Float(digits) => number(digits.base10_digits()),
-                Lit::Bool(truth) => Ok(Expr::Bool(truth.value)),
-                _ => Err(beyond(expression)),
+                Lit::Bool(truth) => Ok(Expression::Bool(truth.value)),
+                _ => Err(not_arithmetic(expression)),
             },
             syn::Expr::Path(path) => self.name(&path.path, constants)?.ok_or_else(|| {
-                anyhow!("`{}` is neither an input nor a number that this module defines", written(path))
+                anyhow!("`{}` is neither an input nor a number that this module defines", as_written(path))
             }),
             syn::Expr::Field(field) => {
-                let Expr::Var(Var { path, follow_up }) = lower(&field.base)? else {
-                    return Err(beyond(expression));
+                let Expression::Variable(Var { path, follow_up }) = lower(&field.base)? else {
+                    return Err(not_arithmetic(expression));
                 };
                 let member = match &field.member {
                     Member::Named(name) => name.unraw().to_string(),
                     Member::Unnamed(index) => index.index.to_string(),
                 };
-                Ok(Expr::Var(Var { path: format!("{path}.{member}"), follow_up }))
+                Ok(Expression::Variable(Var { path: format!("{path}.{member}"), follow_up }))
             }
-            syn::Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => Ok(lower(&unary.expr)?.negated()),
+            syn::Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => Ok(-lower(&unary.expr)?),
             syn::Expr::Binary(binary) => {
-                let op = match binary.op {
-                    BinOp::Add(_) => Op::Add,
-                    BinOp::Sub(_) => Op::Sub,
-                    BinOp::Mul(_) => Op::Mul,
-                    // In a constant's definition it is Rust's, which may truncate.
-                    BinOp::Div(_) if constants == 0 || is_float(&lower(&binary.right)?) => Op::Div,
-                    BinOp::Rem(_) => Op::Rem,
-                    _ => return Err(beyond(expression)),
-                };
+                let op = Arithmetic::of(&binary.op).ok_or_else(|| not_arithmetic(expression))?;
+                // A constant's definition has Rust's own division, which may truncate.
+                if op == Arithmetic::Div && constants > 0 && !is_float(&lower(&binary.right)?) {
+                    return Err(not_arithmetic(expression));
+                }
                 Ok(lower(&binary.left)?.join(op, lower(&binary.right)?))
             }
-            syn::Expr::Cast(cast) if written(&cast.ty) == "f64" => lower(&cast.expr),
+            syn::Expr::Cast(cast) if as_written(&cast.ty) == "f64" => lower(&cast.expr),
             syn::Expr::MethodCall(call) if call.method == "powi" && call.args.len() == 1 => {
-                lower(&call.receiver)?.power(&lower(&call.args[0])?)
+                expression::power(&lower(&call.receiver)?, &lower(&call.args[0])?)
             }
-            _ => match dmo::call(expression) {
+            _ => match as_call(expression) {
                 Some((name, arguments)) if name == self.output => self.further_call(&arguments),
-                _ => Err(beyond(expression)),
+                _ => Err(not_arithmetic(expression)),
             },
         }
     }
 
-    fn name(&self, path: &syn::Path, constants: usize) -> Result<Option<Expr>> {
+    fn name(&self, path: &syn::Path, constants: usize) -> Result<Option<Expression>> {
         let segments: Vec<String> = path.segments.iter().map(|it| it.ident.unraw().to_string()).collect();
-        let standard = |name: &str| CONSTANTS.iter().find(|it| it.0 == name).map(|it| Expr::Float(it.1));
+        let standard = |name: &str| standard_value(name).map(Expression::Float);
         Ok(match &segments[..] {
-            [name] if name == self.output || self.parameters.contains(name) => Some(Expr::source(name)),
-            [name] if name.strip_suffix('2') == Some(self.output) => Some(Expr::follow_up(self.output)),
+            [name] if name == self.output || self.parameters.contains(name) => Some(expression::source(name)),
+            [name] if name.strip_suffix('2') == Some(self.output) => Some(expression::follow_up(self.output)),
             [name] => match self.surroundings.constant(name)[..] {
                 [] => standard(name),
                 [value] if constants < 8 => Some(self.arithmetic_within(value, constants + 1)?),
@@ -156,16 +150,19 @@ impl<'a> Lowering<'a> {
     }
 
     /// The output of `f(..)`.
-    fn further_call(&self, arguments: &[&syn::Expr]) -> Result<Expr> {
+    fn further_call(&self, arguments: &[&syn::Expr]) -> Result<Expression> {
         let (mut values, mut changes) = (Vec::new(), Changes::new());
         for argument in arguments {
-            let Some(mutations) = dmo::operator(argument) else {
+            let Some((_, operands)) = as_call(argument).filter(|(name, _)| is_operator(&name.to_string()))
+            else {
                 values.push(self.arithmetic(argument)?);
                 continue;
             };
-            let mut roots: Vec<&str> = Vec::new();
-            let found: Result<Vec<Changes>> = mutations.iter().map(|it| self.mutation(it)).collect();
-            let found = found?.concat();
+            // An operator may also be applied to a computed value, as in `Double(Inc(a))`.
+            let computed = operands.into_iter().find(|operand| Target::parse(operand).is_none());
+            let mutations =
+                dmo::mutations(argument).map_err(|_| not_arithmetic(computed.unwrap_or(argument)))?;
+            let (found, mut roots) = (self.changes(&mutations)?, Vec::new());
             for (path, value) in &found {
                 match path.split_once('.') {
                     None => values.push(value.clone()),
@@ -173,7 +170,7 @@ impl<'a> Lowering<'a> {
                         changes.push((path.clone(), value.clone()));
                         if !roots.contains(&root) {
                             roots.push(root);
-                            values.push(Expr::source(root));
+                            values.push(expression::source(root));
                         }
                     }
                 }
@@ -185,94 +182,69 @@ impl<'a> Lowering<'a> {
             self.output
         );
         let given = self.parameters.iter().cloned().zip(values);
-        changes.extend(given.filter(|(name, value)| *value != Expr::source(name)));
+        changes.extend(given.filter(|(name, value)| *value != expression::source(name)));
         if changes.is_empty() {
-            return Ok(Expr::source(self.output));
+            return Ok(expression::source(self.output));
         }
-        self.set_follow_up(changes).map(|()| Expr::follow_up(self.output))
+        self.set_follow_up(changes).map(|()| expression::follow_up(self.output))
     }
 
-    pub fn condition(&self, expression: &syn::Expr) -> Result<Formula> {
-        self.signed_condition(expression, false)
+    /// A `rel`.
+    pub fn rel(&self, rel: &syn::Expr) -> Result<Alternatives> {
+        self.truth(&Relation::parse(rel, self.output)?, false)
     }
 
-    fn signed_condition(&self, expression: &syn::Expr, negated: bool) -> Result<Formula> {
-        let single = |comparison: Comparison| {
-            Ok(Formula::all([if negated { comparison.negated() } else { comparison }]))
+    /// A `when` or a `valid`.
+    pub fn condition(&self, condition: &syn::Expr) -> Result<Alternatives> {
+        self.truth(&Relation::condition(condition), false)
+    }
+
+    /// MRDL can negate only a clause, so negation is pushed down to those.
+    fn truth(&self, relation: &Relation, negated: bool) -> Result<Alternatives> {
+        let clause = match &relation.form {
+            Form::Not(inner) => return self.truth(inner, !negated),
+            Form::And(left, right) | Form::Or(left, right) => {
+                let (left, right) = (self.truth(left, negated)?, self.truth(right, negated)?);
+                let needs_both = matches!(relation.form, Form::And(..)) != negated;
+                return if needs_both { left.and(&right) } else { left.or(right) };
+            }
+            Form::Compare { left, comparison, right, .. } => {
+                Clause::compare(self.arithmetic(left)?, *comparison, self.arithmetic(right)?)
+            }
+            Form::Shorthand { comparison, expected, .. } => {
+                Clause::compare(expression::follow_up(self.output), *comparison, self.arithmetic(expected)?)
+            }
+            _ => {
+                let (value, wanted) = (self.arithmetic(relation.expr)?, Expression::Bool(!negated));
+                return Ok(Alternatives::all([Clause::compare(value, Comparison::Eq, wanted)]));
+            }
         };
-        if let Some((name, arguments)) = dmo::call(expression)
-            && let (Some(operator), [expected]) = (Operator::from_helper(&name), &arguments[..])
-        {
-            return single(Comparison::new(
-                Expr::follow_up(self.output),
-                operator,
-                self.arithmetic(expected)?,
-            ));
-        }
-        match expression {
-            syn::Expr::Paren(inner) => self.signed_condition(&inner.expr, negated),
-            syn::Expr::Unary(unary) if matches!(unary.op, UnOp::Not(_)) => {
-                self.signed_condition(&unary.expr, !negated)
-            }
-            syn::Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
-                let left = self.signed_condition(&binary.left, negated)?;
-                let right = self.signed_condition(&binary.right, negated)?;
-                if matches!(binary.op, BinOp::And(_)) != negated { left.and(&right) } else { left.or(right) }
-            }
-            syn::Expr::Binary(binary) => {
-                let operator = match binary.op {
-                    BinOp::Eq(_) => Operator::Eq,
-                    BinOp::Ne(_) => Operator::Ne,
-                    BinOp::Gt(_) => Operator::Gt,
-                    BinOp::Lt(_) => Operator::Lt,
-                    BinOp::Ge(_) => Operator::Ge,
-                    BinOp::Le(_) => Operator::Le,
-                    _ => return Err(beyond(expression)),
-                };
-                single(Comparison::new(
-                    self.arithmetic(&binary.left)?,
-                    operator,
-                    self.arithmetic(&binary.right)?,
-                ))
-            }
-            _ => Ok(Formula::all([Comparison::new(
-                self.arithmetic(expression)?,
-                Operator::Eq,
-                Expr::Bool(!negated),
-            )])),
-        }
+        Ok(Alternatives::all([if negated { clause.negated() } else { clause }]))
     }
 
     /// That `path` lies in `domain`.
-    pub fn membership(&self, path: &str, domain: &syn::Expr) -> Result<Formula> {
-        let compare = |operator, value: &syn::Expr| {
-            self.arithmetic(value).map(|value| Comparison::new(Expr::source(path), operator, value))
+    pub fn membership(&self, path: &str, domain: &syn::Expr) -> Result<Alternatives> {
+        let compare = |comparison, value: &syn::Expr| {
+            self.arithmetic(value).map(|value| Clause::compare(expression::source(path), comparison, value))
         };
-        match (domain, dmo::call(domain)) {
-            (syn::Expr::Range(range), _) => {
-                let below =
-                    if matches!(range.limits, RangeLimits::Closed(_)) { Operator::Le } else { Operator::Lt };
-                let ends = [(Operator::Ge, &range.start), (below, &range.end)];
-                let ends =
-                    ends.into_iter().filter_map(|(operator, end)| Some(compare(operator, end.as_ref()?)));
-                ends.collect::<Result<Vec<_>>>().map(Formula::all)
+        match Domain::parse(domain, Purpose::Draw)?.form {
+            domain::Form::Range(range) => {
+                let below = if range.includes_end { Comparison::Le } else { Comparison::Lt };
+                let ends = [(Comparison::Ge, range.start), (below, range.end)].into_iter();
+                let ends = ends.filter_map(|(comparison, end)| Some(compare(comparison, end?)));
+                ends.collect::<Result<Vec<_>>>().map(Alternatives::all)
             }
-            (_, Some((name, arguments))) => match (&*name, &arguments[..]) {
-                ("one_of", [syn::Expr::Array(values)]) => {
-                    let each = values.elems.iter().map(|value| Ok(vec![compare(Operator::Eq, value)?]));
-                    Formula(Vec::new()).or(Formula(each.collect::<Result<_>>()?))
-                }
-                _ => bail!("MRDL has no domain like `{}`", written(domain)),
-            },
-            _ => Ok(Formula::all([compare(Operator::Eq, domain)?])),
+            domain::Form::OneOf(syn::Expr::Array(values)) => {
+                let each = values.elems.iter().map(|value| Ok(vec![compare(Comparison::Eq, value)?]));
+                Alternatives(Vec::new()).or(Alternatives(each.collect::<Result<_>>()?))
+            }
+            _ if as_call(domain).is_some() => bail!("MRDL has no domain like `{}`", as_written(domain)),
+            _ => Ok(Alternatives::all([compare(Comparison::Eq, domain)?])),
         }
     }
 }
 
-/// Whether a constant's expression is a float, which in Rust it is if any of its literals is.
-fn is_float(expression: &Expr) -> bool {
-    match expression {
-        Expr::Neg(inner) | Expr::Binary(inner, ..) => is_float(inner),
-        leaf => matches!(leaf, Expr::Float(_)),
-    }
+/// Whether a constant's expression is a float. In Rust, all of its literals are if the first is.
+fn is_float(expression: &Expression) -> bool {
+    matches!(expression.leaves()[0], Expression::Float(_))
 }

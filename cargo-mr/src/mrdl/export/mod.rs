@@ -3,9 +3,10 @@
 pub(super) mod lower;
 
 use anyhow::{Result, ensure};
+use mr_syntax::relation::Comparison;
 
-use super::expression::Expr;
-use super::model::{Comparison, Formula, Operator, Rule, Tolerance};
+use super::expression;
+use super::model::{Alternatives, Clause, Rule, Tolerance};
 use super::{Relation, Surroundings};
 use crate::protocol::{Description, FunctionInfo, Parameter, Role};
 use crate::workspace::Test;
@@ -25,25 +26,25 @@ pub fn relation(test: &Description, surroundings: &Surroundings) -> Result<Relat
 
     let lowering = Lowering::new(&parameters, &test.output, surroundings);
     if !test.dmo.is_empty() {
-        lowering.dmo(&test.dmo)?;
+        lowering.dmo(&test.dmo.parse()?)?;
     }
-    let output = lowering.condition(&syn::parse_str(&test.rel)?)?;
+    let output = lowering.rel(&syn::parse_str(&test.rel)?)?;
     let changes = lowering.follow_up();
     ensure!(!changes.is_empty(), "its follow-up is the same as its source");
     let changed = |root: &str| changes.iter().any(|(path, _)| path.split('.').next() == Some(root));
     let unchanged =
-        parameters.iter().filter(|name| !changed(name)).map(|name| (name.clone(), Expr::source(name)));
+        parameters.iter().filter(|name| !changed(name)).map(|name| (name.clone(), expression::source(name)));
     let definitions = changes.iter().cloned().chain(unchanged);
-    let mut input = Formula::all(
-        definitions.map(|(path, value)| Comparison::new(Expr::follow_up(&path), Operator::Eq, value)),
+    let mut input = Alternatives::all(
+        definitions.map(|(path, value)| Clause::compare(expression::follow_up(&path), Comparison::Eq, value)),
     );
 
     for constraint in constraints(&lowering, &test.domain, &test.valid)? {
         input = input.and(&constraint)?;
         // A choice among values that do not change would only square the number of alternatives.
-        let mut vars = constraint.comparisons().flat_map(Comparison::vars);
+        let mut vars = constraint.clauses().flat_map(Clause::vars);
         if constraint.0.len() == 1 || vars.any(|var| changed(var.root())) {
-            input = input.and(&constraint.map(Comparison::on_follow_up))?;
+            input = input.and(&constraint.map(Clause::on_follow_up))?;
         }
     }
     for constraint in constraints(&lowering, &test.source, &test.when)? {
@@ -86,7 +87,7 @@ fn constraints(
     lowering: &Lowering,
     domains: &[(String, String)],
     conditions: &[String],
-) -> Result<Vec<Formula>> {
+) -> Result<Vec<Alternatives>> {
     let domains = domains.iter().map(|(target, domain)| {
         lowering.membership(&lowering.target(&syn::parse_str(target)?)?, &syn::parse_str(domain)?)
     });

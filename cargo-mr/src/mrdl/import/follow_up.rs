@@ -1,14 +1,17 @@
 //! Finding how an input relation makes the follow-up, and writing that as a `dmo`.
 
+use mr_syntax::operator::{Action, Arithmetic, Operator};
+use mr_syntax::relation::Comparison;
+
 use super::spelling::Spelling;
 use crate::mrdl::export::lower::Changes;
-use crate::mrdl::expression::{Expr, Op};
-use crate::mrdl::model::{Comparison, Operator};
+use crate::mrdl::expression::{self, Expression, has_follow_up};
+use crate::mrdl::model::Clause;
 
-/// Takes the equations that give a follow-up input out of `comparisons`.
-pub fn take_definitions(comparisons: &mut Vec<Comparison>) -> Changes {
+/// Takes the equations that give a follow-up input out of `clauses`.
+pub fn take_definitions(clauses: &mut Vec<Clause>) -> Changes {
     let mut definitions = Changes::new();
-    comparisons.retain(|comparison| match solve(comparison) {
+    clauses.retain(|clause| match solve(clause) {
         Some(found) if definitions.iter().all(|(path, _)| *path != found.0) => {
             definitions.push(found);
             false
@@ -19,26 +22,26 @@ pub fn take_definitions(comparisons: &mut Vec<Comparison>) -> Changes {
 }
 
 /// Solves an equation in which one follow-up input stands once: `a_ - a = 1` gives `a + 1`.
-fn solve(equation: &Comparison) -> Option<(String, Expr)> {
+fn solve(equation: &Clause) -> Option<(String, Expression)> {
     let unknowns = equation.vars().iter().filter(|var| var.follow_up).count();
-    if equation.operator != Operator::Eq || unknowns != 1 {
+    if !equation.is(Comparison::Eq) || unknowns != 1 {
         return None;
     }
     let (mut side, mut value) = (equation.left.clone(), equation.right.clone());
     loop {
         (side, value) = match side {
-            Expr::Var(var) => return Some((var.path, value)),
-            Expr::Neg(inner) => (*inner, value.negated()),
-            Expr::Binary(left, op, right) => match (op, left.has_follow_up()) {
-                (Op::Add, true) => (*left, value.join(Op::Sub, *right)),
-                (Op::Add, false) => (*right, value.join(Op::Sub, *left)),
-                (Op::Sub, true) => (*left, right.join(Op::Add, value)),
-                (Op::Sub, false) => (*right, left.join(Op::Sub, value)),
-                (Op::Mul, true) => (*left, value.join(Op::Div, *right)),
-                (Op::Mul, false) => (*right, value.join(Op::Div, *left)),
-                (Op::Div, true) => (*left, value.join(Op::Mul, *right)),
-                (Op::Div, false) => (*right, left.join(Op::Div, value)),
-                (Op::Rem, _) => return None,
+            Expression::Variable(var) => return Some((var.path, value)),
+            Expression::Negative(inner) => (*inner, -value),
+            Expression::Binary(left, op, right) => match (op, has_follow_up(&left)) {
+                (Arithmetic::Add, true) => (*left, value.join(Arithmetic::Sub, *right)),
+                (Arithmetic::Add, false) => (*right, value.join(Arithmetic::Sub, *left)),
+                (Arithmetic::Sub, true) => (*left, right.join(Arithmetic::Add, value)),
+                (Arithmetic::Sub, false) => (*right, left.join(Arithmetic::Sub, value)),
+                (Arithmetic::Mul, true) => (*left, value.join(Arithmetic::Div, *right)),
+                (Arithmetic::Mul, false) => (*right, value.join(Arithmetic::Div, *left)),
+                (Arithmetic::Div, true) => (*left, value.join(Arithmetic::Mul, *right)),
+                (Arithmetic::Div, false) => (*right, left.join(Arithmetic::Div, value)),
+                (Arithmetic::Rem, _) => return None,
             },
             _ => return None,
         };
@@ -49,18 +52,18 @@ fn solve(equation: &Comparison) -> Option<(String, Expr)> {
 pub fn dmo(changes: &Changes, spelling: &Spelling) -> Vec<String> {
     let mut items = Vec::new();
     for (index, (path, value)) in changes.iter().enumerate() {
-        let (old, target) = (Expr::source(path), spelling.exact(&Expr::source(path)));
-        let is_partner = |(other, its): &(String, Expr)| *its == old && *value == Expr::source(other);
-        items.push(match (changes.iter().position(is_partner), steps(value, &old), value) {
+        let (old, target) = (expression::source(path), spelling.exact(&expression::source(path)));
+        let is_partner =
+            |(other, its): &(String, Expression)| *its == old && *value == expression::source(other);
+        let by_amount = value.as_change().filter(|(changed, ..)| **changed == old);
+        let by_amount =
+            by_amount.and_then(|(_, op, amount)| Some((Operator::doing(Action::By(op))?, amount)));
+        items.push(match (changes.iter().position(is_partner), value.as_chain_from(&old), by_amount) {
             (Some(partner), ..) if partner <= index => continue,
-            (Some(_), ..) => format!("Swap({target}, {})", spelling.exact(value)),
-            (_, Some(steps), _) => format!("{}({target})", steps.join("_")),
-            (.., Expr::Binary(left, op @ (Op::Add | Op::Mul), right))
-                if [(left, right), (right, left)].iter().any(|(x, k)| ***x == old && k.value().is_some()) =>
-            {
-                let (name, amount) =
-                    (if *op == Op::Add { "Add" } else { "Scale" }, if **left == old { right } else { left });
-                format!("{name}({target}, {})", spelling.exact(amount))
+            (Some(_), ..) => format!("{}({target}, {})", Action::Swap.name(), spelling.exact(value)),
+            (_, Some(chain), _) => format!("{}({target})", chain.name()),
+            (.., Some((operator, amount))) => {
+                format!("{}({target}, {})", operator.name, spelling.exact(amount))
             }
             _ => format!("{target} = {}", spelling.exact(value)),
         });
@@ -68,30 +71,11 @@ pub fn dmo(changes: &Changes, spelling: &Spelling) -> Vec<String> {
     items
 }
 
-/// The chain of the paper's operators that turns `old` into `value`.
-fn steps(value: &Expr, old: &Expr) -> Option<Vec<&'static str>> {
-    let (inner, step) = match value {
-        _ if value == old => return Some(Vec::new()),
-        Expr::Neg(inner) => (inner, "Neg"),
-        Expr::Binary(left, op, right) => match op {
-            Op::Add if right.is(1.0) => (left, "Inc"),
-            Op::Add if left.is(1.0) => (right, "Inc"),
-            Op::Sub if right.is(1.0) => (left, "Dec"),
-            Op::Mul if left.is(2.0) => (right, "Double"),
-            Op::Mul if right.is(2.0) => (left, "Double"),
-            Op::Div if right.is(2.0) => (left, "Half"),
-            _ => return None,
-        },
-        _ => return None,
-    };
-    Some([steps(inner, old)?, vec![step]].concat())
-}
-
 #[test]
 fn a_solved_equation_holds() {
     for text in ["a_ - 3", "3 - a_", "2*(a_ + 1)", "-(a_ / 4)", "8 / (1 + a_*2)"] {
-        let left = Expr::parse(text).unwrap();
-        let (_, value) = solve(&Comparison::new(left.clone(), Operator::Eq, Expr::Int(16))).unwrap();
-        assert_eq!(left.substitute(&|_| value.clone()).value(), Some(16.0), "{text}");
+        let left = expression::parse(text).unwrap();
+        let (_, value) = solve(&Clause::compare(left.clone(), Comparison::Eq, Expression::Int(16))).unwrap();
+        assert_eq!(left.substitute(&|_| value.clone()).constant_value(), Some(16.0), "{text}");
     }
 }

@@ -1,8 +1,13 @@
 //! Writing MRDL's expressions as Rust.
 
-use crate::mrdl::expression::{CONSTANTS, Expr, Op, Var};
-use crate::mrdl::model::{Comparison, Formula, Operator};
+use mr_syntax::formula::{Name, Style, Symbol, standard_name};
+use mr_syntax::operator::Arithmetic;
+use mr_syntax::relation::Comparison;
 
+use crate::mrdl::expression::{self, Expression, Var, has_follow_up};
+use crate::mrdl::model::{Alternatives, Clause, Predicate};
+
+/// Writes expressions and clauses for one attribute.
 pub struct Spelling<'a> {
     /// What the attribute calls the source output.
     pub output: &'a str,
@@ -10,14 +15,14 @@ pub struct Spelling<'a> {
 
 impl Spelling<'_> {
     /// For a `dmo` or a `rel`, where `/` is exact.
-    pub fn exact(&self, expression: &Expr) -> String {
-        expression.text(&|leaf| match leaf {
-            Expr::Var(var) => Some(self.variable(var)),
-            Expr::Float(number) => {
-                CONSTANTS.iter().find(|it| it.1 == *number).map(|it| format!("std::f64::consts::{}", it.0))
-            }
-            _ => None,
-        })
+    pub fn exact(&self, expression: &Expression) -> String {
+        let with_constants = expression.clone().rewrite(&|part| match part {
+            Expression::Float(number) => standard_name(number).map_or(part, |name| {
+                Expression::Symbol(Symbol::new(format!("std::f64::consts::{name}"), number))
+            }),
+            _ => part,
+        });
+        with_constants.text(Style::Faithful, &|var| Name { text: self.variable(var), is_f64: true })
     }
 
     /// Only an output is still marked as a follow-up here.
@@ -29,43 +34,48 @@ impl Spelling<'_> {
         parts.join(".")
     }
 
-    pub fn rel(&self, formula: &Formula) -> String {
-        let helper = |comparison: &Comparison| {
-            let Comparison { left, operator, right, negated } = comparison;
-            let fits = *left == Expr::follow_up(self.output) && !right.has_follow_up();
-            (fits && !negated && !operator.is_on_lists())
-                .then(|| format!("{}({})", operator.helper(), self.exact(right)))
-        };
-        join(formula, |comparison| helper(comparison).unwrap_or_else(|| self.comparison(comparison)))
+    pub fn rel(&self, alternatives: &Alternatives) -> String {
+        join(alternatives, |clause| match clause {
+            Clause { negated: false, left, predicate: Predicate::Compare(comparison), right }
+                if *left == expression::follow_up(self.output) && !has_follow_up(right) =>
+            {
+                format!("{}({})", comparison.shorthand(), self.exact(right))
+            }
+            _ => self.clause(clause),
+        })
     }
 
     /// For `valid` and `when`.
-    pub fn condition(&self, formula: &Formula) -> String {
-        join(formula, |it| {
+    pub fn condition(&self, alternatives: &Alternatives) -> String {
+        join(alternatives, |it| {
             let (left, right) = (with_exact_division(&it.left), with_exact_division(&it.right));
-            match (&left, it.operator, &right) {
-                (Expr::Var(var), Operator::Eq, Expr::Bool(true)) => self.variable(var),
-                (Expr::Var(var), Operator::Eq, Expr::Bool(false)) => format!("!{}", self.variable(var)),
-                _ => self.comparison(&Comparison { left, right, ..*it }),
+            match (&left, it.predicate, &right) {
+                (Expression::Variable(var), Predicate::Compare(Comparison::Eq), Expression::Bool(true)) => {
+                    self.variable(var)
+                }
+                (Expression::Variable(var), Predicate::Compare(Comparison::Eq), Expression::Bool(false)) => {
+                    format!("!{}", self.variable(var))
+                }
+                _ => self.clause(&Clause { left, right, ..*it }),
             }
         })
     }
 
-    fn comparison(&self, comparison: &Comparison) -> String {
-        let (left, right) = (self.exact(&comparison.left), self.exact(&comparison.right));
+    fn clause(&self, clause: &Clause) -> String {
+        let (left, right) = (self.exact(&clause.left), self.exact(&clause.right));
         let contains = |all, some| format!("{some}.iter().all(|item| {all}.contains(item))");
-        let text = match comparison.operator {
-            Operator::Contains => contains(&left, &right),
-            Operator::Within => contains(&right, &left),
-            operator => format!("{left} {} {right}", operator.symbol()),
+        let text = match clause.predicate {
+            Predicate::Contains => contains(&left, &right),
+            Predicate::Within => contains(&right, &left),
+            Predicate::Compare(comparison) => format!("{left} {} {right}", comparison.sign()),
         };
-        if comparison.negated { format!("!({text})") } else { text }
+        if clause.negated { format!("!({text})") } else { text }
     }
 }
 
-fn join(formula: &Formula, text: impl Fn(&Comparison) -> String) -> String {
-    let all = |alternative: &Vec<Comparison>| alternative.iter().map(&text).collect::<Vec<_>>().join(" && ");
-    formula.0.iter().map(all).collect::<Vec<_>>().join(" || ")
+fn join(alternatives: &Alternatives, text: impl Fn(&Clause) -> String) -> String {
+    let all = |alternative: &Vec<Clause>| alternative.iter().map(&text).collect::<Vec<_>>().join(" && ");
+    alternatives.0.iter().map(all).collect::<Vec<_>>().join(" || ")
 }
 
 /// A keyword is written raw, so that `return` or `loop` in a file is only ever a name.
@@ -76,15 +86,15 @@ fn identifier(name: &str) -> String {
 }
 
 /// A condition refuses an integer over an integer, so this makes one side a float.
-fn with_exact_division(expression: &Expr) -> Expr {
-    match expression {
-        Expr::Neg(inner) => with_exact_division(inner).negated(),
-        Expr::Binary(left, op, right) => match (with_exact_division(left), op, with_exact_division(right)) {
-            (left @ Expr::Float(_), _, right) | (left, _, right @ Expr::Float(_)) => left.join(*op, right),
-            (left, Op::Div, Expr::Int(divisor)) => left.join(Op::Div, Expr::Float(divisor as f64)),
-            (left, Op::Div, right) => Expr::Float(1.0).join(Op::Mul, left).join(Op::Div, right),
-            (left, _, right) => left.join(*op, right),
+fn with_exact_division(expression: &Expression) -> Expression {
+    expression.clone().rewrite(&|part| match part {
+        Expression::Binary(left, Arithmetic::Div, right) => match (*left, *right) {
+            (left @ Expression::Float(_), right) | (left, right @ Expression::Float(_)) => {
+                left.join(Arithmetic::Div, right)
+            }
+            (left, Expression::Int(divisor)) => left / Expression::Float(divisor as f64),
+            (left, right) => Expression::Float(1.0).join(Arithmetic::Mul, left) / right,
         },
-        leaf => leaf.clone(),
-    }
+        _ => part,
+    })
 }

@@ -1,18 +1,19 @@
 use super::*;
-use crate::mrdl::model::Rule;
+use crate::mrdl::model::{Predicate, Rule};
 use crate::protocol::Parameter;
 
 /// Reads `a_ EQ a + 1 AND NEG a GT 0 OR ..`.
-fn formula(text: &str) -> Formula {
-    let comparison = |text: &str| {
+fn alternatives(text: &str) -> Alternatives {
+    let clause = |text: &str| {
         let plain = text.trim_start_matches("NEG ");
-        let name = plain.split(' ').find(|word| Operator::from_mrdl(word).is_some()).unwrap();
+        let name = plain.split(' ').find(|word| Predicate::from_mrdl(word).is_some()).unwrap();
         let (left, right) = plain.split_once(name).unwrap();
-        let operator = Operator::from_mrdl(name).unwrap();
-        let comparison = Comparison::new(Expr::parse(left).unwrap(), operator, Expr::parse(right).unwrap());
-        if plain == text { comparison } else { comparison.negated() }
+        let operator = Predicate::from_mrdl(name).unwrap();
+        let clause =
+            Clause::new(expression::parse(left).unwrap(), operator, expression::parse(right).unwrap());
+        if plain == text { clause } else { clause.negated() }
     };
-    Formula(text.split(" OR ").map(|all| all.split(" AND ").map(comparison).collect()).collect())
+    Alternatives(text.split(" OR ").map(|all| all.split(" AND ").map(clause).collect()).collect())
 }
 
 /// The arguments, or the error, for a function of `a: f64`, `b: f64`, `n: u8` and `r#type: i32`.
@@ -21,7 +22,7 @@ fn import(settings: &str, input: &str, output: &str) -> String {
     let parameters = parameters.map(|(name, ty)| Parameter { name: name.into(), ty: ty.into() }).to_vec();
     let [name, module, file, returned] = ["g", "m", "lib.rs", "f64"].map(String::from);
     let function = FunctionInfo { name, module, file, line: 1, output: returned, parameters };
-    let rule = Ok(Rule { input: formula(input), output: formula(output), tolerance: None });
+    let rule = Ok(Rule { input: alternatives(input), output: alternatives(output), tolerance: None });
     let relation = Relation { name: None, line: 1, rule };
     let found = attribute(&relation, Some(&function), &Surroundings::with_settings(settings));
     found.map_or_else(|error| error.to_string(), |attribute| attribute.arguments)

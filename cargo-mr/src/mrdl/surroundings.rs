@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use mr_syntax::attribute::Settings;
 use syn::spanned::Spanned;
 use syn::{Expr, Item};
 
 use crate::source::{Arguments, SourceFile};
 use crate::workspace::{Function, Test};
 
-/// Empty for a function that a macro wrote, and for one that is not at hand.
+/// A function's attributes and the constants of its module. It is empty for a function that a macro wrote, and
+/// for one that is not at hand.
 #[derive(Default)]
 pub struct Surroundings {
     /// The attributes that hold settings for all of the function's relations.
@@ -44,10 +46,9 @@ impl Surroundings {
         Self { settings: vec![arguments.parse().unwrap()], ..Self::default() }
     }
 
-    /// The items of every setting called `key` that all relations share.
-    pub(super) fn shared(&self, key: &str) -> Vec<Expr> {
-        let given = self.settings.iter().flat_map(|arguments| &arguments.0).filter(|it| it.key == key);
-        given.flat_map(|it| crate::dmo::list(it.value.clone()).unwrap_or_default()).collect()
+    /// The settings that all relations share, attribute by attribute.
+    pub(super) fn shared(&self) -> Vec<Settings> {
+        self.settings.iter().map(|arguments| arguments.attribute().settings).collect()
     }
 
     /// Whether `test` has the key, in its own attribute or a shared one.
