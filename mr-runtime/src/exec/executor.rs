@@ -9,6 +9,7 @@ use crate::compare::gaps::Excess;
 use crate::compare::{Comparison, Tolerance};
 use crate::generate::Source;
 use crate::generate::nudge::Nudger;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Runs the groups of one test. Only the random state passes from one group to the next.
@@ -22,13 +23,14 @@ pub(crate) struct Executor<'a> {
     pub(super) body: &'a mut dyn FnMut(&mut Group) -> Verdict,
 }
 
-/// The little that is known of a group that was not recorded.
-pub(crate) enum Glimpse {
-    Held {
-        changed: bool,
-    },
-    /// It was skipped or it failed. The excess is as in an [`Execution`].
-    Other(Outcome, Option<Excess>),
+/// The little that is known of groups that were not recorded.
+pub(crate) struct Streak {
+    /// How many held in a row.
+    pub(crate) held: u64,
+    /// Whether a follow-up differed from its source in any of them.
+    pub(crate) changed: bool,
+    /// The group after them, if one was skipped or failed. The excess is as in an [`Execution`].
+    pub(crate) end: Option<(Outcome, Option<Excess>)>,
 }
 
 impl Executor<'_> {
@@ -109,16 +111,16 @@ impl Executor<'_> {
         }
     }
 
-    /// Whether [`Executor::run_unrecorded`] may be used.
+    /// Whether [`Executor::run_streak`] may be used.
     pub(crate) fn can_skip_recording(&self) -> bool {
         self.watch.is_none() && !self.source.always_record
     }
 
-    /// Runs a fresh group and records nothing, which is several times cheaper. After a failure the random state is put
-    /// back, so that [`Executor::run`] can make the same draw again.
-    pub(crate) fn run_unrecorded(&mut self, draw: u64, wants_changes: bool) -> Glimpse {
-        let state = self.source.state;
-        self.source.begin(draw, self.sampling.uniform);
+    /// Runs fresh groups for as long as they hold, and records nothing, which is several times cheaper. After a failure
+    /// the random state is put back, so that [`Executor::run`] can make that draw again.
+    pub(crate) fn run_streak(&mut self, draws: Range<u64>, wants_changes: bool) -> Streak {
+        // A group that plainly holds leaves nothing behind that matters, so one `Group` serves them all. A new one and
+        // a `catch` for each would add half to the instructions of a cheap group.
         let mut group = Group {
             source: &mut self.source,
             comparison: Comparison::new(self.tolerance),
@@ -131,21 +133,34 @@ impl Executor<'_> {
             changed: false,
             unchanged: false,
         };
-        let outcome = match catch(|| (self.body)(&mut group)) {
-            Ok(Verdict::Held) if !group.unchanged && !group.comparison.met_no_outputs => {
-                return Glimpse::Held { changed: group.changed };
+        let (mut draw, mut state, mut changed) = (draws.start, 0, false);
+        let result = catch(|| {
+            while draw < draws.end && !group.source.always_record {
+                state = group.source.state;
+                group.source.begin(draw, self.sampling.uniform);
+                group.phase = Phase::Drawing;
+                let verdict = (self.body)(&mut group);
+                if !matches!(verdict, Verdict::Held) || group.unchanged || group.comparison.met_no_outputs {
+                    return Some(verdict);
+                }
+                draw += 1;
+                changed = group.changed;
             }
-            result => outcome_of(result, &group, self.test),
-        };
-        if let Outcome::Held = outcome {
-            return Glimpse::Held { changed: group.changed };
+            None
+        });
+        let held = draw - draws.start;
+        match result.transpose().map(|result| outcome_of(result, &group, self.test)) {
+            None => Streak { held, changed, end: None },
+            Some(Outcome::Held) => Streak { held: held + 1, changed: group.changed, end: None },
+            Some(outcome) => {
+                let excess = group.comparison.excess;
+                self.source.rest(false);
+                if outcome.is_failure() {
+                    self.source.state = state;
+                }
+                Streak { held, changed, end: Some((outcome, excess)) }
+            }
         }
-        let excess = group.comparison.excess;
-        self.source.rest(false);
-        if outcome.is_failure() {
-            self.source.state = state;
-        }
-        Glimpse::Other(outcome, excess)
     }
 }
 

@@ -23,7 +23,7 @@ pub use setup::Setup;
 pub use test::{Function, Purpose, Test};
 
 pub(crate) use execution::{Calls, Case, Excuse, Execution, Fit, Mode, Outcome, Start};
-pub(crate) use executor::{Executor, Glimpse};
+pub(crate) use executor::Executor;
 pub(crate) use log::{CallLog, Log};
 pub(crate) use setup::{Conditions, Sampling, Settings, with_executor};
 pub(crate) use token::Token;

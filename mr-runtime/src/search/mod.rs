@@ -17,7 +17,7 @@ pub(crate) use shrink::Budget;
 pub(crate) use tally::{DRAWS_PER_GROUP, Tally, Unchecked};
 pub(crate) use verdict::judge;
 
-use crate::exec::{Case, Execution, Executor, Glimpse, Mode, Outcome, Purpose, Start};
+use crate::exec::{Case, Execution, Executor, Mode, Outcome, Purpose, Start};
 use propose::{Aim, Example, LastFailure, Proposal, Proposer, Random};
 use std::convert::Infallible;
 use std::ops::Range;
@@ -132,27 +132,29 @@ impl Search<'_, '_> {
     }
 
     /// Nearly all groups go through here, so one is recorded only if it fails.
-    fn run_draws(&mut self, draws: Range<u64>) -> Result<(), Stop> {
-        let (may_skip_recording, strict) = (self.ranges.is_none(), self.executor.test.strict);
-        for draw in draws {
-            if self.has_enough() {
-                break;
-            }
-            if !(may_skip_recording && self.executor.can_skip_recording()) {
+    fn run_draws(&mut self, Range { start: mut draw, end }: Range<u64>) -> Result<(), Stop> {
+        while draw < end && !self.has_enough() {
+            if self.ranges.is_some() || !self.executor.can_skip_recording() {
                 self.run_recorded(&Start::Fresh { draw, example: 0 }, Mode::default())?;
+                draw += 1;
                 continue;
             }
-            match self.executor.run_unrecorded(draw, strict || !self.tally.changed) {
-                Glimpse::Held { changed } => {
-                    self.tally.checked += 1;
-                    self.tally.changed |= changed;
-                }
-                Glimpse::Other(Outcome::Skipped(skip), _) => self.tally.skip(skip),
-                Glimpse::Other(outcome, excess) => {
+            // One follow-up that differs is enough to know of, unless the relation needs each to differ.
+            let wants_changes = self.executor.test.strict || !self.tally.changed;
+            let wanted = if self.tally.changed { self.plan.groups - self.tally.checked } else { 1 };
+            let streak = self.executor.run_streak(draw..end.min(draw.saturating_add(wanted)), wants_changes);
+            self.tally.checked += streak.held;
+            self.tally.changed |= streak.changed;
+            draw += streak.held;
+            match streak.end {
+                None => continue,
+                Some((Outcome::Skipped(skip), _)) => self.tally.skip(skip),
+                Some((outcome, excess)) => {
                     let execution = verdict::judge_again(self.executor, draw, outcome, excess);
                     self.count(execution)?;
                 }
             }
+            draw += 1;
         }
         Ok(())
     }
