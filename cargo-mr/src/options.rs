@@ -17,7 +17,7 @@ pub struct Global {
     pub color: clap::ColorChoice,
 }
 
-/// `None` stands for an empty `MR_SEED`, which is how CI systems often spell an unset variable.
+/// A parsed `--seed`. `None` stands for an empty `MR_SEED`, which is how CI systems often spell an unset variable.
 #[derive(Clone, Copy, Debug)]
 struct Seed(Option<u64>);
 

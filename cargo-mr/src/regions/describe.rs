@@ -123,20 +123,16 @@ impl RegionMap<'_> {
                 let axis = &self.layout.axes[index];
                 format!("{} in {}..={}", axis.name, axis.text(axis.low), axis.text(axis.high))
             });
-            notes.push(format!(
-                "with no `domain` to bound it, sampling kept to {}",
-                windows.collect::<Vec<_>>().join(", ")
-            ));
+            let windows = windows.collect::<Vec<_>>().join(", ");
+            notes.push(format!("with no `domain` to bound it, sampling kept to {windows}"));
         }
         if self.sampling.is_cut_short {
-            notes.push(format!(
-                "time allowed only {} draws; --samples always runs in full",
-                self.sampling.samples.len()
-            ));
+            let draws = self.sampling.samples.len();
+            notes.push(format!("time allowed only {draws} draws; --samples always runs in full"));
         }
-        notes.extend(
-            self.special.as_ref().err().map(|error| format!("the run on special values failed: {error}")),
-        );
+        if let Err(error) = &self.special {
+            notes.push(format!("the run on special values failed: {error}"));
+        }
         notes
     }
 }

@@ -37,10 +37,8 @@ impl Panel<'_> {
     /// Where the special values are, from 0 to 1 across and up. Those beyond the axes are left out.
     pub(super) fn marks(&self) -> impl Iterator<Item = (f64, f64)> {
         let position = |point: &[f64], axis: usize| self.samples.axes()[axis].position(point[axis]);
-        let marks = self
-            .special
-            .iter()
-            .map(move |it| (position(it, self.across), self.up.map_or(0.5, |up| position(it, up))));
+        let mark = move |it| (position(it, self.across), self.up.map_or(0.5, |up| position(it, up)));
+        let marks = self.special.iter().map(Vec::as_slice).map(mark);
         marks.filter(|(across, up)| (0.0..=1.0).contains(across) && (0.0..=1.0).contains(up))
     }
 }
@@ -111,20 +109,15 @@ pub(super) fn ticks(axis: &Axis, count: usize) -> Vec<(f64, String)> {
         let (plain, scientific) = (value.to_string(), format!("{value:e}"));
         if plain.len() > 7 && scientific.len() < plain.len() { scientific } else { plain }
     };
-    values
-        .filter(|value| (axis.low..=axis.high).contains(value))
-        .map(|it| (axis.position(it), label(it)))
-        .collect()
+    let inside = values.filter(|value| (axis.low..=axis.high).contains(value));
+    inside.map(|it| (axis.position(it), label(it))).collect()
 }
 
 #[test]
 fn ticks_are_round() {
     let labels = |kind, low, high| {
-        ticks(&Axis::new("x", kind, low, high), 5)
-            .into_iter()
-            .map(|tick| tick.1)
-            .collect::<Vec<_>>()
-            .join(" ")
+        let ticks = ticks(&Axis::new("x", kind, low, high), 5);
+        ticks.into_iter().map(|tick| tick.1).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(labels(AxisKind::Float, 0.0, 0.5), "0 0.1 0.2 0.3 0.4 0.5");
     assert_eq!(labels(AxisKind::Float, -1000.0, 1000.0), "-1000 -500 0 500 1000");

@@ -63,7 +63,8 @@ impl RegionMap<'_> {
 
         // A lone source map and its follow-up map stand side by side.
         let is_pair = !is_band && sections.iter().all(|(_, panels)| panels.len() == 1);
-        let columns = if is_band { 1 } else { 3 - usize::from(is_pair) };
+        let per_row = if is_pair { 2 } else { 3 };
+        let columns = if is_band { 1 } else { per_row };
         // A section's heading stands over its first panel.
         let headed = sections.iter().map(|(heading, panels)| once(*heading).chain(repeat("")).zip(panels));
         let mut runs: Vec<Vec<_>> = headed.map(Iterator::collect).collect();

@@ -41,11 +41,9 @@ impl RegionMap<'_> {
         for row in pictures.chunks((room / (width + GAP.len())).clamp(1, 2)) {
             say!();
             for line in 0..row.iter().map(Vec::len).max().unwrap_or(0) {
-                let part = |picture: &Vec<String>| {
-                    pad_str(picture.get(line).map_or("", String::as_str), width, Alignment::Left, None)
-                        .into_owned()
-                };
-                say!("{}", format!("  {}", row.iter().map(part).collect::<Vec<_>>().join(GAP)).trim_end());
+                let parts = row.iter().map(|picture| picture.get(line).map_or("", String::as_str));
+                let padded: Vec<_> = parts.map(|part| pad_str(part, width, Alignment::Left, None)).collect();
+                say!("{}", format!("  {}", padded.join(GAP)).trim_end());
             }
         }
         let mut legend = LEGEND.map(|(cell, meaning)| format!("{} {meaning}", symbol(cell))).to_vec();

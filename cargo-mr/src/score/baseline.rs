@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::Settings;
 use super::model::{FirstGroups, Kill, KillCause};
-use super::suite::BuiltMutant;
+use super::numbering::BuiltMutant;
 use super::switch::{Arm, OUT_OF_STEPS, Switch, Trace, Tracer, cause_of};
 use crate::driver::{CrashCause, Failure, Session};
 use crate::protocol::{Role, RunResult, RunVerdict, TestRun};

@@ -2,6 +2,7 @@
 //!
 //! 1. `prepare` finds the functions that the annotated ones reach, and `mutate` finds their mutants.
 //! 2. `instrument` writes them all into one copy behind a run-time `switch`, and `compile` builds it.
+//!    `numbering` gives ids to those that compiled.
 //! 3. `baseline` runs each test on the original, and `suite` runs a function's tests on each mutant.
 //! 4. `equivalence` compares the mutants that live with the original, on a `sample` of inputs.
 //! 5. `results` adds it all up, in the types of `model`.
@@ -14,6 +15,7 @@ mod instrument;
 mod model;
 mod mutate;
 mod neighbours;
+mod numbering;
 mod prepare;
 mod results;
 mod sample;
@@ -33,6 +35,7 @@ pub use model::{
 use crate::ui;
 use crate::workspace::scratch::Scratch;
 use crate::workspace::{Function, Workspace};
+use numbering::MutantIds;
 use prepare::Instrumentation;
 use results::Results;
 
@@ -61,7 +64,7 @@ impl Settings {
 /// Scores `functions`, which are from the user's own build. It is an error if one of their tests fails.
 pub fn score(workspace: &Workspace, functions: &[Function], settings: &Settings) -> Result<Scores> {
     let mut scratch = Scratch::open(workspace, "score")?;
-    let mut results = Results::default();
+    let (mut ids, mut results) = (MutantIds::default(), Results::default());
     let mut waiting: Vec<&Function> = functions.iter().collect();
     while let Some(program) = waiting.first().map(|function| Arc::clone(&function.program)) {
         let functions: Vec<&Function> =
@@ -77,9 +80,9 @@ pub fn score(workspace: &Workspace, functions: &[Function], settings: &Settings)
         let copies = functions.iter().map(copy_of).collect::<Result<Vec<_>>>()?;
         drop(spinner);
 
-        let mut mutants = results.number(&source);
+        let mut mutants = ids.number(&source);
         mutants.retain(|it| settings.shard.is_none_or(|shard| shard.holds(it.mutant.id)));
-        let suites = suite::suites(&copies, &source.reachable, &source.units, settings)?;
+        let suites = suite::suites(&copies, &source, settings)?;
         for (suite, runs) in suites.iter().zip(suite::run_mutants(&suites, &mutants)?) {
             results.add(&source, suite, &runs);
         }

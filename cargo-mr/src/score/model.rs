@@ -31,7 +31,12 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub fn new(statuses: &[MutantStatus], covered: &[bool]) -> Self {
+    /// `covered` says of each statement whether it was run.
+    pub fn new(
+        statuses: impl IntoIterator<Item = MutantStatus>,
+        covered: impl IntoIterator<Item = bool>,
+    ) -> Self {
+        let (statuses, covered) = (Vec::from_iter(statuses), Vec::from_iter(covered));
         let count = |wanted| statuses.iter().filter(|&&status| status == wanted).count();
         let (mutants, equivalent, killed) =
             (statuses.len(), count(MutantStatus::Equivalent), count(MutantStatus::Killed));
@@ -319,8 +324,8 @@ mod tests {
     #[test]
     fn only_equivalent_mutants_leave_the_denominator() {
         use MutantStatus::*;
-        let totals = Totals::new(&[Killed, Killed, Survived, Unreached, Equivalent], &[true, false]);
+        let totals = Totals::new([Killed, Killed, Survived, Unreached, Equivalent], [true, false]);
         assert_eq!((totals.score, totals.raw_score, totals.coverage), (0.5, 0.4, 0.5));
-        assert_eq!(Totals::new(&[Equivalent], &[]).score, 0.0);
+        assert_eq!(Totals::new([Equivalent], []).score, 0.0);
     }
 }

@@ -32,7 +32,6 @@ pub struct Instrumentation {
 }
 
 /// The code that one annotated function may run.
-#[derive(Default)]
 pub struct Reachable {
     /// The function's own unit. `None` if a macro writes it.
     pub unit: Option<usize>,
@@ -56,17 +55,12 @@ impl Instrumentation {
             index.files.iter().map(|it| relative_to(workspace.root(), &it.path)).collect();
 
         let find = |function: &Function| {
-            index.functions.iter().position(|written| {
-                let name = function.short_name().trim_start_matches("r#");
-                (&paths[written.file], written.line(), &*written.name)
-                    == (&function.path, function.line, name)
-            })
+            let wanted = (&function.path, function.line, function.short_name().trim_start_matches("r#"));
+            index.functions.iter().position(|it| (&paths[it.file], it.line(), &*it.name) == wanted)
         };
         let starts: Vec<Option<usize>> = functions.iter().map(|function| find(function)).collect();
-        let reached: Vec<_> = starts
-            .iter()
-            .map(|start| start.map(|start| reach::reached(&index, start)).unwrap_or_default())
-            .collect();
+        let reach = |start: &Option<usize>| start.map(|id| reach::reached(&index, id)).unwrap_or_default();
+        let reached: Vec<_> = starts.iter().map(reach).collect();
         let mut wanted: Vec<usize> = reached.iter().flat_map(BTreeMap::keys).copied().collect();
         wanted.sort_by_key(|&id| (&paths[index.functions[id].file], index.functions[id].body_range().start));
         wanted.dedup();
@@ -102,7 +96,7 @@ impl Instrumentation {
         }
 
         let mut appendices = BTreeMap::from([(0, switch::module(points))]);
-        if let (Some((name, _)), true) = (library, own_root < index.files.len()) {
+        if let Some((name, _)) = library.filter(|_| own_root < index.files.len()) {
             appendices.insert(own_root, switch::import(&name));
         }
         Ok(Self { index, paths, units, appendices, reachable })

@@ -1,65 +1,31 @@
-//! Numbers the mutants, and adds up what became of them over all functions and programs.
+//! Adds up what became of the mutants, over all functions and programs.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Settings;
 use super::baseline::Baseline;
 use super::example::example;
 use super::model::{
-    Difference, FunctionScore, Kill, Mutant, MutantOutcome, MutantStatus, NotMutated, Scores, Statement,
+    Difference, FunctionScore, Kill, MutantOutcome, MutantStatus, NotMutated, Scores, Statement,
     StatementReach, TestScore, Totals, lines_by_file, share,
 };
 use super::prepare::Instrumentation;
 use super::set_cover::smallest_cover;
-use super::suite::{BuiltMutant, MutantRun, Suite};
-use super::switch::Arm;
-use crate::protocol::Role;
+use super::suite::{MutantRun, Suite};
 
-/// A file, and a byte offset into it.
-type FileOffset = (String, usize);
+use crate::protocol::Role;
 
 /// The scores so far, over all functions and programs.
 #[derive(Default)]
 pub struct Results {
-    /// By a site and its new code, since several programs may hold one library.
-    ids: HashMap<(FileOffset, usize, String), usize>,
     statuses: BTreeMap<usize, MutantStatus>,
-    covered: BTreeMap<FileOffset, bool>,
+    /// Whether each statement was run, by its file and offset.
+    covered: BTreeMap<(String, usize), bool>,
     functions: Vec<FunctionScore>,
     not_mutated: BTreeSet<NotMutated>,
 }
 
 impl Results {
-    /// The mutants of a program that has compiled, in source order.
-    pub fn number(&mut self, source: &Instrumentation) -> Vec<BuiltMutant> {
-        let mut built = Vec::new();
-        for (number, unit) in source.live_units() {
-            let mut changes = Vec::new();
-            for (position, site) in unit.mutations.sites.iter().enumerate() {
-                let point = unit.site_point(position);
-                let arms = (1..).map(|number| Arm { point, number });
-                changes.extend(site.changes.iter().zip(arms).map(|(change, arm)| (site, change, arm)));
-            }
-            changes.sort_by_key(|(_, change, _)| change.start);
-            for (site, change, arm) in changes {
-                let (file, next) = (source.file_of(unit), self.ids.len());
-                let key = ((file.clone(), site.range.start), site.range.end, change.code.clone());
-                let mutant = Mutant {
-                    id: *self.ids.entry(key).or_insert(next),
-                    file,
-                    line: change.start.line,
-                    column: change.start.column + 1,
-                    function: unit.title.clone(),
-                    operator: change.operator,
-                    original: change.original.clone(),
-                    replacement: change.replacement.clone(),
-                };
-                built.push(BuiltMutant { mutant, unit: number, arm, thresholds: change.thresholds.clone() });
-            }
-        }
-        built
-    }
-
     /// Adds the score of the function of `suite`.
     pub fn add(&mut self, source: &Instrumentation, suite: &Suite, runs: &[MutantRun]) {
         let function = suite.function;
@@ -75,18 +41,13 @@ impl Results {
         }
 
         let (statements, points) = self.statements(source, suite);
-        let totals = Totals::new(
-            &runs.iter().map(|it| it.status).collect::<Vec<_>>(),
-            &statements.iter().map(|statement| statement.covered).collect::<Vec<_>>(),
-        );
+        let totals = Totals::new(runs.iter().map(|it| it.status), statements.iter().map(|it| it.covered));
         let (mut relations, mut special_values, mut rows) = (Vec::new(), Vec::new(), Vec::new());
         for (column, baseline) in suite.baselines.iter().enumerate() {
             let kills = runs.iter().filter_map(|it| it.kills[column].as_ref());
             let score = test_score(baseline, kills.clone(), totals.killable(), &statements, &points);
             if baseline.test.role == Role::Relation {
-                rows.push(
-                    kills.filter(|kill| kill.counts()).map(|kill| kill.mutant).collect::<BTreeSet<_>>(),
-                );
+                rows.push(BTreeSet::from_iter(kills.filter(|kill| kill.counts()).map(|kill| kill.mutant)));
                 relations.push(score);
             } else {
                 special_values.push(score);
@@ -113,8 +74,7 @@ impl Results {
     /// The statements of a suite's units, and the point of each.
     fn statements(&mut self, source: &Instrumentation, suite: &Suite) -> (Vec<Statement>, Vec<usize>) {
         let mut found = Vec::new();
-        for unit in suite.units.iter().map(|&unit| &source.units[unit]).filter(|unit| unit.skipped.is_none())
-        {
+        for (_, unit) in source.live_units().filter(|(id, _)| suite.units.contains(id)) {
             for (number, probe) in unit.mutations.statements.iter().enumerate() {
                 let (file, point) = (source.file_of(unit), unit.statement_point(number));
                 let covered = suite.baselines.iter().any(|baseline| baseline.runs(point));
@@ -130,10 +90,7 @@ impl Results {
         Scores {
             seeds: settings.seeds.clone(),
             shard: settings.shard,
-            total: Totals::new(
-                &Vec::from_iter(self.statuses.into_values()),
-                &Vec::from_iter(self.covered.into_values()),
-            ),
+            total: Totals::new(self.statuses.into_values(), self.covered.into_values()),
             functions: self.functions,
             not_mutated: self.not_mutated.into_iter().collect(),
         }
@@ -169,11 +126,8 @@ fn test_score<'a>(
 }
 
 fn outcome(source: &Instrumentation, suite: &Suite, run: &MutantRun) -> MutantOutcome {
-    let kills = || {
-        let kills = suite.baselines.iter().zip(&run.kills);
-        kills
-            .filter_map(|(baseline, kill)| Some((baseline.test, kill.as_ref().filter(|kill| kill.counts())?)))
-    };
+    let tests = || suite.baselines.iter().map(|baseline| baseline.test).zip(&run.kills);
+    let kills = || tests().filter_map(|(test, kill)| Some((test, kill.as_ref().filter(|it| it.counts())?)));
     MutantOutcome {
         mutant: run.built.mutant.clone(),
         status: run.status,

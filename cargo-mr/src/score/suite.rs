@@ -9,24 +9,16 @@ use anyhow::Result;
 use super::Settings;
 use super::baseline::{Baseline, Round};
 use super::equivalence::{Equivalence, EquivalenceCheck};
-use super::instrument::Unit;
-use super::model::{Kill, Mutant, MutantStatus};
-use super::prepare::Reachable;
+
+use super::model::{Kill, MutantStatus};
+use super::numbering::BuiltMutant;
+use super::prepare::{Instrumentation, Reachable};
 use super::sample::DifferingInput;
-use super::switch::{Arm, Switch};
+use super::switch::Switch;
 use crate::protocol::Role;
 use crate::source::reach::Certainty;
 use crate::workspace::{Function, Test};
 use crate::{jobs, ui};
-
-/// A mutant that compiled, and how to switch it on.
-pub struct BuiltMutant {
-    pub mutant: Mutant,
-    pub unit: usize,
-    pub arm: Arm,
-    /// The numbers near the change, around which inputs may tell it from the original.
-    pub thresholds: Vec<f64>,
-}
 
 /// One annotated function's tests, which pass on the original.
 pub struct Suite<'a> {
@@ -48,14 +40,13 @@ pub struct MutantRun<'a> {
     pub difference: Option<DifferingInput>,
 }
 
-/// Runs the tests of each function on the original. `functions` are from the instrumented build, and match
-/// `reachable`.
+/// Runs the tests of each function on the original. `functions` are from the build of `source`, in its order.
 pub fn suites<'a>(
     functions: &'a [Function],
-    reachable: &[Reachable],
-    units: &[Unit],
+    source: &Instrumentation,
     settings: &'a Settings,
 ) -> Result<Vec<Suite<'a>>> {
+    let Instrumentation { reachable, units, .. } = source;
     let _spinner = ui::spinner("running the original");
     let entry = |reachable: &Reachable| reachable.unit.map_or(0, |unit| units[unit].first_point);
     let tests =
@@ -74,11 +65,9 @@ pub fn suites<'a>(
             baselines.iter().any(|baseline| baseline.reached.contains_key(&point))
                 || check.as_ref().is_some_and(|check| check.reaches(point))
         };
-        let own = reachable
-            .units
-            .iter()
-            .filter(|&(&unit, &sure)| sure == Certainty::Certain || entered(units[unit].first_point));
-        suites.push(Suite { function, units: own.map(|(&unit, _)| unit).collect(), baselines, check });
+        let mut own = reachable.units.clone();
+        own.retain(|&unit, certainty| *certainty == Certainty::Certain || entered(units[unit].first_point));
+        suites.push(Suite { function, units: own.into_keys().collect(), baselines, check });
     }
     Ok(suites)
 }
@@ -93,7 +82,7 @@ fn equivalence_check<'a>(
     let timeout =
         baselines.iter().map(|baseline| baseline.switch.timeout).fold(Duration::ZERO, Duration::max);
     let mut tests: Vec<&Test> = baselines.iter().map(|baseline| baseline.test).collect();
-    // The test of a special value draws nothing, unless it is all that there is.
+    // The test of a known output draws nothing, unless it is all that there is.
     if tests.iter().any(|test| test.role == Role::Relation) {
         tests.retain(|test| test.role == Role::Relation);
     }
@@ -103,8 +92,8 @@ fn equivalence_check<'a>(
 
 /// For each suite, what became of the mutants of its units.
 pub fn run_mutants<'a>(suites: &[Suite], mutants: &'a [BuiltMutant]) -> Result<Vec<Vec<MutantRun<'a>>>> {
-    let own = |suite| repeat(suite).zip(mutants).filter(|(it, built): &(&Suite, _)| it.has(built)).collect();
-    let work: Vec<Vec<(&Suite, &BuiltMutant)>> = suites.iter().map(own).collect();
+    let own = |suite: &Suite| Vec::from_iter(mutants.iter().filter(|it| suite.units.contains(&it.unit)));
+    let work: Vec<Vec<_>> = suites.iter().map(|suite| zip(repeat(suite), own(suite)).collect()).collect();
     let bar = ui::progress("mutants", work.iter().map(Vec::len).sum());
     all_ok(jobs::map_lists(&work, |&(suite, built)| suite.run(built).inspect(|_| bar.inc(1))))
 }
@@ -114,10 +103,6 @@ fn all_ok<T>(lists: Vec<Vec<Result<T>>>) -> Result<Vec<Vec<T>>> {
 }
 
 impl Suite<'_> {
-    fn has(&self, built: &BuiltMutant) -> bool {
-        self.units.contains(&built.unit)
-    }
-
     fn run<'a>(&self, built: &'a BuiltMutant) -> Result<MutantRun<'a>> {
         let try_mutant = |baseline: &Baseline| baseline.try_mutant(built, Round::Short);
         let mut kills = self.baselines.iter().map(try_mutant).collect::<Result<Vec<_>>>()?;
@@ -133,9 +118,8 @@ impl Suite<'_> {
                 }
             }
         }
-        let is_run = |baseline: &Baseline| baseline.runs(built.arm.point);
-        let alive =
-            if self.baselines.iter().any(is_run) { MutantStatus::Survived } else { MutantStatus::Unreached };
+        let is_run = self.baselines.iter().any(|baseline| baseline.runs(built.arm.point));
+        let alive = if is_run { MutantStatus::Survived } else { MutantStatus::Unreached };
         let (status, difference) = match equivalence {
             _ if killed(&kills) => (MutantStatus::Killed, None),
             // A kill under a later seed shows that it differs.

@@ -1,5 +1,6 @@
 //! Running `cargo test --no-run` and reading what it says.
 
+use std::collections::BTreeSet;
 use std::io::BufReader;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -100,14 +101,12 @@ impl Workspace {
     /// The command that builds the user's selection from `manifest`, narrowed to the targets of `only`, if any.
     pub(crate) fn build_command(&self, manifest: &Path, only: &[&Program]) -> Command {
         let mut command = super::cargo(&self.options);
-        command
-            .args(["test", "--no-run", "--manifest-path"])
-            .arg(manifest)
-            .args(self.options.build_arguments());
-        let mut targets: Vec<String> = only.iter().map(|program| program.target_argument()).collect();
-        targets.sort();
-        targets.dedup();
-        command.args(if targets.is_empty() { self.options.targets.arguments() } else { targets });
+        command.args(["test", "--no-run", "--manifest-path"]).arg(manifest);
+        command.args(self.options.build_arguments());
+        if only.is_empty() {
+            command.args(self.options.targets.arguments());
+        }
+        command.args(BTreeSet::from_iter(only.iter().map(|program| program.target_argument())));
         command
     }
 

@@ -11,11 +11,7 @@ pub fn select(functions: Vec<Function>, filter: Option<&str>) -> Result<Vec<Func
     let names: Vec<(&str, &str)> =
         functions.iter().map(|it| (it.module.as_str(), it.name.as_str())).collect();
     let chosen = matching(&names, filter)?;
-    Ok(functions
-        .into_iter()
-        .zip(chosen)
-        .filter_map(|(function, chosen)| chosen.then_some(function))
-        .collect())
+    Ok(functions.into_iter().zip(chosen).filter_map(|(it, chosen)| chosen.then_some(it)).collect())
 }
 
 /// The functions whose name, or the end of whose path, is the whole of `name`. A free function wins over methods.

@@ -24,7 +24,7 @@ pub struct Program {
     pub executable: PathBuf,
     pub package: String,
     /// The package's folder, where the program runs.
-    pub folder: PathBuf,
+    folder: PathBuf,
     /// The root of the workspace that it was built in: the user's, or a scratch copy.
     pub root: PathBuf,
     pub target: Target,
@@ -84,15 +84,8 @@ impl Program {
             ("test", target.is_test()),
             ("bench", target.is_bench()),
         ];
-        kinds
-            .iter()
-            .find(|(_, is)| *is)
-            .map_or("--lib".to_owned(), |(kind, _)| format!("--{kind}={}", target.name))
-    }
-
-    /// The crate's root file, relative to the workspace's root.
-    pub fn crate_root(&self) -> PathBuf {
-        relative_to(&self.root, self.target.src_path.as_str())
+        let kind = kinds.iter().find(|(_, is)| *is);
+        kind.map_or("--lib".to_owned(), |(kind, _)| format!("--{kind}={}", target.name))
     }
 }
 

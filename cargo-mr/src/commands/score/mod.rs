@@ -86,9 +86,9 @@ fn shortfall(total: &Totals, least: f64) -> Option<String> {
 fn a_score_of_exactly_the_minimum_passes() {
     use score::MutantStatus::{Killed, Survived};
     for killed in 0..=100 {
-        let total = Totals::new(&[vec![Killed; killed], vec![Survived; 100 - killed]].concat(), &[]);
+        let total = Totals::new([vec![Killed; killed], vec![Survived; 100 - killed]].concat(), []);
         assert_eq!(shortfall(&total, killed as f64), None);
         assert!(shortfall(&total, killed as f64 + 0.01).is_some());
     }
-    assert!(shortfall(&Totals::new(&[], &[]), 0.0).is_some());
+    assert!(shortfall(&Totals::new([], []), 0.0).is_some());
 }

@@ -2,10 +2,11 @@
 
 mod inspect;
 mod operators;
+mod rules;
 #[cfg(test)]
 mod tests;
 mod types;
-mod walk;
+mod walker;
 
 use std::ops::Range;
 
@@ -68,7 +69,7 @@ pub struct Omission {
 }
 
 pub fn find(index: &Index, function: &Definition) -> Mutations {
-    walk::Walker::walk(index, function)
+    walker::Walker::walk(index, function)
 }
 
 /// Where a statement may be put at the top of a block, after any inner attributes.

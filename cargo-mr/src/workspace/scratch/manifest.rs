@@ -49,7 +49,7 @@ pub(super) fn relocate_all(workspace: &Workspace, copy: &Path, files: &mut Edits
             }
         });
         if member == root {
-            // Or else cargo would look for a workspace in the folders above, and find the user's.
+            // Without this, cargo would look for a workspace in the folders above, and find the user's.
             document.entry("workspace").or_insert(toml_edit::table());
         }
         files.insert(path, document.to_string());

@@ -21,6 +21,7 @@ pub(super) fn mirror(from: &Path, to: &Path, edits: &Edits, skipped: &[&Path]) -
     Mirror { from, to, edits, skipped }.folder(Path::new(""))
 }
 
+/// One pass that brings the copy up to date.
 struct Mirror<'a> {
     from: &'a Path,
     to: &'a Path,
@@ -55,7 +56,7 @@ impl Mirror<'_> {
         Ok(())
     }
 
-    /// Gives whether the copy is to have this entry. Links are followed, so nothing written in the copy can
+    /// Copies one entry, and says whether the copy has it. Links are followed, so nothing written in the copy can
     /// reach the user's files.
     fn entry(&mut self, inside: &Path) -> Result<bool> {
         let (from, to) = (self.from.join(inside), self.to.join(inside));
