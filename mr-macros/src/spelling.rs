@@ -197,17 +197,6 @@ pub fn formula_name(text: &str) -> String {
     snake_case(&worded)
 }
 
-pub fn json(text: &str) -> String {
-    let mut json = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' | '\0'..' ' => json += &format!("\\u{:04x}", character as u32),
-            _ => json.push(character),
-        }
-    }
-    json + "\""
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -15,7 +15,7 @@ pub use crate::compare::ways::{Equality, Order, judge_numbers, sides, test_numbe
 pub use crate::compare::{Site, Tolerance, field_by, variants_differ};
 pub use crate::exec::Verdict::{Held, Skipped, Stopped, Violated};
 pub use crate::exec::input::{Input, abilities, any, default_domain, drawable_input, field, ranged_input};
-pub use crate::exec::{Call, Function, Group, Phase, Purpose, Setup as Run, Test, block_on};
+pub use crate::exec::{Attribute, Call, Function, Group, Phase, Purpose, Setup as Run, Test, block_on};
 pub use crate::generate::Domain;
 pub use crate::generate::combine::{input_of, listed, mapped, one_of, option, some_of};
 pub use crate::generate::convert::{addition, computed, derived, fitted, written};

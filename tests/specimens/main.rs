@@ -5,6 +5,7 @@ mod aliases;
 mod faults;
 mod papers;
 mod reports;
+mod shapes;
 mod shrinking;
 mod stateful;
 mod tokens;

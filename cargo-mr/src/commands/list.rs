@@ -73,7 +73,7 @@ fn function_json(function: &Function) -> Value {
         "package": function.program.package,
         "file": function.path,
         "line": function.line,
-        "parameters": function.parameters,
+        "parameters": function.parameters.iter().map(|it| json!({ "name": it.name, "type": it.ty })).collect::<Vec<_>>(),
         "output": function.output,
         "relations": function.relations().map(relation).collect::<Vec<_>>(),
         "known_outputs": function.known_outputs().map(|test| &test.test).collect::<Vec<_>>(),

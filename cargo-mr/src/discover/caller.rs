@@ -2,18 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use mr_analysis::discovery::{
-    self as search, Input, Observation, Outcome, Role, Signature, Stopped, Subject,
-};
+use mr_analysis::discovery::{Input, Outputs, Role, Signature, Stopped, Subject, View};
+use mr_runtime::value::Value;
+use mr_runtime::wire::{Calls, Group, Request, RunVerdict, Scope, Style, Tape, TestRun, Verdict};
 
-use super::inputs::Layout;
-use super::outputs::{Lenses, fingerprint, is_finite, is_refusal};
-use super::types::Types;
+use super::inputs::Parts;
+use super::names::TypeNames;
 use super::{Problem, ProblemKind, Settings};
 use crate::driver::{Failure, GroupFailure, Launch, Session};
-use crate::protocol::{Calls, Group, Request, RunVerdict, Scope, Style, Tape, TestRun, Verdict};
 use crate::text::shorten;
-use crate::value::Value;
 use crate::workspace::Test;
 
 /// The first look at a function ends with this many groups, or sooner if it is slow or most draws are skipped.
@@ -31,9 +28,8 @@ struct Line<'a> {
 /// The function, as a [`Subject`].
 pub struct Caller<'a> {
     line: Line<'a>,
-    layout: Layout,
-    lenses: Lenses,
-    literals: Vec<f64>,
+    parts: Parts,
+    pub signature: Signature,
     follow_up_scope: Scope,
     deadline: Instant,
     /// How long one group takes.
@@ -67,7 +63,7 @@ fn source_output(group: &Group) -> Option<Value> {
 
 impl Line<'_> {
     fn draw(&mut self, seed: u64, count: usize, style: Style) -> Result<Vec<Group>, Problem> {
-        let request = Request { style, text: true, labels: true, ..Request::default() };
+        let request = Request { style, text: true, paths: true, ..Request::default() };
         self.session.draw(seed, count, &request).map_err(|error| self.blame(error))
     }
 
@@ -76,7 +72,8 @@ impl Line<'_> {
         self.session.run(tapes, &request).map_err(|error| self.blame(error))
     }
 
-    fn blame(&self, GroupFailure { failure, culprit }: GroupFailure) -> Problem {
+    fn blame(&self, failure: impl Into<GroupFailure>) -> Problem {
+        let GroupFailure { failure, culprit } = failure.into();
         let call = match culprit {
             Some(group) => call_text(self.test, group.inputs.iter().map(|(_, value)| value)),
             None => self.test.function.name.clone(),
@@ -108,7 +105,8 @@ impl Line<'_> {
                 }
             }
             draws += count;
-            let answered = groups.iter().filter(|it| source_output(it).is_some_and(|it| !is_refusal(&it)));
+            let answered =
+                groups.iter().filter(|it| source_output(it).is_some_and(|it| it.unwrapped().is_some()));
             if answered.count() >= SURVEY_GROUPS || draws >= SURVEY_DRAWS || start.elapsed() > SURVEY_TIME {
                 break;
             }
@@ -153,7 +151,7 @@ impl Line<'_> {
         let tapes: Vec<Tape> = groups.iter().map(|group| group.tape.clone()).collect();
         for (first, again) in groups.iter().zip(self.run(&tapes, Scope::Source)?) {
             if let (Some(before), Some(after)) = (source_output(first), source_output(&again))
-                && fingerprint(&before) != fingerprint(&after)
+                && before.fingerprint() != after.fingerprint()
             {
                 let call = call_text(self.test, &first.calls[0].arguments);
                 let (before, after) = (shorten(&before.to_string()), shorten(&after.to_string()));
@@ -169,48 +167,41 @@ impl Line<'_> {
 
 impl<'a> Caller<'a> {
     /// Takes a first look at the function, and fails if it cannot be searched.
-    pub fn new(test: &'a Test, types: &Types, settings: &Settings) -> Result<Self, Problem> {
+    pub fn new(test: &'a Test, names: &TypeNames, settings: &Settings) -> Result<Self, Problem> {
         let mut line = Line { session: Session::new(test, launch(settings.timeout)), test };
         line.session.unbuffered = true;
-        let constants = line.session.constants();
-        let literals =
-            constants.map_err(|failure| line.blame(GroupFailure { failure, culprit: None }))?.numbers;
+        let literals = line.session.constants().map_err(|failure| line.blame(failure))?.numbers;
+        let shapes =
+            line.session.shapes(Style::Mixed, Scope::Source).map_err(|failure| line.blame(failure))?;
         let (groups, pace) = line.survey(settings.search.seed)?;
         let some = &groups[..groups.len().min(REPEATED)];
         line.check_repeatable(some)?;
         let follow_up_scope = if line.reads_alike_in_domain(some)? { Scope::Domain } else { Scope::Source };
         line.session.unbuffered = pace > Duration::from_millis(2);
 
-        let parameters = &test.function.parameters;
-        let names =
-            parameters.iter().map(|it| it.name.clone()).chain(test.vars.iter().map(|it| it.name.clone()));
+        let parts = Parts::new(&shapes);
         let outputs: Vec<Value> = groups.iter().filter_map(source_output).collect();
         let non_finite = groups.iter().filter_map(|group| {
-            let output = source_output(group).filter(|output| !is_finite(output))?;
+            let output = source_output(group).filter(|output| !output.is_finite())?;
             Some(format!("{} = {}", call_text(test, &group.calls[0].arguments), shorten(&output.to_string())))
         });
         Ok(Self {
-            layout: Layout::new(&groups, names.collect(), parameters.len(), types),
-            lenses: Lenses::new(&outputs, &test.function.output),
+            signature: Signature {
+                slots: parts.slots(&groups, &test.function, names),
+                views: View::all(&outputs, &test.function.output),
+                output: test.output.clone(),
+                literals,
+            },
+            parts,
             non_finite: non_finite.min_by_key(String::len),
             deadline: Instant::now() + settings.time_limit,
             line,
-            literals,
             follow_up_scope,
             pace,
             problem: None,
             panic: None,
             unchanged: 0,
         })
-    }
-
-    pub fn signature(&self) -> Signature {
-        Signature {
-            slots: self.layout.slots.clone(),
-            views: self.lenses.views.clone(),
-            output: self.line.test.output.clone(),
-            literals: self.literals.clone(),
-        }
     }
 
     /// The last line that the function printed.
@@ -228,7 +219,7 @@ impl<'a> Caller<'a> {
         ask(&mut self.line).map_err(|problem| self.problem = Some(problem)).map_err(|()| Stopped)
     }
 
-    fn outcomes(&mut self, group: &Group) -> Vec<Outcome> {
+    fn outputs(&mut self, group: &Group) -> Outputs {
         if let [source, follow_up, ..] = &group.calls[..]
             && source.arguments == follow_up.arguments
         {
@@ -242,38 +233,37 @@ impl<'a> Caller<'a> {
                 || format!("{}: {}", call_text(self.line.test, &call.arguments), shorten(&group.message));
             self.panic.get_or_insert_with(describe);
             // With a `dmo` of its own, the test has not made all of its calls.
-            return if self.line.test.dmo.is_empty() { vec![Outcome::Panicked] } else { Vec::new() };
+            return if self.line.test.dmo.is_empty() { vec![None] } else { Vec::new() };
         }
         if matches!(group.verdict, Verdict::Skipped | Verdict::Panicked) {
             return Vec::new();
         }
         let outputs = group.calls.iter().filter_map(|call| call.output.as_deref());
-        outputs.map(|output| self.lenses.read(&Value::parse(output))).collect()
+        outputs.map(|output| Some(Value::parse(output))).collect()
     }
 }
 
 impl Subject for Caller<'_> {
-    fn draw(&mut self, seed: u64, count: usize, style: search::Style) -> Result<Vec<Observation>, Stopped> {
-        let style = if style == search::Style::Uniform { Style::Uniform } else { Style::Mixed };
+    fn draw(&mut self, seed: u64, count: usize, style: Style) -> Result<Vec<(Input, Outputs)>, Stopped> {
         let groups = self.attempt(|line| line.draw(seed, count, style))?;
         let observe = |group: &Group| {
-            let outcomes = Some(self.outcomes(group)).filter(|outcomes| !outcomes.is_empty())?;
-            Some(Observation { input: self.layout.input(group)?, outcomes })
+            let outputs = Some(self.outputs(group)).filter(|outputs| !outputs.is_empty())?;
+            Some((self.parts.input(group)?, outputs))
         };
         Ok(groups.iter().filter_map(observe).collect())
     }
 
-    fn run(&mut self, inputs: &[Input], role: Role) -> Result<Vec<Vec<Outcome>>, Stopped> {
+    fn run(&mut self, inputs: &[Input], role: Role) -> Result<Vec<Outputs>, Stopped> {
         let tapes =
-            inputs.iter().enumerate().filter_map(|(index, input)| Some((index, self.layout.tape(input)?)));
+            inputs.iter().enumerate().filter_map(|(index, input)| Some((index, self.parts.tape(input)?)));
         let (indices, tapes): (Vec<usize>, Vec<Tape>) = tapes.unzip();
-        let mut outcomes = vec![Vec::new(); inputs.len()];
+        let mut outputs = vec![Vec::new(); inputs.len()];
         if !tapes.is_empty() {
             let scope = if role == Role::Source { Scope::Source } else { self.follow_up_scope };
             for (index, group) in indices.into_iter().zip(self.attempt(|line| line.run(&tapes, scope))?) {
-                outcomes[index] = self.outcomes(&group);
+                outputs[index] = self.outputs(&group);
             }
         }
-        Ok(outcomes)
+        Ok(outputs)
     }
 }

@@ -3,12 +3,11 @@
 
 mod caller;
 mod inputs;
-mod outputs;
+mod names;
 mod patterns;
 mod prepare;
 mod search;
 mod trial;
-mod types;
 mod verify;
 
 use std::time::Duration;

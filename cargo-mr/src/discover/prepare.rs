@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use mr_analysis::discovery::Pattern;
 
+use super::names::TypeNames;
 use super::trial::{Trial, TrialBuilder};
-use super::types::Types;
 use super::{Discovery, ProblemKind, Settings, patterns};
 use crate::source::SourceFile;
 use crate::ui;
@@ -14,7 +14,7 @@ use crate::workspace::{Test, Workspace};
 pub struct Job {
     /// The index of its [`Discovery`].
     pub owner: usize,
-    pub types: Types,
+    pub names: TypeNames,
     pub pattern: Option<Pattern>,
 }
 
@@ -28,14 +28,16 @@ pub fn prepare(
     for (owner, discovery) in discoveries.iter_mut().enumerate() {
         let function = discovery.function;
         let file = SourceFile::read(workspace.root(), &function.path);
-        let types = match file.and_then(|file| file.locate(function).map(|_| Types::new(function, &file))) {
-            Ok(types) => types,
+        let names = match file
+            .and_then(|file| file.locate(function).map(|_| TypeNames::new(function, &file.syntax)))
+        {
+            Ok(names) => names,
             Err(error) => {
                 discovery.problem = Some(ProblemKind::Unusable.because(format!("{error:#}")));
                 continue;
             }
         };
-        let job = |pattern| Job { owner, types: types.clone(), pattern };
+        let job = |pattern| Job { owner, names: names.clone(), pattern };
         match function.discover_test() {
             _ if !settings.given.is_empty() => {
                 for pattern in settings.given.patterns(function) {

@@ -20,8 +20,8 @@ pub struct SearchResult {
 }
 
 pub fn search_one(job: &Job, test: &Test, settings: &Settings) -> Result<SearchResult, Problem> {
-    let mut caller = Caller::new(test, &job.types, settings)?;
-    let (signature, mut options) = (caller.signature(), settings.search.clone());
+    let mut caller = Caller::new(test, &job.names, settings)?;
+    let (signature, mut options) = (caller.signature.clone(), settings.search.clone());
     if caller.pace > SLOW {
         options.sample_size /= 4;
     }

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use mr_analysis::discovery::Candidate;
+use mr_runtime::wire::{CallRole, Request, RunResult, RunVerdict, Style, TestRun, Verdict};
 
 use super::caller::{call_text, launch};
 use super::trial::{Trial, TrialBuilder};
 use super::{Discovery, Settings, Verified};
 use crate::driver::{Failure, Session};
-use crate::protocol::{CallRole, Request, RunResult, RunVerdict, Style, TestRun, Verdict};
 use crate::text::shorten;
 use crate::workspace::Test;
 use crate::{jobs, text, ui};

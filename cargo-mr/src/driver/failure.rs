@@ -4,7 +4,8 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use crate::protocol::Group;
+use mr_runtime::wire::Group;
+
 use crate::text;
 
 /// A [`Failure`] in the middle of a batch of groups.
@@ -104,6 +105,12 @@ impl fmt::Display for GroupFailure {
 
 impl std::error::Error for Failure {}
 impl std::error::Error for GroupFailure {}
+
+impl From<Failure> for GroupFailure {
+    fn from(failure: Failure) -> Self {
+        Self { failure, culprit: None }
+    }
+}
 
 impl From<GroupFailure> for Failure {
     fn from(error: GroupFailure) -> Self {

@@ -4,7 +4,7 @@
 //! group of its own. When a group hangs or crashes its program, the [`GroupFailure`] names the input.
 //!
 //! ```no_run
-//! # use cargo_mr::{driver::*, protocol::*};
+//! # use {cargo_mr::driver::*, mr_runtime::wire::*};
 //! # fn example(test: &cargo_mr::workspace::Test) -> Result<(), Failure> {
 //! let mut session = Session::new(test, Launch::default());
 //! let groups = session.draw(7, 100, &Request { calls: Calls::Source, text: true, ..Request::default() })?;

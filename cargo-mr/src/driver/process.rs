@@ -7,13 +7,12 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::Duration;
 
+use mr_runtime::wire::{Decode, Description, MARKER, Message, VERSION};
+
 use super::{CrashCause, Failure};
-use crate::protocol::{Description, Message, VERSION};
 use crate::workspace::Program;
 use crate::workspace::children::Child;
 
-const PREFIX: &[u8] = b"@mr ";
-const MARKER: &[u8] = b"@mr {\"";
 /// A line without the marker is taken in pieces of this size, so that endless output needs no memory.
 const PIECE: u64 = 64 << 10;
 const LONGEST_MESSAGE: u64 = 256 << 20;
@@ -196,7 +195,7 @@ fn read_messages(mut output: impl BufRead, messages: &SyncSender<Result<Message,
             let _ = output.by_ref().take(LONGEST_MESSAGE).read_until(b'\n', &mut line);
         }
         let message = match line.strip_suffix(b"\n") {
-            Some(text) => Message::parse(&text[noise + PREFIX.len()..]),
+            Some(text) => Message::from_line(&String::from_utf8_lossy(&text[noise + MARKER.len()..])),
             None if line.len() as u64 >= LONGEST_MESSAGE => Err("a message is over 256 MiB".to_owned()),
             // The child died in mid-message.
             None => return,
@@ -263,7 +262,7 @@ mod tests {
 
     #[test]
     fn a_message_is_found_after_any_length_of_unfinished_line() {
-        let done = "@mr {\"kind\":\"done\"}\n";
+        let done = format!("{MARKER}Done \n");
         for length in (0..3).chain(PIECE as usize - 25..PIECE as usize + 5).chain([1 << 20]) {
             let (messages, printed) =
                 sort(format!("running 1 test\n{done}{}{done}", "x".repeat(length)).as_bytes());
@@ -274,6 +273,6 @@ mod tests {
 
     #[test]
     fn a_message_cut_short_is_dropped() {
-        assert_eq!(sort(b"\xff\n@mr {\"kind\":\"done\"}\n@mr {\"kind\":\"gro").0, 1);
+        assert_eq!(sort(b"\xff\n@mr> Done \n@mr> Gro").0, 1);
     }
 }

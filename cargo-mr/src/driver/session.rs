@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use mr_runtime::value::Field;
+use mr_runtime::wire::{
+    Calls, Constants, Encode, Group, Message, Query, Request, RunResult, Scope, Style, Tape, TestRun,
+};
+
 use super::process::{Log, Process, START_LIMIT};
 use super::{Failure, GroupFailure, Launch, Printed};
-use crate::protocol::{Calls, Constants, Group, Message, Request, RunResult, Tape, TestRun};
 use crate::workspace::{Program, Test};
 
 /// The groups that one request asks for.
@@ -35,13 +39,18 @@ impl Session {
     }
 
     pub fn constants(&mut self) -> Result<Constants, Failure> {
-        let mut constants = None;
-        self.ask("constants\n".to_owned(), |message| {
-            if let Message::Constants(found) = message {
-                constants = Some(found);
-            }
-        })?;
-        constants.ok_or_else(|| Failure::Broken("it sent no constants".to_owned()))
+        match self.ask_once(&Query::Constants)? {
+            Some(Message::Constants(constants)) => Ok(constants),
+            _ => Err(Failure::Broken("it sent no constants".to_owned())),
+        }
+    }
+
+    /// The shapes of the parameters and then the `vars`, as they are drawn in this style and scope.
+    pub fn shapes(&mut self, style: Style, scope: Scope) -> Result<Vec<Field>, Failure> {
+        match self.ask_once(&Query::Shapes(style, scope))? {
+            Some(Message::Shapes(inputs)) => Ok(inputs),
+            _ => Err(Failure::Broken("it sent no shapes".to_owned())),
+        }
     }
 
     /// Draws `count` groups, skipped ones among them.
@@ -89,13 +98,10 @@ impl Session {
 
     /// Makes the run that `cargo test` makes. The time limit is on the whole of it.
     pub fn test(&mut self, run: &TestRun) -> Result<RunResult, Failure> {
-        let mut result = None;
-        self.ask(run.line(), |message| {
-            if let Message::Result(found) = message {
-                result = Some(*found);
-            }
-        })?;
-        result.ok_or_else(|| Failure::Broken("it sent no result".to_owned()))
+        match self.ask_once(&Query::Test(run.clone()))? {
+            Some(Message::Result(result)) => Ok(*result),
+            _ => Err(Failure::Broken("it sent no result".to_owned())),
+        }
     }
 
     /// What the function has printed so far, over all restarts.
@@ -124,24 +130,29 @@ impl Session {
         mut each: impl FnMut(Group),
     ) -> Result<(), Failure> {
         let request = Request { flush: self.unbuffered, ..request.clone() };
-        let text = match batch {
-            Batch::Drawn { seed, count } => request.draw_line(seed, count),
-            Batch::Tapes(tapes) => {
-                tapes.iter().fold(request.run_line(tapes.len()), |text, tape| text + tape.as_str() + "\n")
-            }
+        let query = match batch {
+            Batch::Drawn { seed, count } => Query::Draw { seed, count, request },
+            Batch::Tapes(tapes) => Query::Run { tapes: tapes.to_vec(), request },
         };
-        self.ask(text, |message| {
+        self.ask(&query, |message| {
             if let Message::Group(group) = message {
                 each(group);
             }
         })
     }
 
-    /// Sends `request`, which ends in a line break, and hands each message of the answer to `each`.
-    fn ask(&mut self, request: String, mut each: impl FnMut(Message)) -> Result<(), Failure> {
+    /// For a query whose answer is one message.
+    fn ask_once(&mut self, query: &Query) -> Result<Option<Message>, Failure> {
+        let mut answer = None;
+        self.ask(query, |message| answer = Some(message))?;
+        Ok(answer)
+    }
+
+    /// Sends `query`, and hands each message of the answer to `each`.
+    fn ask(&mut self, query: &Query, mut each: impl FnMut(Message)) -> Result<(), Failure> {
         // An early return drops the process, which ends it.
         let process = self.process.take().map_or_else(|| self.start(), Ok)?;
-        process.send(request);
+        process.send(query.to_line());
         loop {
             match process.receive(self.launch.timeout)? {
                 Message::Done => break,

@@ -2,13 +2,12 @@
 
 use anyhow::Result;
 use mr_analysis::regions::{Area, Axis, AxisKind, Outcome, Samples, Survey, rounded_outward, span};
+use mr_runtime::wire::{Call, CallRole, Group, Request, Tape};
 
 use super::Layout;
-use super::layout::value_of;
 use super::outcome;
 use super::sampling::{REVISITED, Sampling};
 use crate::driver::Session;
-use crate::protocol::{CallRole, Group, Request, Tape};
 use crate::workspace::Test;
 
 /// Violations past the first samples that are run again too, so that a rare region is still seen.
@@ -49,14 +48,13 @@ impl FollowUps {
         let groups = session.run(&tapes, &request)?;
 
         // `vars` are no arguments, so they are no axes here.
-        let is_argument = |axis: &&Axis| {
-            groups.iter().any(|group| !arguments(test, group, std::slice::from_ref(axis)).is_empty())
-        };
-        let axes: Vec<Axis> = layout.axes.iter().filter(is_argument).cloned().collect();
+        let is_argument =
+            |&axis: &usize| groups.iter().any(|group| !arguments(test, group, layout, &[axis]).is_empty());
+        let axes: Vec<usize> = (0..layout.axes.len()).filter(is_argument).collect();
         let visit = |group: &Group| Visit {
             source: layout.point(group),
             outcome: outcome(group),
-            follow_ups: arguments(test, group, &axes),
+            follow_ups: arguments(test, group, layout, &axes),
         };
         let visits: Vec<Visit> = groups.iter().map(visit).collect();
         if axes.is_empty()
@@ -71,7 +69,10 @@ impl FollowUps {
             edges.push(session.run(&tapes, &request)?.iter().map(visit).collect());
         }
         let all = || visits.iter().chain(edges.iter().flatten()).flat_map(|visit| &visit.follow_ups);
-        let fitted = axes.iter().enumerate().map(|(index, axis)| fit(axis, span(all().map(|it| it[index]))));
+        let fitted = axes
+            .iter()
+            .enumerate()
+            .map(|(index, &axis)| fit(&layout.axes[axis], span(all().map(|it| it[index]))));
         let fitted: Vec<Axis> = fitted.collect();
         let samples_of = |calls: std::ops::Range<usize>| {
             let mut samples = Samples::new(fitted.clone());
@@ -105,14 +106,14 @@ impl FollowUps {
     }
 }
 
-/// Each follow-up call of `group`, as a point on `axes`.
-fn arguments(test: &Test, group: &Group, axes: &[Axis]) -> Vec<Vec<f64>> {
-    let names = || test.function.parameters.iter().map(|parameter| parameter.name.as_str());
+/// Each follow-up call of `group`, as a point on the axes with these indices.
+fn arguments(test: &Test, group: &Group, layout: &Layout, axes: &[usize]) -> Vec<Vec<f64>> {
     let calls = group.calls.iter().filter(|call| call.role == CallRole::FollowUp);
-    let point = |arguments: &[String]| {
-        axes.iter().map(|axis| value_of(axis, names().zip(arguments.iter().map(String::as_str)))).collect()
+    let point = |call: &Call| {
+        let named = || test.function.parameters.iter().map(|parameter| &parameter.name).zip(&call.arguments);
+        axes.iter().map(|&axis| layout.value_of(axis, named())).collect()
     };
-    calls.filter_map(|call| point(&call.arguments)).collect()
+    calls.filter_map(point).collect()
 }
 
 /// An axis that shows `values`. It covers the source's range too, so that the two maps can be compared, unless

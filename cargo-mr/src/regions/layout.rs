@@ -1,18 +1,23 @@
 //! Which of a relation's inputs are axes, and where a group keeps their values.
 
 use mr_analysis::regions::{Axis, AxisKind};
+use mr_runtime::value::{Field, Path, Precision, Shape, ShapeKind, Step, Value, Window};
+use mr_runtime::wire::{Calls, Choice, Group, Request, Scope, Style};
 
 use crate::driver::{Failure, Launch, Session};
-use crate::protocol::{Calls, Choice, ChoiceKind, ChoiceLabel, Group, Request, Style};
-use crate::value::Value;
 use crate::workspace::Test;
 
 const MOST_AXES: usize = 32;
 const MOST_OPTIONS: usize = 32;
+const VARIES: &str = "varies in form";
+const NOT_PLAIN: &str = "is not drawn as a plain number";
 
+/// The axes of one relation's map.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     pub axes: Vec<Axis>,
+    /// The part of the inputs that each axis shows.
+    paths: Vec<Path>,
     /// The axes that have no `domain` at one end, so that only a default window is sampled.
     pub(super) windowed: Vec<usize>,
     /// The inputs that are not wholly on the axes, each with the reason, which reads on from its name.
@@ -21,48 +26,53 @@ pub struct Layout {
     places: Option<Vec<usize>>,
 }
 
+/// A part of an input that differs from draw to draw.
+enum Part {
+    /// One choice, which may become an axis. The flag is [`Window::bounded`].
+    Choice(Axis, bool),
+    /// Choices whose meaning is not known.
+    Opaque,
+    Unfit(&'static str),
+}
+
 impl Layout {
-    /// Learns the layout from a few draws, without calling the function.
+    /// Learns the layout from the inputs' shapes and a few draws, without calling the function.
     pub fn of(test: &Test) -> Result<Self, Failure> {
         let request = Request {
             style: Style::Uniform,
             calls: Calls::None,
             text: true,
-            labels: true,
+            paths: true,
             ..Request::default()
         };
-        let mut groups = Session::new(test, Launch::default()).draw(0, 256, &request)?;
+        let mut session = Session::new(test, Launch::default());
+        let mut parts = Vec::new();
+        for Field { name, shape } in session.shapes(Style::Uniform, Scope::Source)? {
+            find_parts(Path::root(name), &shape, &mut parts);
+        }
+        let mut groups = session.draw(0, 256, &request)?;
         // A draw that was given up halfway has no inputs.
         groups.retain(|group| !group.inputs.is_empty());
         let Some(first) = groups.first() else { return Ok(Self::default()) };
 
+        let is_drawn = |path: &Path| groups.iter().flat_map(|it| &it.paths).any(|it| it.starts_with(path));
+        parts.retain(|(path, _)| is_drawn(path));
+        let mut obstacles: Vec<_> = parts.iter().map(|(path, part)| obstacle(path, part, &groups)).collect();
+        if obstacles.iter().filter(|it| it.is_none()).count() > MOST_AXES {
+            obstacles.iter_mut().for_each(|it| _ = it.get_or_insert("is among more than 32 numbers"));
+        }
         let mut layout = Self::default();
-        for label in first.choices.iter().filter(|label| label.low < label.high) {
-            // What `Shuffle` and `Rotate` draw belongs to no input.
-            let parameters = test.function.parameters.iter().map(|parameter| &parameter.name);
-            let mut owners = parameters.chain(first.inputs.iter().map(|input| &input.0));
-            if owners.any(|owner| is_in(&label.label, owner)) && obstacle(label, &groups).is_none() {
-                layout.windowed.extend((!label.bounded).then_some(layout.axes.len()));
-                layout.axes.push(axis(label));
-            }
-        }
-        let is_too_many = layout.axes.len() > MOST_AXES;
-        if is_too_many {
-            layout = Self::default();
-        }
         for (name, _) in &first.inputs {
-            let labels = groups.iter().flat_map(|group| &group.choices);
-            let mut stray = labels.filter(|it| {
-                is_in(&it.label, name)
-                    && it.low < it.high
-                    && !layout.axes.iter().any(|axis| axis.name == it.label)
-            });
-            let reason = stray.next().map(|label| match obstacle(label, &groups) {
-                Some(reason) => reason,
-                None if is_too_many => "is among more than 32 numbers",
-                None => "varies in form",
-            });
-            layout.left_out.extend(reason.map(|reason| (name.clone(), reason)));
+            let mut own =
+                parts.iter().zip(&obstacles).filter(|((path, _), _)| path.root_name() == Some(name));
+            layout.left_out.extend(own.find_map(|(_, obstacle)| Some((name.clone(), (*obstacle)?))));
+        }
+        for ((path, part), obstacle) in parts.into_iter().zip(obstacles) {
+            if let (Part::Choice(axis, is_bounded), None) = (part, obstacle) {
+                layout.windowed.extend((!is_bounded).then_some(layout.axes.len()));
+                layout.axes.push(axis);
+                layout.paths.push(path);
+            }
         }
         let places = layout.places(first);
         layout.places =
@@ -72,7 +82,7 @@ impl Layout {
 
     /// A request that brings back what [`places`](Self::places) needs.
     pub(super) fn request(&self, style: Style) -> Request {
-        Request { style, labels: self.places.is_none(), ..Request::default() }
+        Request { style, paths: self.places.is_none(), ..Request::default() }
     }
 
     pub(super) fn fixed_places(&self) -> Option<&[usize]> {
@@ -81,19 +91,26 @@ impl Layout {
 
     /// Where each axis is on the tape of `group`.
     pub(super) fn places(&self, group: &Group) -> Option<Vec<usize>> {
-        let place = |axis: &Axis| group.choices.iter().position(|choice| choice.label == axis.name);
-        self.places.clone().or_else(|| self.axes.iter().map(place).collect())
+        let place = |path: &Path| group.paths.iter().position(|other| other == path);
+        self.places.clone().or_else(|| self.paths.iter().map(place).collect())
     }
 
     /// The value of each axis in `group`, exactly. `None` for a draw that was given up halfway.
     pub(super) fn choices(&self, group: &Group) -> Option<Vec<Choice>> {
-        let places = self.places(group)?;
-        let tape: Vec<Choice> = group.tape.choices().take(places.last().map_or(0, |last| last + 1)).collect();
-        places.iter().map(|&place| tape.get(place).copied()).collect()
+        self.places(group)?.iter().map(|&place| group.tape.0.get(place).copied()).collect()
     }
 
     pub(super) fn point(&self, group: &Group) -> Option<Vec<f64>> {
-        Some(self.choices(group)?.into_iter().map(Choice::as_f64).collect())
+        Some(self.choices(group)?.into_iter().map(Choice::float).collect())
+    }
+
+    /// The value on the axis with this index, among inputs that are given by their names and `Debug` text.
+    pub(super) fn value_of<'a>(
+        &self,
+        axis: usize,
+        inputs: impl Iterator<Item = (&'a String, &'a String)>,
+    ) -> Option<f64> {
+        value_of(&self.paths[axis], &self.axes[axis], inputs)
     }
 
     /// The axes with these names, if there are such.
@@ -102,86 +119,102 @@ impl Layout {
     }
 }
 
-fn axis(label: &ChoiceLabel) -> Axis {
-    let kind = match label.kind {
-        ChoiceKind::Float => AxisKind::Float,
-        ChoiceKind::Option => AxisKind::Option,
-        _ => AxisKind::Int,
+/// Adds the parts of `shape` that vary, in the order of their choices.
+fn find_parts(path: Path, shape: &Shape, parts: &mut Vec<(Path, Part)>) {
+    let varies = |window: &Window| window.low < window.high;
+    let mut add = |part| parts.push((path.clone(), part));
+    let options = |options: Vec<String>| match options.len() {
+        count @ ..=MOST_OPTIONS => {
+            let axis = Axis::new(&path.to_string(), AxisKind::Option, 0.0, count as f64 - 1.0);
+            Part::Choice(Axis { options, ..axis }, true)
+        }
+        _ => Part::Unfit("has more than 32 options"),
     };
-    Axis { options: label.options.clone(), ..Axis::new(&label.label, kind, label.low, label.high) }
+    let field = |field: &Field| path.join(Step::Field(field.name.clone()));
+    // Past the last axis, more items change nothing.
+    let items = |count: usize| (0..count.min(MOST_AXES + 1)).map(|index| path.join(Step::Index(index)));
+    match &shape.kind {
+        ShapeKind::Number(precision, window) if varies(window) => {
+            let kind = if *precision == Precision::Integer { AxisKind::Int } else { AxisKind::Float };
+            add(Part::Choice(Axis::new(&path.to_string(), kind, window.low, window.high), window.bounded));
+        }
+        ShapeKind::Char(window) | ShapeKind::Collection { lengths: window, .. } if varies(window) => {
+            add(Part::Unfit("is not a number"));
+        }
+        ShapeKind::OneOf(texts) if texts.len() > 1 => add(options(texts.clone())),
+        ShapeKind::Number(..) | ShapeKind::Char(_) | ShapeKind::OneOf(_) => {}
+        ShapeKind::Collection { lengths, item, .. } => {
+            items(lengths.low as usize).for_each(|path| find_parts(path, item, parts))
+        }
+        ShapeKind::Array { length, item } => items(*length).for_each(|path| find_parts(path, item, parts)),
+        ShapeKind::Tuple(fields) => fields.iter().for_each(|it| find_parts(field(it), &it.shape, parts)),
+        ShapeKind::Variants(variants) => {
+            if variants.len() > 1 {
+                add(options(variants.iter().map(|variant| variant.name.to_string()).collect()));
+            }
+            let start = parts.len();
+            variants.iter().flat_map(|it| &it.fields).for_each(|it| find_parts(field(it), &it.shape, parts));
+            // Fields of different variants may share a path.
+            for (_, part) in parts[start..].iter_mut().filter(|_| variants.len() > 1) {
+                if !matches!(part, Part::Unfit(_)) {
+                    *part = Part::Unfit(VARIES);
+                }
+            }
+        }
+        ShapeKind::Mapped(inner) => find_parts(path, inner, parts),
+        ShapeKind::Overwritten { whole, path: within, field } => {
+            find_parts(path.clone(), whole, parts);
+            find_parts(path.concat(within), field, parts);
+        }
+        ShapeKind::Recursive | ShapeKind::Opaque => add(Part::Opaque),
+    }
 }
 
-/// Why `label` can be no axis.
-fn obstacle(label: &ChoiceLabel, groups: &[Group]) -> Option<&'static str> {
-    let is_in_collection = groups[0].choices.iter().any(|it| {
-        it.low < it.high && it.label.strip_suffix(".len()").is_some_and(|owner| is_in(&label.label, owner))
-    });
-    if is_in_collection || matches!(label.kind, ChoiceKind::Length | ChoiceKind::Char) {
-        return Some("is not a number");
+/// Why the part at `path` can be no axis.
+fn obstacle(path: &Path, part: &Part, groups: &[Group]) -> Option<&'static str> {
+    if let Part::Unfit(reason) = part {
+        return Some(reason);
     }
-    if label.kind == ChoiceKind::Option && !(1..=MOST_OPTIONS).contains(&label.options.len()) {
-        return Some("has more than 32 options");
-    }
-    for group in groups {
-        let mut own =
-            group.choices.iter().zip(group.tape.choices()).filter(|(it, _)| it.label == label.label);
-        let (Some((found, choice)), None) = (own.next(), own.next()) else { return Some("varies in form") };
-        if found != label {
-            return Some("varies in form");
-        }
-        // Under `map` the drawn number is not the input's, and an axis of it would mislead.
-        let inputs = group.inputs.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+    groups.iter().find_map(|group| {
+        let mut own = group.paths.iter().zip(&group.tape.0).filter(|(other, _)| *other == path);
+        let (Some((_, choice)), None) = (own.next(), own.next()) else { return Some(VARIES) };
+        let Part::Choice(axis, _) = part else { return Some(NOT_PLAIN) };
         // A parameter that is a pattern has no text of its own to check against.
-        let has_text = group.inputs.iter().any(|input| is_in(&label.label, &input.0));
-        let shown = value_of(&axis(label), inputs);
-        if has_text && !shown.is_some_and(|shown| (shown - choice.as_f64()).abs() <= shown.abs() * 1e-6) {
-            return Some("is not drawn as a plain number");
-        }
-    }
-    None
+        group.inputs.iter().find(|(name, _)| path.root_name() == Some(name))?;
+        // Under `map` the drawn number is not the input's, and an axis of it would mislead.
+        let shown = value_of(path, axis, group.inputs.iter().map(|(name, text)| (name, text)));
+        (!shown.is_some_and(|shown| (shown - choice.float()).abs() <= shown.abs() * 1e-6))
+            .then_some(NOT_PLAIN)
+    })
 }
 
-/// Whether `path` is `owner`, or a part of it.
-fn is_in(path: &str, owner: &str) -> bool {
-    path.strip_prefix(owner).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-}
-
-/// The value of `axis` among inputs that are given by their names and `Debug` text.
-pub(super) fn value_of<'a, 'b>(
+fn value_of<'a>(
+    path: &Path,
     axis: &Axis,
-    mut inputs: impl Iterator<Item = (&'a str, &'b str)>,
+    mut inputs: impl Iterator<Item = (&'a String, &'a String)>,
 ) -> Option<f64> {
-    let (name, text) = inputs.find(|(name, _)| is_in(&axis.name, name))?;
-    let whole = Value::parse(text);
-    let value = part(&whole, &axis.name[name.len()..])?;
+    let whole = Value::parse(inputs.find(|(name, _)| path.root_name() == Some(name))?.1);
+    let value = path.0[1..].iter().try_fold(&whole, Value::part)?;
     if axis.kind != AxisKind::Option {
         return value.as_f64().filter(|number| number.is_finite());
     }
-    let is_it = |option: &String| match value {
-        Value::Variant(name, _) | Value::Struct(name, _) if name == option => true,
-        _ => *option == value.to_string(),
-    };
+    let is_it = |option: &String| value.name() == Some(option) || *option == value.to_string();
     axis.options.iter().position(is_it).map(|index| index as f64)
-}
-
-/// The part of `value` at a path such as `.size[1]`.
-fn part<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
-    let mut steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
-    steps.try_fold(value, |value, step| match value {
-        Value::Struct(_, fields) => fields.iter().find(|(name, _)| name == step).map(|(_, field)| field),
-        Value::List(items) | Value::Tuple(items) | Value::Variant(_, items) => {
-            items.get(step.parse::<usize>().ok()?)
-        }
-        _ => None,
-    })
 }
 
 #[test]
 fn an_axis_is_read_from_debug_text() {
     let inputs = [("p", "7"), ("panel", "Panel { size: [1.5, 2.0], edge: Round(3) }")];
-    let read = |axis: &Axis| value_of(axis, inputs.into_iter());
-    assert_eq!(read(&Axis::new("panel.size[1]", AxisKind::Float, 0.0, 9.0)), Some(2.0));
-    assert_eq!(read(&Axis::new("panel.depth", AxisKind::Float, 0.0, 9.0)), None);
+    let inputs = inputs.map(|(name, text)| (name.to_owned(), text.to_owned()));
+    let read =
+        |path: Path, axis: &Axis| value_of(&path, axis, inputs.iter().map(|(name, text)| (name, text)));
+    let field = |name: &'static str| Path::root("panel").join(Step::Field(name.into()));
+    let number = Axis::new("", AxisKind::Float, 0.0, 9.0);
+    assert_eq!(read(field("size").join(Step::Index(1)), &number), Some(2.0));
+    assert_eq!(read(field("depth"), &number), None);
     let options = vec!["Sharp".to_owned(), "Round".to_owned()];
-    assert_eq!(read(&Axis { options, ..Axis::new("panel.edge", AxisKind::Option, 0.0, 1.0) }), Some(1.0));
+    assert_eq!(
+        read(field("edge"), &Axis { options, ..Axis::new("", AxisKind::Option, 0.0, 1.0) }),
+        Some(1.0)
+    );
 }

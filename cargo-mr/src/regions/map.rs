@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use mr_analysis::regions::{Outcome, Probe, Shape, Survey};
 use mr_analysis::simulate::SavedRegion;
+use mr_runtime::wire::Request;
 
 use super::follow_up::FollowUps;
 use super::outcome;
@@ -12,7 +13,6 @@ use super::sampling::Sampling;
 use super::special::SpecialViolations;
 use super::{CsvFile, Layout};
 use crate::driver::{Launch, Session};
-use crate::protocol::Request;
 use crate::workspace::Test;
 
 /// How to map a relation.

@@ -17,8 +17,8 @@ mod table;
 mod terminal;
 
 use mr_analysis::regions::Outcome;
+use mr_runtime::wire::{Group, Verdict};
 
-use crate::protocol::{Group, Verdict};
 pub use layout::Layout;
 pub use map::{MapSettings, RegionMap};
 pub use table::CsvFile;

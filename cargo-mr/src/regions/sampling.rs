@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use mr_analysis::regions::{Outcome, Probe, Samples, Survey};
+use mr_runtime::wire::{Calls, Choice, Group, Request, Style, Tape, Verdict};
 
 use super::outcome;
 use super::{CsvFile, Layout, MapSettings};
 use crate::driver::{Launch, Session};
-use crate::protocol::{Calls, Choice, Group, Request, Style, Tape, Verdict};
 use crate::workspace::Test;
 use crate::{jobs, ui};
 
@@ -109,21 +109,21 @@ impl Sampling {
         let places = match layout.fixed_places() {
             Some(places) => places.to_vec(),
             None => {
-                let request = Request { calls: Calls::None, labels: true, ..Request::default() };
-                let labelled = session.run(std::slice::from_ref(tape), &request)?;
-                labelled.first().and_then(|group| layout.places(group)).unwrap_or_default()
+                let request = Request { calls: Calls::None, paths: true, ..Request::default() };
+                let traced = session.run(std::slice::from_ref(tape), &request)?;
+                traced.first().and_then(|group| layout.places(group)).unwrap_or_default()
             }
         };
-        let mut choices: Vec<Choice> = tape.choices().collect();
+        let mut choices = tape.0.clone();
         // Values that stay are not rewritten, as a large integer would not survive being a float.
         for (&place, &value) in places.iter().zip(&probe.point) {
             choices[place] = match choices[place] {
-                choice if choice.as_f64() == value => choice,
+                choice if choice.float() == value => choice,
                 Choice::Int(_) => Choice::Int(value as i128),
                 Choice::Float(_) => Choice::Float(value),
             };
         }
-        Ok(choices.into_iter().collect())
+        Ok(Tape(choices))
     }
 }
 

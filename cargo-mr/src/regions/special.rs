@@ -4,13 +4,12 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 use mr_analysis::regions::{Outcome, Survey};
+use mr_runtime::wire::{Calls, Request, RunVerdict, Style, Tape, TestRun};
 
 use super::Layout;
-use super::layout::value_of;
 use super::outcome;
 use super::sampling::Sampling;
 use crate::driver::Session;
-use crate::protocol::{Calls, Request, RunVerdict, Style, Tape, TestRun};
 use crate::workspace::Test;
 
 /// As many groups as `cargo test` checks.
@@ -44,7 +43,10 @@ impl SpecialViolations {
         let draws = if sampling.is_cut_short { sampling.samples.len().div_ceil(4).min(DRAWS) } else { DRAWS };
         let draws = draws.min(sampling.samples.len().max(Test::FEWEST_CASES as usize));
         let mut groups = session.draw(seed, draws, &layout.request(Style::Mixed))?;
-        groups.sort_by_key(|group| group.tape.as_str().len());
+        // Round numbers are short to write, so the simplest inputs come first.
+        groups.sort_by_cached_key(|group| {
+            group.tape.0.iter().map(|choice| choice.to_string().len() + 1).sum::<usize>()
+        });
 
         // Here the time limit is on the whole run, shrinking included.
         session.launch.timeout += sampling.time * 4;
@@ -75,8 +77,9 @@ impl SpecialViolations {
         };
         // The values of an `example` are on no tape, so this one is placed by its text.
         if let Some(inputs) = smallest.filter(|inputs| !special.shown.contains(inputs)) {
-            let named = || inputs.iter().map(|(name, text)| (name.as_str(), text.as_str()));
-            let point: Option<Vec<f64>> = layout.axes.iter().map(|axis| value_of(axis, named())).collect();
+            let named = || inputs.iter().map(|(name, text)| (name, text));
+            let point: Option<Vec<f64>> =
+                (0..layout.axes.len()).map(|axis| layout.value_of(axis, named())).collect();
             if is_unexplained(&point) {
                 let is_known = special.count > special.shown.len()
                     && point.as_ref().is_some_and(|point| special.points.contains(point));

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use mr_analysis::regions::{Axis, AxisKind, Outcome};
+use mr_runtime::wire::{Choice, Group, Verdict};
 
 use super::{Layout, RegionMap};
-use crate::protocol::{Choice, Group, Verdict};
 
 /// A CSV file that is being written.
 pub struct CsvFile {
@@ -32,7 +32,7 @@ impl CsvFile {
         }
         let text = |(axis, choice): (&Axis, Choice)| match choice {
             Choice::Int(number) if axis.kind == AxisKind::Int => number.to_string(),
-            _ => axis.text(choice.as_f64()),
+            _ => axis.text(choice.float()),
         };
         let mut cells: Vec<String> =
             layout.axes.iter().zip(layout.choices(group).unwrap_or_default()).map(text).collect();

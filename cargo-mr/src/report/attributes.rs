@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::protocol::Role;
+use mr_runtime::wire::Purpose;
+
 use crate::source::{Marker, SourceFile};
 use crate::workspace::{Function, Test};
 
@@ -71,7 +72,7 @@ impl Attributes {
         if let Some(own) = self.own(test) {
             return own.text.clone();
         }
-        if test.role == Role::Special {
+        if test.purpose == Purpose::Special {
             return String::new();
         }
         let entries = |key: &str, entries: &[(String, String)]| -> Vec<String> {

@@ -1,7 +1,8 @@
 //! The groups that the page shows: the failing one, and a few samples.
 
+use mr_runtime::wire::{self, Call, CallRole, Group, Purpose};
+
 use super::run::Run;
-use crate::protocol::{self, Call, CallRole, Group, Role};
 use crate::text::excerpt;
 use crate::workspace::{Function, Test, Workspace};
 
@@ -60,7 +61,7 @@ impl Evidence {
         Self {
             failing: run.failing.as_ref().map(|group| SideBySide::of(test, group)),
             explanation: excerpt(&explanation, 4 * LONGEST_FAILING_VALUE),
-            keep: run.keep.clone().filter(|_| test.role == Role::Relation),
+            keep: run.keep.clone().filter(|_| test.purpose == Purpose::Relation),
             samples: Sample::choose(function, &run.samples),
             sampled: run.samples.len(),
         }
@@ -131,8 +132,7 @@ impl SideBySide {
 impl Sample {
     /// Where some groups held and some did not, there are samples of both.
     fn choose(function: &Function, groups: &[Group]) -> Vec<Self> {
-        let holds =
-            |group: &&Group| matches!(group.verdict, protocol::Verdict::Held | protocol::Verdict::Excused);
+        let holds = |group: &&Group| matches!(group.verdict, wire::Verdict::Held | wire::Verdict::Excused);
         let (held, failed): (Vec<&Group>, Vec<&Group>) = groups.iter().partition(holds);
         let each = if held.is_empty() || failed.is_empty() { SAMPLES } else { SAMPLES / 2 };
         [held, failed].iter().flat_map(|groups| Self::short_ones(function, groups, each)).collect()
@@ -172,11 +172,11 @@ impl Sample {
         let with =
             |role| group.calls.iter().filter(|call| call.role == role).take(MOST_CALLS).map(text).collect();
         let verdict = match group.verdict {
-            protocol::Verdict::Held => "held",
-            protocol::Verdict::Excused => "excused",
-            protocol::Verdict::Skipped => "skipped",
-            protocol::Verdict::Violated => "violated",
-            protocol::Verdict::Panicked => "panicked",
+            wire::Verdict::Held => "held",
+            wire::Verdict::Excused => "excused",
+            wire::Verdict::Skipped => "skipped",
+            wire::Verdict::Violated => "violated",
+            wire::Verdict::Panicked => "panicked",
         };
         Self { sources: with(CallRole::Source), follow_ups: with(CallRole::FollowUp), verdict }
     }

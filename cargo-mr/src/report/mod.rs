@@ -14,9 +14,9 @@ use std::iter::repeat;
 
 use anyhow::Result;
 use askama::Template;
+use mr_runtime::wire::Purpose;
 use serde::Serialize;
 
-use crate::protocol::Role;
 use crate::regions::{MapSettings, RegionMap};
 use crate::score::{self, Scores};
 use crate::workspace::{Function, Test, Workspace};
@@ -81,7 +81,8 @@ pub struct FunctionReport {
 pub struct TestReport {
     name: String,
     pub test: String,
-    role: Role,
+    #[serde(rename = "role", serialize_with = "purpose_name")]
+    purpose: Purpose,
     notation: String,
     pub verdict: TestStatus,
     checked: u64,
@@ -182,7 +183,8 @@ impl Report {
         let tests = self.functions.iter_mut().flat_map(|function| &mut function.relations);
         let is_violated =
             |test: &TestReport| matches!(test.verdict, TestStatus::Violated | TestStatus::Panicked);
-        let violated: Vec<_> = tests.filter(|it| it.role == Role::Relation && is_violated(it)).collect();
+        let violated: Vec<_> =
+            tests.filter(|it| it.purpose == Purpose::Relation && is_violated(it)).collect();
         let bar = ui::progress("region maps", violated.len().min(MOST_MAPS));
         for (number, test) in violated.into_iter().enumerate() {
             let mapped = if number < MOST_MAPS {
@@ -227,7 +229,7 @@ impl Report {
     /// `2 of 14 tests failed`
     pub fn headline(&self) -> String {
         let mut tests = self.functions.iter().flat_map(|function| &function.relations);
-        let noun = if tests.all(|test| test.role == Role::Relation) { "relation" } else { "test" };
+        let noun = if tests.all(|test| test.purpose == Purpose::Relation) { "relation" } else { "test" };
         match self.total {
             Tally { held: 0, failed: 0, .. } => "No relation to check".to_owned(),
             Tally { held, failed: 0, .. } => format!("{} held", text::count(held, noun)),
@@ -250,7 +252,7 @@ impl TestReport {
         Self {
             name: test.name.clone(),
             test: test.test.clone(),
-            role: test.role,
+            purpose: test.purpose,
             notation: notation::of(test),
             verdict: run.verdict,
             checked: run.checked,
@@ -272,9 +274,9 @@ impl TestReport {
     }
 
     fn kind(&self) -> String {
-        match (self.role, self.subject.deterministic) {
-            (Role::Relation, true) => format!("{}, deterministic", self.subject.class()),
-            (Role::Relation, false) => format!("{}, non-deterministic", self.subject.class()),
+        match (self.purpose, self.subject.deterministic) {
+            (Purpose::Relation, true) => format!("{}, deterministic", self.subject.class()),
+            (Purpose::Relation, false) => format!("{}, non-deterministic", self.subject.class()),
             _ => "known output".to_owned(),
         }
     }
@@ -305,4 +307,12 @@ mod show {
     pub fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
         text.split('`').zip([false, true].into_iter().cycle())
     }
+}
+
+fn purpose_name<S: serde::Serializer>(purpose: &Purpose, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(match purpose {
+        Purpose::Relation => "relation",
+        Purpose::Special => "special",
+        Purpose::Discover => "discover",
+    })
 }

@@ -1,5 +1,6 @@
 //! A relation as the μMT paper writes it: `f(Inc(a), b) = f(a, b) + b`.
 
+use mr_runtime::wire::{Description, Purpose};
 use mr_syntax::dmo::{Change, Dmo, Mutation};
 use mr_syntax::print::{as_written, one_line};
 use mr_syntax::relation::Comparison;
@@ -9,7 +10,6 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr};
 
-use crate::protocol::{Description, Parameter, Role};
 use crate::source::{Splice, splice};
 
 fn mathematical_sign(comparison: Comparison) -> &'static str {
@@ -23,13 +23,14 @@ fn mathematical_sign(comparison: Comparison) -> &'static str {
 }
 
 pub fn of(test: &Description) -> String {
-    if test.role == Role::Special {
+    if test.purpose == Purpose::Special {
         return "has its known output".to_owned();
     }
     if !test.compose.is_empty() {
         return test.compose.join(", then ");
     }
-    let names: Vec<String> = test.function.parameters.iter().flat_map(Parameter::bindings).collect();
+    let names: Vec<String> =
+        test.function.parameters.iter().flat_map(crate::source::syntax::bindings).collect();
     let parameters: Vec<&str> = names.iter().map(String::as_str).collect();
     let claim = relation(&parameters, &test.output, &test.dmo, &test.rel).unwrap_or_else(|| test.statement());
     let condition = |text: &String| match (

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use mr_runtime::wire::{Group, Purpose, Request, RunResult, RunVerdict, TestRun, Verdict};
 use serde::Serialize;
 
 use crate::driver::{Batch, Failure, GroupFailure, Launch, Session};
-use crate::protocol::{Group, Request, Role, RunResult, RunVerdict, TestRun, Verdict};
 use crate::workspace::Test;
 
 const TIME_FOR_CASES: Duration = Duration::from_secs(10);
@@ -92,7 +92,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn check(&mut self) -> Result<(), Failure> {
-        if self.test.role == Role::Special {
+        if self.test.purpose == Purpose::Special {
             return self.session.test(&TestRun::new(self.seed, 1)).map(|result| self.record(result));
         }
         let given = self.settings.cases.or(self.test.cases);

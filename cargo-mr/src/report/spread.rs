@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::protocol::Group;
+use mr_runtime::value::Value;
+use mr_runtime::wire::Group;
+
 use crate::text::{compact, excerpt};
-use crate::value::Value;
 
 const MOST_SPREADS: usize = 12;
 const MOST_BINS: usize = 20;
@@ -31,6 +32,7 @@ pub enum Shape {
 struct Column {
     numbers: Vec<f64>,
     names: Vec<String>,
+    has_fields: bool,
 }
 
 /// In the order in which they were met.
@@ -42,10 +44,7 @@ pub fn of(groups: &[Group]) -> Vec<Spread> {
         collect(name.clone(), &Value::parse(text), &mut columns);
     }
     // A struct has a name like a variant's, but always the same one.
-    let labels: Vec<String> = columns.iter().map(|(label, _)| label.clone()).collect();
-    columns.retain(|(label, Column { names, .. })| {
-        let has_fields =
-            labels.iter().any(|other| other.strip_prefix(label).is_some_and(|it| it.starts_with('.')));
+    columns.retain(|(_, Column { names, has_fields, .. })| {
         !has_fields || names.iter().any(|name| *name != names[0])
     });
     let spread = |(label, column): (String, Column)| Spread { label, shape: column.shape() };
@@ -67,8 +66,10 @@ fn collect(label: String, value: &Value, columns: &mut Columns) {
                 .enumerate()
                 .for_each(|(index, item)| collect(format!("{label}.{index}"), item, columns));
         }
-        Value::Struct(name, fields) => {
-            column(label.clone(), columns).names.push(name.clone());
+        Value::Struct { name, fields, .. } => {
+            let own = column(label.clone(), columns);
+            own.names.push(name.clone());
+            own.has_fields |= !fields.is_empty();
             fields.iter().for_each(|(field, item)| collect(format!("{label}.{field}"), item, columns));
         }
         Value::Variant(name, items) => {

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use mr_runtime::wire::{Purpose, RunResult, RunVerdict, TestRun};
 
 use super::Settings;
 use super::model::{FirstGroups, Kill, KillCause};
 use super::numbering::BuiltMutant;
 use super::switch::{Arm, OUT_OF_STEPS, Switch, Trace, Tracer, cause_of};
 use crate::driver::{CrashCause, Failure, Session};
-use crate::protocol::{Role, RunResult, RunVerdict, TestRun};
 use crate::workspace::Test;
 
 /// `cargo test` checks as many groups as time allows. Here this many steps stand in for that time.
@@ -58,7 +58,7 @@ impl<'a> Baseline<'a> {
             memory_limit: settings.memory_limit,
         };
         let cases = match settings.cases.or(test.cases) {
-            _ if test.role == Role::Special => 1,
+            _ if test.purpose == Purpose::Special => 1,
             Some(cases) => cases,
             None => {
                 let sample = Original::new(test, &unlimited, settings.seeds[0])?.pass(Test::FEWEST_CASES)?;

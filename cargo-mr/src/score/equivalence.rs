@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
+use mr_runtime::wire::{Scope, Style, Tape};
 
 use super::neighbours::{neighbours, plain_tape};
 use super::sample::{DifferingInput, Sample};
 use super::switch::{Arm, Switch};
-use crate::protocol::{Scope, Tape};
+use crate::driver::Session;
 use crate::workspace::Test;
 
 /// A mutant is likely equivalent only if it matches on this many inputs from the whole domain.
@@ -116,9 +117,13 @@ impl<'a> EquivalenceCheck<'a> {
     fn near(&self, sample: &Sample<'a>, point: usize, numbers: &[f64], count: usize) -> Result<Sample<'a>> {
         let parents = sample.reaching(point, &self.switch)?;
         // A `source` may draw a value by its place in a list, whose neighbours would only be the rest of that list.
-        let plain =
-            parents.iter().map(|input| plain_tape(&input.values).filter(|_| sample.scope == Scope::Source));
-        let (scope, tapes) = match plain.collect::<Option<Vec<Tape>>>() {
+        let mut plain: Option<Vec<Tape>> = None;
+        if sample.scope == Scope::Source {
+            let inputs =
+                Session::new(sample.test, self.switch.launch()).shapes(Style::Mixed, Scope::Domain)?;
+            plain = parents.iter().map(|input| plain_tape(&inputs, &input.values)).collect();
+        }
+        let (scope, tapes) = match plain {
             Some(tapes) => (Scope::Domain, tapes),
             None => (sample.scope, parents.iter().map(|input| input.tape.clone()).collect()),
         };

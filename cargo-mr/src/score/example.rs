@@ -1,11 +1,11 @@
 //! Writes an input as Rust, from its `Debug` text and its type.
 
+use mr_runtime::value::Value;
+use mr_runtime::wire::FunctionInfo;
 use syn::{GenericArgument, PathArguments, Type};
 
-use crate::protocol::FunctionInfo;
 use crate::source::index::{Constructor, Index};
 use crate::source::syntax::type_name;
-use crate::value::Value;
 
 /// `example(a = 1, b = vec![2])`. A value with a `Debug` text of its own making is left as that text.
 pub fn example(index: &Index, function: &FunctionInfo, inputs: &[(String, String)]) -> String {
@@ -85,7 +85,7 @@ impl Writer<'_> {
                     all.iter().enumerate().map(|(at, item)| self.value(item, types.get(at).copied()));
                 if all.is_empty() { path } else { format!("{path}({})", list(fields)) }
             }
-            Value::Struct(variant, all) => {
+            Value::Struct { name: variant, fields: all, .. } => {
                 let known = self.constructor(variant, &name);
                 let field = |(field, item): &(String, Value)| {
                     let mut declared = known.into_iter().flat_map(|known| &known.fields);

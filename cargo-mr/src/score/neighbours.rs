@@ -1,24 +1,22 @@
 //! Makes inputs that differ from given ones in a single choice.
 
+use mr_runtime::value::{Field, Path, Shape, Value};
+use mr_runtime::wire::{Choice, Tape};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
-
-use crate::protocol::{Choice, Tape};
-use crate::value::Value;
 
 /// Wide enough to get from a digit to a letter.
 const LONGEST_STEP: i128 = 64;
 
 /// Many of them may be no valid input, which the test program finds out.
 pub fn neighbours(parents: &[Tape], thresholds: &[f64], count: usize, seed: u64) -> Vec<Tape> {
-    let parents = parents.iter().map(|tape| tape.choices().collect::<Vec<_>>());
-    let parents: Vec<_> = parents.filter(|choices| !choices.is_empty()).collect();
+    let parents: Vec<&Tape> = parents.iter().filter(|tape| !tape.0.is_empty()).collect();
     if parents.is_empty() {
         return Vec::new();
     }
     let mut rng = SmallRng::seed_from_u64(seed);
     let neighbour = |_| {
-        let mut choices = parents[rng.random_range(0..parents.len())].clone();
+        let mut choices = parents[rng.random_range(0..parents.len())].0.clone();
         let at = rng.random_range(0..choices.len());
         let near = rng.random_range(-1..=1);
         let (from, step) = match rng.random_range(0..4) {
@@ -32,50 +30,45 @@ pub fn neighbours(parents: &[Tape], thresholds: &[f64], count: usize, seed: u64)
         choices[at] = match (choices[at], from) {
             (Choice::Int(_), Choice::Int(from)) => Choice::Int(from.saturating_add(step)),
             (Choice::Int(_), Choice::Float(from)) => Choice::Int((from as i128).saturating_add(step)),
-            (Choice::Float(_), from) => Choice::Float(from.as_f64() + step as f64),
+            (Choice::Float(_), from) => Choice::Float(from.float() + step as f64),
         };
-        choices.into_iter().collect()
+        Tape(choices)
     };
     (0..count).map(neighbour).collect()
 }
 
-/// The tape that gives these values from their types' own domains, if they are numbers, text and lists of those.
-pub fn plain_tape(values: &[(String, String)]) -> Option<Tape> {
+/// The tape that gives these values from `inputs`, if they are numbers, text and lists of those.
+pub fn plain_tape(inputs: &[Field], values: &[(String, String)]) -> Option<Tape> {
+    // A parameter that is a pattern has a value for each of its parts.
+    let shapes = inputs.iter().flat_map(|input| -> Vec<&Shape> {
+        if values.iter().any(|(name, _)| *name == input.name) {
+            return vec![&input.shape];
+        }
+        input.shape.leaves(Path::default()).into_iter().map(|(_, shape)| shape).collect()
+    });
     let mut choices = Vec::new();
-    values.iter().try_for_each(|(_, text)| encode(&Value::parse(text), &mut choices))?;
-    Some(choices.into_iter().collect())
+    for (shape, (_, text)) in shapes.zip(values) {
+        shape.write(&Some(Value::parse(text)).filter(is_plain)?, &mut choices)?;
+    }
+    Some(Tape(choices))
 }
 
-fn encode(value: &Value, choices: &mut Vec<Choice>) -> Option<()> {
+fn is_plain(value: &Value) -> bool {
     match value {
-        Value::Int(number) => choices.push(Choice::Int(*number)),
-        Value::Float(number) => choices.push(Choice::Float(*number)),
-        Value::Bool(flag) => choices.push(Choice::Int((*flag).into())),
-        Value::Char(letter) => {
-            let surrogates = if *letter > '\u{d7ff}' { 2048 } else { 0 };
-            choices.push(Choice::Int((u32::from(*letter) - surrogates).into()));
+        Value::List(items) => items.iter().all(is_plain),
+        _ => {
+            matches!(value, Value::Int(_) | Value::Float(_) | Value::Bool(_) | Value::Char(_) | Value::Str(_))
         }
-        Value::Str(text) => encode(&Value::List(text.chars().map(Value::Char).collect()), choices)?,
-        Value::List(items) => {
-            choices.push(Choice::Int(items.len() as i128));
-            items.iter().try_for_each(|item| encode(item, choices))?;
-        }
-        _ => return None,
     }
-    Some(())
 }
 
 #[test]
 fn a_neighbour_keeps_the_shape_and_changes_at_most_one_choice() {
-    let parent = plain_tape(&["\"a\"", "2.5"].map(|text| (String::new(), text.to_owned()))).unwrap();
-    assert_eq!(parent.as_str(), "i1 i97 f2.5");
-    let found = neighbours(std::slice::from_ref(&parent), &[700.0], 500, 1);
-    for tape in &found {
-        assert!(tape.choices().zip(parent.choices()).filter(|(a, b)| a != b).count() <= 1);
-        assert!(matches!(
-            tape.choices().collect::<Vec<_>>()[..],
-            [Choice::Int(_), Choice::Int(_), Choice::Float(_)]
-        ));
+    let tape = |code| Tape(vec![Choice::Int(1), Choice::Int(code), Choice::Float(2.5)]);
+    let found = neighbours(&[tape(97)], &[700.0], 500, 1);
+    for Tape(choices) in &found {
+        assert!(choices.iter().zip(&tape(97).0).filter(|(a, b)| a != b).count() <= 1);
+        assert!(matches!(choices[..], [Choice::Int(_), Choice::Int(_), Choice::Float(_)]));
     }
-    assert!(found.iter().any(|tape| tape.as_str() == "i1 i701 f2.5"));
+    assert!(found.contains(&tape(701)));
 }

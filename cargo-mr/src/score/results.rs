@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mr_runtime::wire::Purpose;
+
 use super::Settings;
 use super::baseline::Baseline;
 use super::example::example;
@@ -12,8 +14,6 @@ use super::model::{
 use super::prepare::Instrumentation;
 use super::set_cover::smallest_cover;
 use super::suite::{MutantRun, Suite};
-
-use crate::protocol::Role;
 
 /// The scores so far, over all functions and programs.
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Results {
         for (column, baseline) in suite.baselines.iter().enumerate() {
             let kills = runs.iter().filter_map(|it| it.kills[column].as_ref());
             let score = test_score(baseline, kills.clone(), totals.killable(), &statements, &points);
-            if baseline.test.role == Role::Relation {
+            if baseline.test.purpose == Purpose::Relation {
                 rows.push(BTreeSet::from_iter(kills.filter(|kill| kill.counts()).map(|kill| kill.mutant)));
                 relations.push(score);
             } else {

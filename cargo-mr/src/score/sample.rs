@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
+use mr_runtime::value::Value;
+use mr_runtime::wire::{Calls, Group, Request, Scope, Tape, Verdict};
 
 use super::model::KillCause;
 use super::switch::{Arm, OUT_OF_STEPS, Switch, cause_of};
 use crate::driver::{Batch, Session};
-use crate::protocol::{Calls, Group, Request, Scope, Tape, Verdict};
-use crate::value::Value;
 use crate::workspace::Test;
 
 /// Drawing is given up after this many rounds, or when the original has hung or crashed this often.
@@ -194,13 +194,13 @@ fn observed(group: Group) -> Observed {
 
 impl CallResult {
     fn matches(&self, other: &CallResult) -> bool {
-        self == other || self.values().is_some_and(|values| Some(values) == other.values())
+        self == other || self.fingerprints().is_some_and(|own| Some(own) == other.fingerprints())
     }
 
-    fn values(&self) -> Option<Vec<Value>> {
+    fn fingerprints(&self) -> Option<Vec<u64>> {
         let CallResult::Returned { output, states } = self else { return None };
         let texts = states.iter().chain([output]);
-        Some(texts.map(|text| in_order(Value::parse(text))).collect())
+        Some(texts.map(|text| Value::parse(text).fingerprint()).collect())
     }
 
     /// The output, or what happened instead.
@@ -212,36 +212,4 @@ impl CallResult {
             CallResult::Failed(cause) => format!("({cause})"),
         }
     }
-}
-
-/// Sorts sets and maps, whose order differs from one process to the next.
-fn in_order(value: Value) -> Value {
-    let each = |items: Vec<Value>| items.into_iter().map(in_order).collect::<Vec<_>>();
-    match value {
-        Value::List(items) => Value::List(each(items)),
-        Value::Tuple(items) => Value::Tuple(each(items)),
-        Value::Variant(name, items) => Value::Variant(name, each(items)),
-        Value::Struct(name, fields) => {
-            Value::Struct(name, fields.into_iter().map(|(field, value)| (field, in_order(value))).collect())
-        }
-        Value::Map(entries) => in_order(Value::Set(
-            entries.into_iter().map(|(key, value)| Value::Tuple(vec![key, value])).collect(),
-        )),
-        Value::Set(items) => {
-            let mut items = each(items);
-            items.sort_by_cached_key(Value::to_string);
-            Value::Set(items)
-        }
-        other => other,
-    }
-}
-
-#[test]
-fn only_the_order_of_sets_and_maps_and_the_sign_of_zero_are_overlooked() {
-    let result = |output: &str| CallResult::Returned { output: output.into(), states: Vec::new() };
-    let matches = |a, b| result(a).matches(&result(b));
-    assert!(matches("Ok({1: {2, 3}, 4: {5}})", "Ok({4: {5}, 1: {3, 2}})"));
-    assert!(matches("NaN", "NaN") && matches("0.0", "-0.0"));
-    assert!(!matches("[1, 2]", "[2, 1]") && !matches("{1: 2, 3: 4}", "{1: 4, 3: 2}"));
-    assert!(!matches("0.3", "0.30000000000000004"));
 }

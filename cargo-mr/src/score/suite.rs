@@ -5,6 +5,7 @@ use std::iter::{repeat, zip};
 use std::time::Duration;
 
 use anyhow::Result;
+use mr_runtime::wire::Purpose;
 
 use super::Settings;
 use super::baseline::{Baseline, Round};
@@ -15,7 +16,6 @@ use super::numbering::BuiltMutant;
 use super::prepare::{Instrumentation, Reachable};
 use super::sample::DifferingInput;
 use super::switch::Switch;
-use crate::protocol::Role;
 use crate::source::reach::Certainty;
 use crate::workspace::{Function, Test};
 use crate::{jobs, ui};
@@ -83,8 +83,8 @@ fn equivalence_check<'a>(
         baselines.iter().map(|baseline| baseline.switch.timeout).fold(Duration::ZERO, Duration::max);
     let mut tests: Vec<&Test> = baselines.iter().map(|baseline| baseline.test).collect();
     // The test of a known output draws nothing, unless it is all that there is.
-    if tests.iter().any(|test| test.role == Role::Relation) {
-        tests.retain(|test| test.role == Role::Relation);
+    if tests.iter().any(|test| test.purpose == Purpose::Relation) {
+        tests.retain(|test| test.purpose == Purpose::Relation);
     }
     let switch = Switch { budget: u64::MAX, timeout, ..widest };
     EquivalenceCheck::new(&tests, &reachable.numbers, switch, settings.seeds[0]).map(Some)

@@ -1,5 +1,6 @@
 //! Small questions about syntax trees.
 
+use mr_runtime::wire::Parameter;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
@@ -66,4 +67,20 @@ pub fn functions(file: &syn::File) -> Vec<FnItem<'_>> {
     let mut collector = Collector(Vec::new());
     collector.visit_file(file);
     collector.0
+}
+
+/// The names by which a relation knows a parameter: several for a pattern such as `(x, y)`, and none for `_`.
+pub fn bindings(parameter: &Parameter) -> Vec<String> {
+    struct Names(Vec<String>);
+    impl syn::visit::Visit<'_> for Names {
+        fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+            self.0.push(pattern.ident.to_string());
+        }
+    }
+    let mut names = Names(Vec::new());
+    match syn::parse::Parser::parse_str(syn::Pat::parse_single, &parameter.name) {
+        Ok(pattern) => syn::visit::Visit::visit_pat(&mut names, &pattern),
+        Err(_) => names.0.push(parameter.name.clone()),
+    }
+    names.0
 }

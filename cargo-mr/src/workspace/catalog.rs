@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use mr_runtime::wire::{Description, FunctionInfo, Parameter, Purpose};
 
 use super::Program;
 use crate::files::relative_to;
 use crate::jobs;
-use crate::protocol::{Description, FunctionInfo, Parameter, Role};
 
 /// An annotated function. It derefs to its [`FunctionInfo`].
 #[derive(Clone, Debug)]
@@ -52,20 +52,20 @@ impl Test {
 impl Function {
     /// The tests that check something: its relations and known outputs.
     pub fn checks(&self) -> impl Iterator<Item = &Test> {
-        self.tests.iter().filter(|test| test.role != Role::Discover)
+        self.tests.iter().filter(|test| test.purpose != Purpose::Discover)
     }
 
     pub fn known_outputs(&self) -> impl Iterator<Item = &Test> {
-        self.tests.iter().filter(|test| test.role == Role::Special)
+        self.tests.iter().filter(|test| test.purpose == Purpose::Special)
     }
 
     pub fn relations(&self) -> impl Iterator<Item = &Test> {
-        self.tests.iter().filter(|test| test.role == Role::Relation)
+        self.tests.iter().filter(|test| test.purpose == Purpose::Relation)
     }
 
     /// The test that only makes the source call. A function has one if it has no relation, or `__discover`.
     pub fn discover_test(&self) -> Option<&Test> {
-        self.tests.iter().find(|test| test.role == Role::Discover)
+        self.tests.iter().find(|test| test.purpose == Purpose::Discover)
     }
 
     /// `shapes::geometry::area`

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cargo_mr::driver::{Launch, Session};
-use cargo_mr::protocol::{RunVerdict, TestRun};
+use mr_runtime::wire::{RunVerdict, TestRun};
 use serde_json::{Value, json};
 
 use crate::harness::{Fixture, manifest};

@@ -1,10 +1,12 @@
 //! Conditions on an input, as `when` and `valid` state them.
 
+use mr_runtime::value::Precision;
 use mr_syntax::formula::number_text;
 use mr_syntax::relation::Comparison;
 
 use super::constant::Constant;
-use super::subject::{Case, Datum, Input, Precision, Slot, SlotKind};
+use super::slot::{Case, Slot, SlotKind};
+use super::subject::Input;
 
 /// A number made from the slots of these indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +92,7 @@ impl Condition {
                 comparison.holds(feature.value(slots, input), bound.value())
             }
             Condition::Among(slot, allowed) => {
-                matches!(&input[*slot], Datum::Case(index, _) if allowed.get(*index) == Some(&true))
+                slots[*slot].case(&input[*slot]).is_some_and(|case| allowed[case])
             }
         }
     }
@@ -131,13 +133,13 @@ fn among(slot: &Slot, allowed: &[bool]) -> String {
     let (not, sign, join) = if negated { ("!", "!=", " && ") } else { ("", "==", " || ") };
     let test = |case: &&Case| match case {
         Case::Bool(truth) => format!("{}{path}", if *truth == negated { "!" } else { "" }),
-        Case::Number(number) => format!("{path} {sign} {}", number_text(*number)),
-        Case::Pattern(pattern) => pattern.clone(),
-        Case::Debug(text) => format!("format!(\"{{:?}}\", {path}) {sign} {text:?}"),
+        Case::Number(number) => format!("{path} {sign} {}", number_text(number.as_f64().unwrap_or(f64::NAN))),
+        Case::Debug(value) => format!("format!(\"{{:?}}\", {path}) {sign} {:?}", value.to_string()),
+        other => other.pattern().unwrap_or_default(),
     };
     let tests: Vec<String> = listed.iter().map(test).collect();
     match listed[..] {
-        [Case::Pattern(_), ..] => format!("{not}matches!({path}, {})", tests.join(" | ")),
+        [first, ..] if first.pattern().is_some() => format!("{not}matches!({path}, {})", tests.join(" | ")),
         [_, _, ..] if !negated => format!("({})", tests.join(join)),
         _ => tests.join(join),
     }

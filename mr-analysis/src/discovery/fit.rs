@@ -3,13 +3,13 @@
 //! Terms are taken simplest first, and the first that earlier ones explain gives the equation. So a multiple
 //! or a square of a simpler equation is never found.
 
+use mr_runtime::value::Precision;
 use mr_syntax::formula::Formula;
 use mr_syntax::relation::Comparison;
 
 use super::constant::{Constant, Constants, shortest_decimal};
 use super::linear::{Basis, dot, typical};
 use super::rule::{FOLLOW_UP, Rule, SOURCE, Tolerance};
-use super::subject::Precision;
 
 /// An equation must hold on this many more rows than it had terms to choose from.
 const SPARE_ROWS: usize = 4;

@@ -1,5 +1,6 @@
 //! Running groups for one input pattern, and reading their outputs as rows of numbers.
 
+use mr_runtime::value::{Precision, Value};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
@@ -10,9 +11,9 @@ use super::linear::typical;
 use super::mutation::Mutation;
 use super::rule::{FOLLOW_UP, Rule, SOURCE, Tolerance};
 use super::sample::{Sample, Stratum};
-use super::subject::{
-    Datum, Input, Observation, Outcome, Precision, Role, Signature, Slot, Stopped, Subject,
-};
+use super::slot::Slot;
+use super::subject::{Input, Observation, Role, Signature, Stopped, Subject};
+use super::view::Outcome;
 
 /// A source input, with the outcomes of its call and of its follow-ups.
 pub(super) struct Group {
@@ -27,6 +28,7 @@ pub(super) struct Group {
 /// Makes the follow-ups of one input pattern, and has the subject run them.
 pub(super) struct GroupRunner<'a> {
     subject: &'a mut dyn Subject,
+    signature: &'a Signature,
     /// With none, the subject makes the follow-ups itself.
     mutation: Option<&'a Mutation>,
     defined: &'a [Condition],
@@ -39,7 +41,7 @@ pub(super) struct GroupRunner<'a> {
 impl<'a> GroupRunner<'a> {
     pub fn new(
         subject: &'a mut dyn Subject,
-        signature: &Signature,
+        signature: &'a Signature,
         mutation: Option<&'a Mutation>,
         defined: &'a [Condition],
         seed: u64,
@@ -47,7 +49,7 @@ impl<'a> GroupRunner<'a> {
         let variable = mutation.and_then(|mutation| mutation.variable(signature));
         let slots = signature.slots.iter().cloned().chain(variable.map(|(slot, _)| slot)).collect();
         let (parameters, rng) = (signature.slots.len(), SmallRng::seed_from_u64(seed));
-        Self { subject, mutation, defined, slots, parameters, rng }
+        Self { subject, signature, mutation, defined, slots, parameters, rng }
     }
 
     /// The groups of the sample's sources that are not skipped.
@@ -55,9 +57,9 @@ impl<'a> GroupRunner<'a> {
         let mut sources = sample.sources.clone();
         if let Some(variable) = self.slots.get(self.parameters) {
             for (_, source) in &mut sources {
-                source.input.push(variable.range().map_or(Datum::Case(0, Vec::new()), |range| {
+                source.input.push(variable.range().map_or(Value::Tuple(Vec::new()), |range| {
                     let number = range.low + (range.high - range.low) * self.rng.random::<f64>();
-                    Datum::Number(range.precision.scalar(number))
+                    range.nearest(number)
                 }));
             }
         }
@@ -67,7 +69,8 @@ impl<'a> GroupRunner<'a> {
     /// A group for each input, or `None` if it is skipped.
     pub fn run(&mut self, inputs: &[Input]) -> Result<Vec<Option<Group>>, Stopped> {
         let arguments: Vec<Input> = inputs.iter().map(|input| input[..self.parameters].to_vec()).collect();
-        let sources = inputs.iter().cloned().zip(self.subject.run(&arguments, Role::Source)?);
+        let sources =
+            inputs.iter().cloned().zip(self.signature.run(self.subject, &arguments, Role::Source)?);
         self.follow(
             sources.map(|(input, outcomes)| (Stratum::Chosen, Observation { input, outcomes })).collect(),
         )
@@ -90,7 +93,9 @@ impl<'a> GroupRunner<'a> {
                 follow_ups.push(input);
             }
         }
-        for (index, outcomes) in indices.into_iter().zip(self.subject.run(&follow_ups, Role::FollowUp)?) {
+        for (index, outcomes) in
+            indices.into_iter().zip(self.signature.run(self.subject, &follow_ups, Role::FollowUp)?)
+        {
             sources[index].1.outcomes.extend(outcomes);
         }
         // The subject's own follow-ups are not seen, so only their outputs tell whether they were defined.

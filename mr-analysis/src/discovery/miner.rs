@@ -11,7 +11,8 @@ use super::pieces::{Piece, PieceFinder};
 use super::rule::Rule;
 use super::sample::Stratum;
 use super::search::Options;
-use super::subject::{Stopped, ViewKind};
+use super::subject::Stopped;
+use super::view::ViewKind;
 use super::{gep, templates};
 
 /// A rule with this much support may prove to hold, or to be a near miss. The attribute draws and compares in

@@ -23,14 +23,15 @@ mod rule;
 mod sample;
 mod search;
 mod separate;
+mod slot;
 mod subject;
 mod templates;
+mod view;
 
 pub use candidate::{Candidate, Engine, Form, rank};
 pub use constant::parse_symbol;
 pub use mr_syntax::formula::{Function, Symbol};
 pub use search::{Findings, Options, Pattern, discover, explore};
-pub use subject::{
-    Case, Datum, Element, Input, Observation, Outcome, Precision, Range, Role, Scalar, Signature, Slot,
-    SlotKind, Stopped, Style, Subject, View, ViewKind,
-};
+pub use slot::{Slot, Spelling};
+pub use subject::{Input, Outputs, Role, Signature, Stopped, Subject};
+pub use view::View;

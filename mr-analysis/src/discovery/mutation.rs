@@ -1,5 +1,8 @@
 //! The mutations that are tried, and what they do to an input. Their operators come from the table in mr-syntax.
 
+use std::borrow::Cow;
+
+use mr_runtime::value::{Path, Value};
 use mr_syntax::formula::number_text;
 use mr_syntax::operator::{Action, Chain, Edit, Growth, Step};
 use rand::RngExt;
@@ -7,7 +10,8 @@ use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
 
 use super::constant::Constant;
-use super::subject::{Datum, Element, Input, Precision, Range, Scalar, Signature, Slot, SlotKind};
+use super::slot::{Element, Range, Slot, SlotKind};
+use super::subject::{Input, Signature};
 
 /// The composite operators of μMT that are tried on a number, besides their inverses and each single step.
 const COMPOSITES: [&str; 4] = ["Inc_Double", "Double_Inc", "Dec_Double", "Double_Dec"];
@@ -152,11 +156,11 @@ impl Mutation {
     /// The slot of the further value that this operator needs, and the entry of `vars` that draws it.
     pub fn variable(&self, signature: &Signature) -> Option<(Slot, String)> {
         let Mutation::Append(target) = *self else { return None };
-        let is_free = |name: &String| {
-            *name != signature.output
-                && signature.slots.iter().all(|slot| slot.path.split(['.', '[']).next() != Some(name))
+        let is_free = |path: &Path| {
+            path.to_string() != signature.output
+                && !signature.slots.iter().any(|slot| slot.path.starts_with(path))
         };
-        let path = (1..).map(|count| format!("item{}", "_".repeat(count - 1))).find(is_free)?;
+        let path = (0..).map(|count| Path::root(format!("item{}", "_".repeat(count)))).find(is_free)?;
         let (kind, entry) = match &signature.slots[target].kind {
             SlotKind::Sequence(Element::Number(range, Some(name))) => {
                 let (low, high) = (number_text(range.low), number_text(range.high));
@@ -179,38 +183,38 @@ impl Mutation {
             _ => None,
         };
         for target in self.targets() {
-            match (self, &mut input[target]) {
-                (_, Datum::Number(scalar)) => *scalar = self.apply_to_number(*scalar)?,
-                (Mutation::Edit(Edit::Reverse, _), Datum::Items(items)) => items.reverse(),
-                (Mutation::Edit(Edit::Shuffle, _), Datum::Items(items)) => items.shuffle(rng),
-                (Mutation::Repeat(_), Datum::Items(items)) => items.extend_from_within(..),
-                (Mutation::Append(_), Datum::Items(items)) => items.push(match appended.as_ref()? {
-                    Datum::Number(scalar) => vec![*scalar],
-                    _ => vec![Scalar::Int(rng.random_range(b'a'..=b'z').into())],
+            let old = &input[target];
+            let Some(mut items) = old.items().map(Cow::into_owned) else {
+                input[target] = self.apply_to_number(old)?;
+                continue;
+            };
+            match self {
+                Mutation::Edit(Edit::Reverse, _) => items.reverse(),
+                Mutation::Edit(Edit::Shuffle, _) => items.shuffle(rng),
+                Mutation::Edit(Edit::Upper, _) => items = upper_case(old)?,
+                Mutation::Repeat(_) => items.extend_from_within(..),
+                Mutation::Append(_) => items.push(match appended.clone()? {
+                    number @ (Value::Int(_) | Value::Float(_)) => number,
+                    _ => Value::Char(rng.random_range(b'a'..=b'z').into()),
                 }),
-                (Mutation::Edit(Edit::Upper, _), Datum::Items(items)) => *items = upper_case(items)?,
-                (_, Datum::Items(items)) => {
-                    for scalar in items.iter_mut().flatten() {
-                        *scalar = self.apply_to_number(*scalar)?;
-                    }
-                }
-                (_, Datum::Case(..)) => return None,
+                _ => items = items.iter().map(|item| self.apply_to_number(item)).collect::<Option<_>>()?,
             }
+            input[target] = old.with_items(items)?;
         }
         Some(input)
     }
 
-    fn apply_to_number(&self, scalar: Scalar) -> Option<Scalar> {
-        let number = scalar.as_f64();
-        let result = match (self, scalar) {
-            (Mutation::Chain(chain, _), Scalar::Int(whole)) => {
-                return chain.steps().try_fold(whole, |x, step| step.apply_exactly(x)).map(Scalar::Int);
+    fn apply_to_number(&self, value: &Value) -> Option<Value> {
+        let number = value.as_f64()?;
+        let result = match (self, value) {
+            (Mutation::Chain(chain, _), Value::Int(whole)) => {
+                return chain.steps().try_fold(*whole, |x, step| step.apply_exactly(x)).map(Value::Int);
             }
             (Mutation::Chain(chain, _), _) => {
-                return Some(Scalar::Float(chain.steps().fold(number, |x, step| step.apply(x))));
+                return Some(Value::Float(chain.steps().fold(number, |x, step| step.apply(x))));
             }
-            (Mutation::Period(_, period), Scalar::Int(whole)) => {
-                return whole.checked_add(period.value() as i128).map(Scalar::Int);
+            (Mutation::Period(_, period), Value::Int(whole)) => {
+                return whole.checked_add(period.value() as i128).map(Value::Int);
             }
             (Mutation::Period(_, period), _) => number + period.value(),
             (Mutation::Affine { times, shift, .. }, _) => {
@@ -220,7 +224,7 @@ impl Mutation {
             (Mutation::Square(_), _) => number * number,
             _ => return None,
         };
-        result.is_finite().then(|| Precision::Double.scalar(result))
+        result.is_finite().then_some(Value::Float(result))
     }
 
     /// The name of its operator, or a word for an assignment.
@@ -240,7 +244,11 @@ impl Mutation {
     }
 
     fn paths(&self, signature: &Signature) -> String {
-        self.targets().iter().map(|&slot| &*signature.slots[slot].path).collect::<Vec<_>>().join(", ")
+        self.targets()
+            .iter()
+            .map(|&slot| signature.slots[slot].path.to_string())
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// Words for the name of a test.
@@ -272,11 +280,7 @@ impl Mutation {
     }
 }
 
-fn upper_case(characters: &[Vec<Scalar>]) -> Option<Vec<Vec<Scalar>>> {
-    let mut upper = Vec::new();
-    for scalar in characters.iter().flatten() {
-        let character = char::from_u32(scalar.as_f64() as u32)?;
-        upper.extend(character.to_uppercase().map(|it| vec![Scalar::Int(u32::from(it).into())]));
-    }
-    Some(upper)
+fn upper_case(text: &Value) -> Option<Vec<Value>> {
+    let Value::Str(text) = text else { return None };
+    Some(text.chars().flat_map(char::to_uppercase).map(Value::Char).collect())
 }

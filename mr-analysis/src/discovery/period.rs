@@ -5,6 +5,7 @@
 
 use std::f64::consts::TAU;
 
+use mr_runtime::value::Precision;
 use mr_syntax::relation::Comparison;
 
 use super::constant::{Constant, Constants};
@@ -12,7 +13,8 @@ use super::groups::share;
 use super::linear::typical;
 use super::rule::{Rule, Tolerance};
 use super::sample::Sample;
-use super::subject::{Input, Observation, Outcome, Precision, Role, Signature, Stopped, Subject};
+use super::subject::{Input, Observation, Role, Signature, Stopped, Subject};
+use super::view::Outcome;
 
 /// How many inputs a likely period is first tried on.
 const WITNESSES: usize = 24;
@@ -152,7 +154,7 @@ impl PeriodSearch<'_> {
             input
         };
         let inputs: Vec<Input> = moves.iter().map(input).collect();
-        let outcomes = self.subject.run(&inputs, Role::FollowUp)?;
+        let outcomes = self.signature.run(self.subject, &inputs, Role::FollowUp)?;
         Ok(outcomes.into_iter().map(|it| it.into_iter().next().filter(Outcome::is_finite)).collect())
     }
 }

@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use mr_runtime::value::Precision;
 use mr_syntax::formula::Formula;
 use mr_syntax::operator::Arithmetic;
 use mr_syntax::relation::Comparison;
@@ -19,7 +20,8 @@ use super::region::RegionFinder;
 use super::rule::{Rule, SOURCE};
 use super::sample::key;
 use super::separate::LabelledInput;
-use super::subject::{Input, Precision, SlotKind, Stopped};
+use super::slot::SlotKind;
+use super::subject::{Input, Stopped};
 use super::templates;
 
 /// How many seeds may give no piece. Each piece that is found allows one more.

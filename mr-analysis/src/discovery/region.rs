@@ -3,6 +3,7 @@
 //! Conditions are chosen to fit the examples so far, each threshold is made exact by bisection, and the result
 //! is tested at its edges and corners. Whatever fails is a further example for the next round.
 
+use mr_runtime::value::Precision;
 use mr_syntax::relation::Comparison;
 use rand::RngExt;
 use rand::rngs::SmallRng;
@@ -11,7 +12,8 @@ use rand::seq::IndexedRandom;
 use super::condition::{Condition, Feature, all_hold};
 use super::constant::{Constant, Constants, shortest_decimal};
 use super::separate::{LabelledInput, Separator};
-use super::subject::{Datum, Input, Precision, Slot, Stopped};
+use super::slot::Slot;
+use super::subject::{Input, Stopped};
 
 const ROUNDS: usize = 8;
 const REFUTATION_INPUTS: usize = 64;
@@ -119,8 +121,7 @@ impl RegionFinder<'_> {
         let narrow = |condition: &Condition| {
             let Condition::Among(slot, allowed) = condition else { return condition.clone() };
             let is_seen = |case| {
-                self.inside(&conditions)
-                    .any(|it| matches!(it.input[*slot], Datum::Case(index, _) if index == case))
+                self.inside(&conditions).any(|it| self.slots[*slot].case(&it.input[*slot]) == Some(case))
             };
             Condition::Among(*slot, (0..allowed.len()).map(is_seen).collect())
         };

@@ -1,10 +1,9 @@
 //! What is claimed of the outputs of a group.
 
+use mr_runtime::value::Precision;
 use mr_syntax::formula::{Formula, Name};
 use mr_syntax::operator::Arithmetic;
 use mr_syntax::relation::Comparison;
-
-use super::subject::Precision;
 
 /// The variable that holds the follow-up's output. The source's comes next, then those of any further calls,
 /// then the numbers of the input.

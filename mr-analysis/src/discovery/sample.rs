@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use mr_runtime::value::Precision;
+use mr_runtime::wire::Style;
 use rand::RngExt;
 use rand::rngs::SmallRng;
 
@@ -9,7 +11,9 @@ use super::condition::{Condition, all_hold};
 use super::constant::Constants;
 use super::region::RegionFinder;
 use super::separate::LabelledInput;
-use super::subject::{Input, Observation, Outcome, Precision, Role, Slot, Stopped, Style, Subject};
+use super::slot::Slot;
+use super::subject::{Input, Observation, Role, Signature, Stopped, Subject};
+use super::view::Outcome;
 
 /// How many batches may be drawn to get one batch of usable sources.
 const MAX_BATCHES: usize = 40;
@@ -51,17 +55,17 @@ impl Sample {
     /// Tries for `size` usable sources in each stratum.
     pub fn draw(
         subject: &mut dyn Subject,
-        slots: &[Slot],
+        signature: &Signature,
         constants: &Constants,
         size: usize,
         rng: &mut SmallRng,
     ) -> Result<Self, Stopped> {
         let mut sample = Self { sources: Vec::new(), defined: Vec::new() };
-        let mut seen = HashSet::new();
+        let (slots, mut seen) = (&signature.slots, HashSet::new());
         for (stratum, style) in [(Stratum::Uniform, Style::Uniform), (Stratum::Mixed, Style::Mixed)] {
             let (mut usable, mut unusable) = (0, 0);
             for _ in 0..MAX_BATCHES {
-                let drawn = subject.draw(rng.random(), size, style)?;
+                let drawn = signature.draw(subject, rng.random(), size, style)?;
                 let (count, known) = (drawn.len(), seen.len());
                 for source in drawn.into_iter().filter(|source| seen.insert(key(&source.input))) {
                     let count = if is_usable(&source.outcomes) { &mut usable } else { &mut unusable };
@@ -79,12 +83,12 @@ impl Sample {
         let usable = sample.sources.iter().filter(|(_, source)| is_usable(&source.outcomes));
         let small = usable.take(size).map(|(_, source)| near_zero(slots, &source.input, rng));
         let small: Vec<Input> = small.filter(|input| seen.insert(key(input))).collect();
-        for (outcomes, input) in subject.run(&small, Role::Source)?.into_iter().zip(small) {
+        for (outcomes, input) in signature.run(subject, &small, Role::Source)?.into_iter().zip(small) {
             if !outcomes.is_empty() {
                 sample.sources.push((Stratum::Small, Observation { input, outcomes }));
             }
         }
-        sample.defined = sample.find_where_defined(subject, slots, constants, rng)?;
+        sample.defined = sample.find_where_defined(subject, signature, constants, rng)?;
         Ok(sample)
     }
 
@@ -107,10 +111,11 @@ impl Sample {
     fn find_where_defined(
         &self,
         subject: &mut dyn Subject,
-        slots: &[Slot],
+        signature: &Signature,
         constants: &Constants,
         rng: &mut SmallRng,
     ) -> Result<Vec<Condition>, Stopped> {
+        let slots = &signature.slots;
         let seed = self.usable().next().filter(|_| self.usable().count() < self.sources.len());
         let Some(seed) = seed else { return Ok(Vec::new()) };
         let example = |(_, it): &(_, Observation)| LabelledInput {
@@ -118,7 +123,7 @@ impl Sample {
             holds: is_usable(&it.outcomes),
         };
         let mut check = |inputs: &[Input]| {
-            let outcomes = subject.run(inputs, Role::Source)?;
+            let outcomes = signature.run(subject, inputs, Role::Source)?;
             Ok(outcomes.iter().map(|it| (!it.is_empty()).then(|| is_usable(it))).collect())
         };
         let examples = self.sources.iter().map(example).collect();
@@ -144,14 +149,14 @@ impl Sample {
 
 /// `input` with each number drawn afresh near zero, or near the end of its range that is closest to zero.
 fn near_zero(slots: &[Slot], input: &Input, rng: &mut SmallRng) -> Input {
-    let shrink = |(slot, datum): (&Slot, _)| {
+    let shrink = |(slot, value): (&Slot, _)| {
         let small = slot.range().and_then(|range| {
             let reach = if range.precision == Precision::Integer { 30.0 } else { 3.0 };
             let centre = 0.0_f64.max(range.low).min(range.high);
             let (low, high) = (range.low.max(centre - reach), range.high.min(centre + reach));
-            slot.with_number(datum, low + (high - low) * rng.random::<f64>())
+            slot.with_number(value, low + (high - low) * rng.random::<f64>())
         });
-        small.unwrap_or_else(|| Clone::clone(datum))
+        small.unwrap_or_else(|| Clone::clone(value))
     };
     slots.iter().zip(input).map(shrink).collect()
 }

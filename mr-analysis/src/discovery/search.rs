@@ -1,5 +1,6 @@
 //! The search as a whole: which input patterns are tried, and with what.
 
+use mr_runtime::value::Precision;
 use mr_syntax::formula::{Function, Name, Symbol};
 use mr_syntax::operator::Edit;
 use mr_syntax::relation::Comparison;
@@ -15,7 +16,9 @@ use super::mutation::{self, Mutation};
 use super::period::PeriodSearch;
 use super::rule::Rule;
 use super::sample::Sample;
-use super::subject::{Precision, Signature, SlotKind, Stopped, Subject, ViewKind};
+use super::slot::SlotKind;
+use super::subject::{Signature, Stopped, Subject};
+use super::view::ViewKind;
 
 /// With fewer groups than this, an input pattern shows nothing.
 const MIN_GROUPS: usize = 12;
@@ -94,8 +97,7 @@ fn run(
 ) -> Findings {
     let constants = Constants::new(&options.constants, &signature.literals);
     let mut rng = SmallRng::seed_from_u64(options.seed);
-    let Ok(sample) = Sample::draw(subject, &signature.slots, &constants, options.sample_size, &mut rng)
-    else {
+    let Ok(sample) = Sample::draw(subject, signature, &constants, options.sample_size, &mut rng) else {
         return Findings { stopped: true, ..Findings::default() };
     };
     let outputs: Vec<_> = sample.usable().map(|source| &source.outcomes[0]).collect();

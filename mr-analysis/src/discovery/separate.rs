@@ -4,7 +4,8 @@ use mr_syntax::relation::Comparison;
 
 use super::condition::{Condition, Feature, all_hold};
 use super::constant::Constant;
-use super::subject::{Datum, Input, Slot, SlotKind};
+use super::slot::{Slot, SlotKind};
+use super::subject::Input;
 
 /// An input, and whether the claim held for it.
 pub(super) struct LabelledInput {
@@ -149,17 +150,15 @@ impl Separator<'_> {
     }
 
     fn cases(&self, slot: usize, inside: &[&LabelledInput], before: Tally) -> Option<(f64, Condition)> {
-        let (SlotKind::Category(cases), Datum::Case(seed, _)) = (&self.slots[slot].kind, &self.seed[slot])
-        else {
-            return None;
-        };
+        let SlotKind::Category(cases) = &self.slots[slot].kind else { return None };
+        let seed = self.slots[slot].case(&self.seed[slot])?;
         let mut tallies = vec![Tally::default(); cases.len()];
         for example in inside {
-            if let Datum::Case(index, _) = example.input[slot] {
+            if let Some(index) = self.slots[slot].case(&example.input[slot]) {
                 *tallies.get_mut(index)? = tallies.get(index)?.with(example.holds);
             }
         }
-        let purity = |&index: &usize| if index == *seed { 2.0 } else { tallies[index].purity() };
+        let purity = |&index: &usize| if index == seed { 2.0 } else { tallies[index].purity() };
         let mut order: Vec<usize> = (0..cases.len()).collect();
         order.sort_by(|a, b| purity(b).total_cmp(&purity(a)));
         let cuts = (1..cases.len()).map(|count| {
@@ -186,7 +185,7 @@ impl Separator<'_> {
             Condition::Among(slot, mut allowed) => {
                 allowed.fill(true);
                 for input in failures {
-                    if let Datum::Case(index, _) = input[slot] {
+                    if let Some(index) = self.slots[slot].case(&input[slot]) {
                         allowed[index] = false;
                     }
                 }

@@ -1,24 +1,31 @@
 //! The function under study, as the search sees it.
 
+use mr_runtime::value::Value;
+use mr_runtime::wire::Style;
+
+use super::slot::Slot;
+use super::view::{Outcome, View};
+
 /// Something that can draw inputs and call the function.
 pub trait Subject {
-    /// Draws `count` sources, and gives those that satisfy the function's settings.
-    fn draw(&mut self, seed: u64, count: usize, style: Style) -> Result<Vec<Observation>, Stopped>;
+    /// Draws `count` sources, and gives those that satisfy the function's settings, each with its outputs.
+    fn draw(&mut self, seed: u64, count: usize, style: Style) -> Result<Vec<(Input, Outputs)>, Stopped>;
 
-    /// Gives the outcomes for each input, as in [`Observation::outcomes`].
-    fn run(&mut self, inputs: &[Input], role: Role) -> Result<Vec<Vec<Outcome>>, Stopped>;
+    /// Gives the outputs of each input.
+    fn run(&mut self, inputs: &[Input], role: Role) -> Result<Vec<Outputs>, Stopped>;
 }
+
+/// One value for each [`Slot`], of the shape that the slot was made from.
+pub type Input = Vec<Value>;
+
+/// What the calls on one input returned, with `None` for a panic. It is empty if the input is not allowed.
+///
+/// The call itself comes first. With a [`Pattern`](super::Pattern), its `dmo` and its further calls follow.
+pub type Outputs = Vec<Option<Value>>;
 
 /// The subject can answer no more, and knows why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stopped;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    Uniform,
-    /// With bounds, constants and other special values, as `cargo test` draws.
-    Mixed,
-}
 
 /// A source must satisfy `source` and `when`; a follow-up need not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,56 +34,14 @@ pub enum Role {
     FollowUp,
 }
 
+/// An input with its [`Outputs`], read as numbers.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Observation {
+pub(super) struct Observation {
     pub input: Input,
-    /// Empty if the input is not allowed. Otherwise the call's outcome comes first. With a
-    /// [`Pattern`](super::Pattern), that of its `dmo` and those of its further calls follow.
     pub outcomes: Vec<Outcome>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Outcome {
-    /// One number for each [`View`].
-    Returned(Vec<f64>),
-    /// `None` or `Err`.
-    Refused,
-    Panicked,
-}
-
-impl Outcome {
-    pub(super) fn is_finite(&self) -> bool {
-        matches!(self, Outcome::Returned(numbers) if numbers.iter().all(|it| it.is_finite()))
-    }
-}
-
-/// One datum for each [`Slot`].
-pub type Input = Vec<Datum>;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scalar {
-    Int(i128),
-    Float(f64),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Datum {
-    Number(Scalar),
-    /// The index of a [`Case`], and the scalars that build the value.
-    Case(usize, Vec<Scalar>),
-    /// The scalars that build each item.
-    Items(Vec<Vec<Scalar>>),
-}
-
-impl Scalar {
-    pub fn as_f64(self) -> f64 {
-        match self {
-            Scalar::Int(number) => number as f64,
-            Scalar::Float(number) => number,
-        }
-    }
-}
-
+/// What the search knows of a function before it starts.
 #[derive(Clone, Debug)]
 pub struct Signature {
     pub slots: Vec<Slot>,
@@ -87,150 +52,31 @@ pub struct Signature {
     pub literals: Vec<f64>,
 }
 
-/// A parameter, a field of one, or an entry of `vars`.
-#[derive(Clone, Debug)]
-pub struct Slot {
-    /// `a`, `self.width`, `row[2]`
-    pub path: String,
-    pub kind: SlotKind,
-    /// Whether a `dmo` may change it.
-    pub mutable: bool,
-}
-
-#[derive(Clone, Debug)]
-pub enum SlotKind {
-    Number(Range),
-    /// A `bool`, an enum, or one of a few listed values.
-    Category(Vec<Case>),
-    Sequence(Element),
-}
-
-/// Where uniform draws of a number fall.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Range {
-    pub low: f64,
-    pub high: f64,
-    pub precision: Precision,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Case {
-    Bool(bool),
-    Number(f64),
-    /// What `matches!` takes: `Class::First`, `'a'`.
-    Pattern(String),
-    /// The `Debug` text, for a value whose type cannot be named.
-    Debug(String),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Element {
-    /// With the name of its type, if that is known.
-    Number(Range, Option<String>),
-    /// A code point.
-    Char,
-    Other,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Precision {
-    Integer,
-    Double,
-    Single,
-}
-
-/// A number that is read from each output.
-#[derive(Clone, Debug)]
-pub struct View {
-    /// What follows the output's name to give it: nothing, `.total`, `.len()`.
-    pub access: String,
-    pub kind: ViewKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ViewKind {
-    Number(Precision),
-    /// A weighted mean of a list's numbers. A linear rule for each element is one for the mean too.
-    Elements(Precision),
-    /// 0 or 1.
-    Truth,
-    /// A hash, which can only show that two outputs are equal.
-    Identity,
-}
-
-impl View {
-    pub(super) fn precision(&self) -> Precision {
-        match self.kind {
-            ViewKind::Number(precision) => precision,
-            ViewKind::Elements(precision) => precision.max(Precision::Double),
-            ViewKind::Truth | ViewKind::Identity => Precision::Integer,
-        }
-    }
-}
-
-impl Slot {
-    /// The number that stands for the datum in a formula: its value, or a sequence's length.
-    pub(super) fn number(&self, datum: &Datum) -> Option<f64> {
-        match (datum, &self.kind) {
-            (Datum::Number(scalar), _) => Some(scalar.as_f64()),
-            (Datum::Items(items), _) => Some(items.len() as f64),
-            (Datum::Case(index, _), SlotKind::Category(cases)) => match cases.get(*index) {
-                Some(Case::Number(number)) => Some(*number),
-                _ => None,
-            },
-            (Datum::Case(..), _) => None,
-        }
+impl Signature {
+    /// As [`Subject::draw`], through the views. An input with a case that the slots do not know is left out.
+    pub(super) fn draw(
+        &self,
+        subject: &mut dyn Subject,
+        seed: u64,
+        count: usize,
+        style: Style,
+    ) -> Result<Vec<Observation>, Stopped> {
+        let is_known = |input: &Input| self.slots.iter().zip(input).all(|(slot, value)| slot.knows(value));
+        let drawn = subject.draw(seed, count, style)?.into_iter().filter(|(input, _)| is_known(input));
+        Ok(drawn.map(|(input, outputs)| Observation { input, outcomes: self.read(&outputs) }).collect())
     }
 
-    /// Whether [`number`](Self::number) always gives one.
-    pub(super) fn is_numeric(&self) -> bool {
-        match &self.kind {
-            SlotKind::Category(cases) => cases.iter().all(|case| matches!(case, Case::Number(_))),
-            _ => true,
-        }
+    /// As [`Subject::run`], through the views.
+    pub(super) fn run(
+        &self,
+        subject: &mut dyn Subject,
+        inputs: &[Input],
+        role: Role,
+    ) -> Result<Vec<Vec<Outcome>>, Stopped> {
+        Ok(subject.run(inputs, role)?.iter().map(|outputs| self.read(outputs)).collect())
     }
 
-    pub(super) fn number_text(&self) -> String {
-        match self.kind {
-            SlotKind::Sequence(Element::Char) => format!("{}.chars().count()", self.path),
-            SlotKind::Sequence(_) => format!("{}.len()", self.path),
-            _ => self.path.clone(),
-        }
-    }
-
-    pub(super) fn range(&self) -> Option<Range> {
-        if let SlotKind::Number(range) = self.kind { Some(range) } else { None }
-    }
-
-    /// Whether it is a number with many values. One with few, such as a mode, acts more like an enum.
-    pub(super) fn is_quantity(&self) -> bool {
-        self.range()
-            .is_some_and(|range| range.precision != Precision::Integer || range.high - range.low > 12.0)
-    }
-
-    pub(super) fn precision(&self) -> Precision {
-        self.range().map_or(Precision::Integer, |range| range.precision)
-    }
-
-    /// A datum like `old` whose [`number`](Self::number) is as near to `number` as can be.
-    pub(super) fn with_number(&self, old: &Datum, number: f64) -> Option<Datum> {
-        match old {
-            _ if !number.is_finite() => None,
-            Datum::Number(_) => Some(Datum::Number(self.precision().scalar(number))),
-            Datum::Items(items) if (0.0..=4096.0).contains(&number) => {
-                Some(Datum::Items(items.iter().cycle().take(number.round() as usize).cloned().collect()))
-            }
-            _ => None,
-        }
-    }
-}
-
-impl Precision {
-    pub(super) fn scalar(self, number: f64) -> Scalar {
-        match self {
-            Precision::Integer => Scalar::Int(number.round() as i128),
-            Precision::Double => Scalar::Float(number),
-            Precision::Single => Scalar::Float(f64::from(number as f32)),
-        }
+    fn read(&self, outputs: &Outputs) -> Vec<Outcome> {
+        outputs.iter().map(|output| Outcome::of(output.as_ref(), &self.views)).collect()
     }
 }

@@ -2,6 +2,8 @@
 #![allow(dead_code, reason = "the benchmark needs only a part")]
 
 use mr_analysis::discovery::*;
+use mr_runtime::value::{Field, Path, Precision, Shape, ShapeKind, Value, Window};
+use mr_runtime::wire::Style;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -11,38 +13,54 @@ pub type Mutation = fn(&[f64]) -> Vec<f64>;
 
 #[derive(Clone)]
 pub struct Model {
+    parameters: Vec<Field>,
+    /// Those of each parameter, which are none for a number.
+    options: Vec<Vec<Value>>,
     signature: Signature,
     function: fn(&[f64]) -> f64,
     valid: fn(&[f64]) -> bool,
     mutations: Vec<Mutation>,
 }
 
-pub fn float(name: &str, low: f64, high: f64) -> Slot {
-    slot(name, SlotKind::Number(Range { low, high, precision: Precision::Double }))
+fn number(name: &str, precision: Precision, low: f64, high: f64) -> Field {
+    let kind = ShapeKind::Number(precision, Window { low, high, bounded: true });
+    Field { name: name.to_owned().into(), shape: Shape::of::<f64>(kind) }
 }
 
-pub fn floats(names: &str) -> Vec<Slot> {
+pub fn float(name: &str, low: f64, high: f64) -> Field {
+    number(name, Precision::Double, low, high)
+}
+
+pub fn floats(names: &str) -> Vec<Field> {
     names.split(' ').map(|name| float(name, -1000.0, 1000.0)).collect()
 }
 
-pub fn int(name: &str, low: f64, high: f64) -> Slot {
-    slot(name, SlotKind::Number(Range { low, high, precision: Precision::Integer }))
+pub fn int(name: &str, low: f64, high: f64) -> Field {
+    number(name, Precision::Integer, low, high)
 }
 
-/// The function gets the index of the case.
-pub fn category(name: &str, cases: impl IntoIterator<Item = Case>) -> Slot {
-    slot(name, SlotKind::Category(cases.into_iter().collect()))
+/// The function gets the index of the option.
+pub fn category(name: &'static str, type_name: &'static str, options: &[&str]) -> Field {
+    let kind = ShapeKind::OneOf(options.iter().map(|option| option.to_string()).collect());
+    Field { name: name.into(), shape: Shape { type_name: type_name.into(), kind } }
 }
 
-fn slot(name: &str, kind: SlotKind) -> Slot {
-    Slot { path: name.to_owned(), kind, mutable: true }
+fn options(shape: &Shape) -> Vec<Value> {
+    let ShapeKind::OneOf(options) = &shape.kind else { return Vec::new() };
+    options.iter().map(|option| Value::parse(option)).collect()
 }
 
 impl Model {
-    pub fn new(slots: Vec<Slot>, function: fn(&[f64]) -> f64) -> Self {
-        let views = vec![View { access: String::new(), kind: ViewKind::Number(Precision::Double) }];
+    pub fn new(parameters: Vec<Field>, function: fn(&[f64]) -> f64) -> Self {
+        let options: Vec<Vec<Value>> = parameters.iter().map(|it| options(&it.shape)).collect();
+        let slot = |(Field { name, shape }, options): (&Field, &Vec<Value>)| {
+            let seen: Vec<&Value> = options.iter().collect();
+            Slot::new(Path::root(name.clone()), shape, true, &seen, &|name| Some(name.to_owned()))
+        };
+        let (slots, views) =
+            (parameters.iter().zip(&options).map(slot).collect(), View::all(&[Value::Float(0.5)], "f64"));
         let signature = Signature { slots, views, output: "f".to_owned(), literals: Vec::new() };
-        Self { signature, function, valid: |_| true, mutations: Vec::new() }
+        Self { parameters, options, signature, function, valid: |_| true, mutations: Vec::new() }
     }
 
     pub fn of_x(function: fn(&[f64]) -> f64) -> Self {
@@ -84,25 +102,25 @@ impl Model {
         )
     }
 
-    fn outcomes(&self, input: &Input) -> Vec<Outcome> {
-        let number = |datum: &Datum| match datum {
-            Datum::Number(scalar) => scalar.as_f64(),
-            Datum::Case(index, _) => *index as f64,
-            Datum::Items(_) => unreachable!("a model has no sequence"),
+    fn outputs(&self, input: &Input) -> Outputs {
+        let number = |(value, options): (&Value, &Vec<Value>)| {
+            value
+                .as_f64()
+                .unwrap_or_else(|| options.iter().position(|option| option == value).unwrap() as f64)
         };
-        let source: Vec<f64> = input.iter().map(number).collect();
+        let source: Vec<f64> = input.iter().zip(&self.options).map(number).collect();
         let calls = [source.clone()].into_iter().chain(self.mutations.iter().map(|mutate| mutate(&source)));
         let call = |arguments: Vec<f64>| {
-            (self.valid)(&arguments).then(|| Outcome::Returned(vec![(self.function)(&arguments)]))
+            (self.valid)(&arguments).then(|| Some(Value::Float((self.function)(&arguments))))
         };
         calls.map(call).collect::<Option<_>>().unwrap_or_default()
     }
 
-    fn datum(&self, slot: &Slot, style: Style, rng: &mut SmallRng) -> Datum {
-        let Range { low, high, precision } = match &slot.kind {
-            SlotKind::Number(range) => *range,
-            SlotKind::Category(cases) => return Datum::Case(rng.random_range(0..cases.len()), Vec::new()),
-            SlotKind::Sequence(_) => unreachable!("a model has no sequence"),
+    fn value(&self, parameter: usize, style: Style, rng: &mut SmallRng) -> Value {
+        let ShapeKind::Number(precision, Window { low, high, .. }) = self.parameters[parameter].shape.kind
+        else {
+            let options = &self.options[parameter];
+            return options[rng.random_range(0..options.len())].clone();
         };
         let uniform = rng.random_range(low..=high);
         let number = match rng.random_range(0..if style == Style::Mixed { 6 } else { 1 }) {
@@ -114,25 +132,26 @@ impl Model {
             }
             _ => uniform,
         };
-        Datum::Number(match precision {
-            Precision::Integer => Scalar::Int(number.clamp(low, high).round() as i128),
-            _ => Scalar::Float(number.clamp(low, high)),
-        })
+        match precision {
+            Precision::Integer => Value::Int(number.clamp(low, high).round() as i128),
+            _ => Value::Float(number.clamp(low, high)),
+        }
     }
 }
 
 impl Subject for Model {
-    fn draw(&mut self, seed: u64, count: usize, style: Style) -> Result<Vec<Observation>, Stopped> {
+    fn draw(&mut self, seed: u64, count: usize, style: Style) -> Result<Vec<(Input, Outputs)>, Stopped> {
         let mut rng = SmallRng::seed_from_u64(seed);
         let observe = |_| {
-            let input = self.signature.slots.iter().map(|slot| self.datum(slot, style, &mut rng)).collect();
-            Observation { outcomes: self.outcomes(&input), input }
+            let input = (0..self.parameters.len()).map(|index| self.value(index, style, &mut rng)).collect();
+            let outputs = self.outputs(&input);
+            (input, outputs)
         };
-        Ok((0..count).map(observe).filter(|it| !it.outcomes.is_empty()).collect())
+        Ok((0..count).map(observe).filter(|(_, outputs)| !outputs.is_empty()).collect())
     }
 
-    fn run(&mut self, inputs: &[Input], _: Role) -> Result<Vec<Vec<Outcome>>, Stopped> {
-        Ok(inputs.iter().map(|input| self.outcomes(input)).collect())
+    fn run(&mut self, inputs: &[Input], _: Role) -> Result<Vec<Outputs>, Stopped> {
+        Ok(inputs.iter().map(|input| self.outputs(input)).collect())
     }
 }
 

@@ -1,7 +1,5 @@
 //! Rules that hold on a part of the domain.
 
-use mr_analysis::discovery::Case;
-
 use crate::model::{Model, category, float, floats, int};
 use crate::{assert_has, seeded};
 
@@ -37,10 +35,9 @@ fn the_side_that_owns_a_threshold_is_exact() {
 
 #[test]
 fn bools_and_enums_select_pieces() {
-    let zones = ["Zone::Home", "Zone::Near", "Zone::Far"].map(|it| Case::Pattern(it.to_owned()));
     let slots = vec![
-        category("zone", zones),
-        category("rush", [false, true].map(Case::Bool)),
+        category("zone", "Zone", &["Home", "Near", "Far"]),
+        category("rush", "bool", &["false", "true"]),
         float("kg", 0.0, 100.0),
     ];
     let postage = |x: &[f64]| 3.0 + x[2] * if x[0] == 2.0 { 4.5 + x[1] } else { 2.0 };

@@ -8,7 +8,7 @@ use crate::parse::settings::{Assignment, Origin, Var};
 use crate::plan::usage::Usage;
 use crate::plan::{Purpose, Stage, Test};
 use crate::signature::Function;
-use crate::spelling::{self, json};
+use crate::spelling;
 use crate::tokens::has_word;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -36,7 +36,7 @@ pub fn test(function: &Function, test: &Test, built: &Built, body: &Ident) -> To
             drawn: #drawn,
             examples: &[#(#examples),*],
             strict: #strict,
-            settings: #settings,
+            attribute: #settings,
             body: #body,
         }
     }
@@ -46,12 +46,13 @@ fn list(items: &[String]) -> String {
     format!("[{}]", joined(items, ","))
 }
 
-fn var(var: &Var) -> String {
+fn var(var: &Var) -> TokenStream {
     let (of_type, domain) = match &var.origin {
         Origin::Like(target) => (String::new(), format!("like({})", target.text)),
         Origin::Typed { of_type, domain } => (spelling::of_type(of_type), spelling::expression(domain)),
     };
-    list(&[json(&var.name.to_string()), json(&of_type), json(&domain)])
+    let name = var.name.to_string();
+    quote!((#name, #of_type, #domain))
 }
 
 /// How many sources and follow-ups a group has. A call on further sources alone is no follow-up.
@@ -103,8 +104,8 @@ fn is_deterministic(stage: &Stage) -> bool {
             .all(|var| matches!(var.origin, Origin::Like(_)) || !uses(stage, &var.name))
 }
 
-/// The members that docs/protocol.md lists after `line`.
-fn settings(function: &Function, test: &Test) -> String {
+/// The `Attribute` that the test describes itself by.
+fn settings(function: &Function, test: &Test) -> TokenStream {
     let (first, (sources, follow_ups)) = (&test.stages[0], class(function, test));
     let (dmo, rel) = if test.composed.is_empty() {
         (first.dmo.as_ref().map_or("", |dmo| &dmo.text), first.rel.as_ref().map_or("", |rel| &rel.text))
@@ -112,30 +113,29 @@ fn settings(function: &Function, test: &Test) -> String {
         ("", "")
     };
     let bounds = |all: &[Assignment]| {
-        list(&mapped(all, |bound| {
-            list(&[json(&bound.target.text), json(&spelling::expression(&bound.value))])
-        }))
+        let (targets, domains) =
+            (all.iter().map(|it| &it.target.text), all.iter().map(|it| spelling::expression(&it.value)));
+        quote!(&[#((#targets, #domains)),*])
     };
-    let conditions = |all: &[Written]| list(&mapped(all, |condition| json(&condition.text)));
-    let cases = spelling::expression(&first.settings.cases)
-        .replace("_", "")
-        .parse::<u64>()
-        .map_or("null".into(), |cases| cases.to_string());
-    let members = [
-        ("dmo", json(dmo)),
-        ("rel", json(rel)),
-        ("compose", list(&mapped(&test.composed, |part| json(part)))),
-        ("output", json(&first.output())),
-        ("domain", bounds(&first.settings.domain)),
-        ("source", bounds(&first.settings.source)),
-        ("valid", conditions(&first.settings.valid)),
-        ("when", conditions(&first.settings.when)),
-        ("vars", list(&mapped(&first.settings.vars, var))),
-        ("tol", json(first.settings.tol.as_ref().map_or("", |tol| &tol.text))),
-        ("cases", cases),
-        ("sources", sources.to_string()),
-        ("follow_ups", follow_ups.to_string()),
-        ("deterministic", test.stages.iter().all(is_deterministic).to_string()),
-    ];
-    joined(&mapped(&members, |(key, value)| format!("\"{key}\":{value}")), ",")
+    let conditions = |all: &[Written]| {
+        let texts = all.iter().map(|condition| &condition.text);
+        quote!(&[#(#texts),*])
+    };
+    let settings = &first.settings;
+    let (compose, output, vars) = (&test.composed, first.output(), settings.vars.iter().map(var));
+    let (domain, source) = (bounds(&settings.domain), bounds(&settings.source));
+    let (valid, when) = (conditions(&settings.valid), conditions(&settings.when));
+    let tol = settings.tol.as_ref().map_or("", |tol| &tol.text);
+    let cases = match spelling::expression(&settings.cases).replace("_", "").parse::<u64>() {
+        Ok(cases) => quote!(__mr::Some(#cases)),
+        Err(_) => quote!(::core::option::Option::None),
+    };
+    let deterministic = test.stages.iter().all(is_deterministic);
+    quote! {
+        __mr::Attribute {
+            dmo: #dmo, rel: #rel, compose: &[#(#compose),*], output: #output, domain: #domain, source: #source,
+            valid: #valid, when: #when, vars: &[#(#vars),*], tol: #tol, cases: #cases, sources: #sources,
+            follow_ups: #follow_ups, deterministic: #deterministic,
+        }
+    }
 }

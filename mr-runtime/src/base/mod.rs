@@ -4,7 +4,6 @@ pub(crate) mod comparator;
 pub(crate) mod float;
 pub(crate) mod hash;
 pub(crate) mod ladder;
-pub(crate) mod lists;
 pub(crate) mod random;
 pub(crate) mod skip;
 pub(crate) mod tuples;

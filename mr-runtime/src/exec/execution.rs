@@ -29,8 +29,8 @@ pub(crate) enum Start {
 }
 
 /// Which of a group's calls are made.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Calls {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Calls {
     #[default]
     All,
     Source,
@@ -44,7 +44,7 @@ pub(crate) struct Mode {
     /// Whether to fill [`Execution::log`].
     pub(crate) log: bool,
     /// Whether the tape gets the path of each choice.
-    pub(crate) labels: bool,
+    pub(crate) paths: bool,
     pub(crate) nudge: Nudge,
     pub(crate) gaps: GapRule,
 }

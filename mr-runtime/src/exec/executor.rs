@@ -9,6 +9,7 @@ use crate::compare::gaps::Excess;
 use crate::compare::{Comparison, Tolerance};
 use crate::generate::Source;
 use crate::generate::nudge::Nudger;
+use crate::value::Field;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -19,6 +20,8 @@ pub(crate) struct Executor<'a> {
     pub(crate) settings: Settings,
     pub(crate) tolerance: Tolerance,
     pub(crate) source: Source,
+    /// Those of the inputs, if the conditions asked for them.
+    pub(crate) shapes: Vec<Field>,
     pub(super) watch: Option<Arc<Watch>>,
     pub(super) body: &'a mut dyn FnMut(&mut Group) -> Verdict,
 }
@@ -36,7 +39,7 @@ pub(crate) struct Streak {
 impl Executor<'_> {
     /// Runs a group and records it. A gap that rounding explains is still a violation here.
     pub(crate) fn run(&mut self, start: &Start, mode: Mode) -> Execution {
-        self.source.path = mode.labels.then(Default::default);
+        self.source.path = mode.paths.then(Default::default);
         let example = match start {
             Start::Fresh { draw, example } => {
                 self.source.rest(true);

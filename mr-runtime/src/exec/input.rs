@@ -191,11 +191,12 @@ impl<T: Clone + Debug + 'static> Input<T> {
     }
 
     /// `parameters` has a bit for the parameter whose comparisons in the body apply to this input, if any.
-    pub fn prepare(&mut self, setup: &Setup, parameters: u64) {
+    pub fn prepare(&mut self, setup: &mut Setup, parameters: u64) {
         if let Some(source) = &mut self.source {
             // A derived type builds its own fields when asked for them, and they then learn whose they are.
             source.parts();
             source.prepare(Hints { constants: &setup.constants, parameters });
+            setup.note_shape(self.name, source);
         }
     }
 

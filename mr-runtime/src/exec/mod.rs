@@ -17,12 +17,13 @@ mod token;
 mod watch;
 
 pub use block_on::block_on;
+pub use execution::Calls;
 pub use group::{Group, Phase, Verdict};
 pub use log::Call;
 pub use setup::Setup;
-pub use test::{Function, Purpose, Test};
+pub use test::{Attribute, Function, Purpose, Test};
 
-pub(crate) use execution::{Calls, Case, Excuse, Execution, Fit, Mode, Outcome, Start};
+pub(crate) use execution::{Case, Excuse, Execution, Fit, Mode, Outcome, Start};
 pub(crate) use executor::Executor;
 pub(crate) use log::{CallLog, Log};
 pub(crate) use setup::{Conditions, Sampling, Settings, with_executor};

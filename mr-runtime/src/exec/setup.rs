@@ -4,9 +4,10 @@ use super::panics::{Unwound, catch_silently};
 use super::{Executor, Group, Test, Verdict, Watch};
 use crate::base::skip::refuse;
 use crate::compare::Tolerance;
-use crate::generate::Source;
+use crate::generate::{Part, Source};
 use crate::number::{Primitive, Scalar};
 use crate::tape::constants::Constants;
+use crate::value::{Field, Nesting};
 use std::sync::Arc;
 
 /// How sources are drawn. The default is what `cargo test` does.
@@ -34,6 +35,8 @@ pub(crate) struct Conditions {
     pub(crate) constants: Constants,
     /// Without one, `timeout_ms` has no effect.
     pub(crate) watch: Option<Arc<Watch>>,
+    /// Whether to fill [`Executor::shapes`].
+    pub(crate) wants_shapes: bool,
 }
 
 /// What the generated code of a test is given. It states its settings, builds its inputs and calls [`Setup::drive`].
@@ -44,19 +47,21 @@ pub struct Setup<'a> {
     test: &'static Test,
     settings: Settings,
     watch: Option<Arc<Watch>>,
+    shapes: Option<Vec<Field>>,
     job: &'a mut dyn FnMut(&mut Executor),
 }
 
 /// Sets up a test and lends its executor to `job`. An error is a fault in the attribute.
 pub(crate) fn with_executor<T>(
     test: &'static Test,
-    Conditions { sampling, constants, watch }: Conditions,
+    Conditions { sampling, constants, watch, wants_shapes }: Conditions,
     mut job: impl FnMut(&mut Executor) -> T,
 ) -> Result<T, String> {
     let mut result = None;
     let job = &mut |executor: &mut Executor| result = Some(job(executor));
     let (tolerance, settings) = (Tolerance::Default, Settings::default());
-    let mut setup = Setup { constants, tolerance, sampling, test, settings, watch, job };
+    let shapes = wants_shapes.then(Vec::new);
+    let mut setup = Setup { constants, tolerance, sampling, test, settings, watch, shapes, job };
     let ended = catch_silently(|| {
         (test.function.constants)(&mut setup.constants);
         (test.body)(&mut setup);
@@ -88,6 +93,16 @@ impl Setup<'_> {
         self.settings.timeout_ms = Some(whole_number("timeout_ms", 1, limit));
     }
 
+    /// Notes the shape of the next input, if shapes are wanted.
+    pub(super) fn note_shape(&mut self, name: &'static str, generator: &dyn Part) {
+        if let Some(shapes) = &mut self.shapes {
+            shapes.push(Field {
+                name: name.into(),
+                shape: generator.shape(&self.constants, &mut Nesting::default()),
+            });
+        }
+    }
+
     /// Takes the closure that runs one group, and returns when the test is over.
     pub fn drive(&mut self, body: &mut dyn FnMut(&mut Group) -> Verdict) {
         (self.job)(&mut Executor {
@@ -96,6 +111,7 @@ impl Setup<'_> {
             settings: self.settings,
             tolerance: self.tolerance,
             source: Source::new(0, std::mem::take(&mut self.constants)),
+            shapes: self.shapes.take().unwrap_or_default(),
             watch: self.watch.take(),
             body,
         });

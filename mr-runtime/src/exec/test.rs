@@ -21,7 +21,7 @@ pub struct Function {
 }
 
 /// What a test is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Relation,
     /// An `example` with a known output.
@@ -45,9 +45,27 @@ pub struct Test {
     pub examples: &'static [&'static str],
     /// Whether a follow-up that changed nothing makes the relation false, as it does `gt(f)`.
     pub strict: bool,
-    /// The test's settings as the members of a JSON object, for the protocol.
-    pub settings: &'static str,
+    pub attribute: Attribute,
     pub body: fn(&mut Setup),
+}
+
+/// The text of the settings that apply to a test. [`Description`](crate::wire::Description) says what each field means.
+pub struct Attribute {
+    pub dmo: &'static str,
+    pub rel: &'static str,
+    pub compose: &'static [&'static str],
+    pub output: &'static str,
+    pub domain: &'static [(&'static str, &'static str)],
+    pub source: &'static [(&'static str, &'static str)],
+    pub valid: &'static [&'static str],
+    pub when: &'static [&'static str],
+    /// Each name, type and domain.
+    pub vars: &'static [(&'static str, &'static str, &'static str)],
+    pub tol: &'static str,
+    pub cases: Option<u64>,
+    pub sources: usize,
+    pub follow_ups: usize,
+    pub deterministic: bool,
 }
 
 impl Test {

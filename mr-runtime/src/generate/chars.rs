@@ -22,7 +22,7 @@ pub(crate) fn rank(character: char) -> u32 {
 }
 
 /// The character with this rank.
-fn ranked(rank: u32) -> char {
+pub(crate) fn ranked(rank: u32) -> char {
     char::from_u32(if rank < SURROGATES { rank } else { rank + SURROGATE_COUNT }).unwrap_or(char::MAX)
 }
 

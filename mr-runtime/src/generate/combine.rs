@@ -109,7 +109,6 @@ impl<T: Clone + Debug + 'static> Generate<T> for OneOf<T> {
             return self.values[0].clone();
         }
         let chosen = source.option(self.values.len());
-        source.name_options(|| self.values.iter().map(|value| format!("{value:?}")).collect());
         self.values[chosen].clone()
     }
 
@@ -137,7 +136,6 @@ impl<T: 'static> Generate<Option<T>> for Optional<T> {
     fn draw(&self, source: &mut Source) -> Option<T> {
         let fresh = usize::from(!source.recursion.should_end() && source.roll(4) != 0);
         let present = source.choose(2, fresh) == 1;
-        source.name_options(|| vec!["None".into(), "Some".into()]);
         present.then(|| source.within(|| Step::Field("0".into()), |source| self.0.draw(source)))
     }
 

@@ -60,7 +60,6 @@ impl<T: 'static> Generate<T> for Variants<T> {
             let mut variant = &self.0[0];
             if self.0.len() > 1 {
                 variant = &self.0[source.option(self.0.len())];
-                source.name_options(|| self.0.iter().map(|variant| variant.name.into()).collect());
             }
             (variant.build)(&variant.fields, source)
         })

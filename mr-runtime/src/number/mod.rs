@@ -205,15 +205,6 @@ pub enum Number {
 }
 
 impl Number {
-    /// A whole number is read exactly.
-    pub(crate) fn read(text: &str) -> Option<Number> {
-        Some(if let Ok(whole) = text.parse::<i128>() {
-            whole.number()
-        } else {
-            text.parse::<f64>().ok()?.number()
-        })
-    }
-
     pub(crate) fn real(&self) -> Real {
         match self {
             Number::Exact(exact) => exact.real(),

@@ -160,8 +160,8 @@ impl Search<'_, '_> {
     }
 
     fn run_recorded(&mut self, start: &Start, mode: Mode) -> Result<Execution, Stop> {
-        let labels = self.ranges.as_ref().is_some_and(Ranges::needs_labels);
-        let execution = judge(self.executor, start, Mode { labels, ..mode });
+        let paths = self.ranges.as_ref().is_some_and(Ranges::needs_paths);
+        let execution = judge(self.executor, start, Mode { paths, ..mode });
         // An example's own values are not on the tape.
         if let Some(ranges) = &mut self.ranges
             && matches!(execution.outcome, Outcome::Held | Outcome::Excused(_))

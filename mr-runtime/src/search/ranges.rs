@@ -14,7 +14,7 @@ pub(crate) struct Ranges {
 }
 
 impl Ranges {
-    pub(crate) fn needs_labels(&self) -> bool {
+    pub(crate) fn needs_paths(&self) -> bool {
         !self.is_flat
     }
 

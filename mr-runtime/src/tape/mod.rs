@@ -28,7 +28,7 @@ impl Choice {
         }
     }
 
-    pub(crate) fn float(self) -> f64 {
+    pub fn float(self) -> f64 {
         match self {
             Choice::Int(int) => int as f64,
             Choice::Float(float) => float,
@@ -118,8 +118,6 @@ pub(crate) struct Tape {
     pub(crate) walks: Vec<(usize, bool)>,
     /// The part of the input that each choice belongs to, if paths were asked for.
     pub(crate) paths: Vec<Path>,
-    /// The names of each choice's options, if paths were asked for.
-    pub(crate) options: Vec<Vec<String>>,
 }
 
 impl Tape {
@@ -130,7 +128,6 @@ impl Tape {
         self.nodes.clear();
         self.walks.clear();
         self.paths.clear();
-        self.options.clear();
     }
 }
 

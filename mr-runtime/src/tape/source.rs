@@ -173,7 +173,6 @@ impl Source {
             self.tape.slots.push(slot);
             if let Some(path) = &self.path {
                 self.tape.paths.push(path.clone());
-                self.tape.options.push(Vec::new());
             }
         }
     }
@@ -187,13 +186,6 @@ impl Source {
             path.0.pop();
         }
         value
-    }
-
-    /// Names the options of the choice just made.
-    pub(crate) fn name_options(&mut self, names: impl FnOnce() -> Vec<String>) {
-        if let Some(options) = self.tape.options.last_mut() {
-            *options = names();
-        }
     }
 
     /// Random bits that are not recorded. They decide which choices are made, and never a value directly.

@@ -1,5 +1,7 @@
 //! Values as data: what a value is ([`Value`]), what a generator makes ([`Shape`]), and where a part lies ([`Path`]).
 
+#[cfg(feature = "client")]
+mod inspect;
 mod parse;
 mod path;
 mod shape;

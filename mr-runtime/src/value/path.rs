@@ -25,18 +25,6 @@ pub enum Step {
 }
 
 impl Path {
-    /// This path, one step further.
-    pub fn join(&self, step: Step) -> Path {
-        let mut path = self.clone();
-        path.0.push(step);
-        path
-    }
-
-    /// Whether this is `whole`, or a part of it.
-    pub fn starts_with(&self, whole: &Path) -> bool {
-        self.0.starts_with(&whole.0)
-    }
-
     /// `xs[3].price` becomes `xs[..].price`.
     pub fn without_indices(&self) -> Path {
         let general = |step: &Step| if matches!(step, Step::Index(_)) { Step::Each } else { step.clone() };

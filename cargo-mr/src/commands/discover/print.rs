@@ -3,10 +3,10 @@
 use anyhow::Result;
 use console::style;
 use mr_analysis::discovery::{Candidate, Engine, Form};
+use mr_runtime::wire::CallRole;
 use serde_json::{Value, json};
 
 use crate::discover::{Discovery, Held, Miss, SourceStatus, Verified};
-use crate::protocol::CallRole;
 use crate::{say, text, ui};
 
 /// One fault spoils many relations, so a few near misses say enough.
@@ -50,7 +50,7 @@ pub fn function(discovery: &Discovery, all: bool) {
         let support = text::fine_percent_down(result.support());
         say!("    held in {support} of {} groups; the simplest counterexample:", result.groups);
         for (role, call) in &result.calls {
-            say!("    {:<10} {call}", if *role == CallRole::Source { "source" } else { "follow-up" });
+            say!("    {:<10} {call}", role_name(*role));
         }
     }
     if let hidden @ 1.. = discovery.near_misses.len().saturating_sub(shown) {
@@ -109,8 +109,11 @@ pub fn json(discoveries: &[Discovery], seed: u64) -> Result<()> {
         entry(candidate, json!({ "support": 1.0, "groups": result.groups, "status": result.status }))
     };
     let near_miss = |Verified { candidate, result }: &Verified<Miss>| {
-        let calls: Vec<Value> =
-            result.calls.iter().map(|(role, call)| json!({ "role": role, "call": call })).collect();
+        let calls: Vec<Value> = result
+            .calls
+            .iter()
+            .map(|(role, call)| json!({ "role": role_name(*role), "call": call }))
+            .collect();
         entry(
             candidate,
             json!({ "support": result.support(), "groups": result.groups, "counterexample": calls }),
@@ -153,4 +156,11 @@ fn entry(candidate: &Candidate, result: Value) -> Value {
         fields.extend(more);
     }
     entry
+}
+
+fn role_name(role: CallRole) -> &'static str {
+    match role {
+        CallRole::Source => "source",
+        CallRole::FollowUp => "follow-up",
+    }
 }

@@ -3,12 +3,12 @@
 pub(super) mod lower;
 
 use anyhow::{Result, ensure};
+use mr_runtime::wire::{Description, FunctionInfo, Purpose};
 use mr_syntax::relation::Comparison;
 
 use super::expression;
 use super::model::{Alternatives, Clause, Rule, Tolerance};
 use super::{Relation, Surroundings};
-use crate::protocol::{Description, FunctionInfo, Parameter, Role};
 use crate::workspace::Test;
 use lower::Lowering;
 
@@ -17,7 +17,7 @@ const RUN_KEYS: [&str; 6] = ["example", "cases", "seed", "timeout_ms", "types", 
 
 /// The test as a relation, or why MRDL cannot express it.
 pub fn relation(test: &Description, surroundings: &Surroundings) -> Result<Relation> {
-    ensure!(test.role == Role::Relation, "MRDL has no known outputs");
+    ensure!(test.purpose == Purpose::Relation, "MRDL has no known outputs");
     ensure!(test.compose.is_empty(), "MRDL has no `compose`");
     let parameters = parameter_names(&test.function)?;
     if let Some(var) = test.vars.iter().find(|var| is_used(&var.name, test)) {
@@ -66,7 +66,7 @@ pub fn has_tolerance(relation: &Relation) -> bool {
 
 /// The names as MRDL spells them.
 pub(super) fn parameter_names(function: &FunctionInfo) -> Result<Vec<String>> {
-    let names = function.parameters.iter().flat_map(Parameter::bindings);
+    let names = function.parameters.iter().flat_map(crate::source::syntax::bindings);
     let names: Vec<String> = names.map(|name| name.trim_start_matches("r#").to_owned()).collect();
     for name in &names {
         ensure!(

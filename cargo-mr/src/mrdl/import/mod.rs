@@ -16,7 +16,8 @@ use super::export::parameter_names;
 use super::expression::{self, Expression, Var};
 use super::model::{Alternatives, Clause, take};
 use super::{Relation, Surroundings};
-use crate::protocol::FunctionInfo;
+use mr_runtime::wire::FunctionInfo;
+
 use ranges::take_ranges;
 use spelling::Spelling;
 

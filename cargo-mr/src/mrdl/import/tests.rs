@@ -1,6 +1,7 @@
+use mr_runtime::wire::Parameter;
+
 use super::*;
 use crate::mrdl::model::{Predicate, Rule};
-use crate::protocol::Parameter;
 
 /// Reads `a_ EQ a + 1 AND NEG a GT 0 OR ..`.
 fn alternatives(text: &str) -> Alternatives {
