@@ -28,9 +28,12 @@ pub(crate) fn take_mixed() -> bool {
     MIXED.replace(false)
 }
 
+/// `Option` and `Result`.
 pub struct Maybe;
+/// Slices, arrays, `Vec` and `VecDeque`.
 pub struct Sequence;
 
+/// Containers that can be paired item by item.
 pub trait Family {
     const MAYBE: bool;
 }
@@ -43,9 +46,11 @@ impl Family for Sequence {
     const MAYBE: bool = false;
 }
 
+/// A type that arithmetic and comparison look into. A `Maybe` holds one item or none.
 pub trait Layer {
     type Family: Family;
     type Inner;
+    /// What holds the results of arithmetic on the items.
     type Mapped<Out>;
     /// What to call this when it is empty and when it is not, if it is a `Maybe`.
     const VARIANTS: [&'static str; 2] = ["", ""];

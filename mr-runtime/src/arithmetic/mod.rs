@@ -1,7 +1,8 @@
 //! `+ - * / %` in the attribute language.
 //!
-//! Two ladders decide what an operator means. The first finds the operands' shape: numbers, containers of numbers,
-//! or a user's type that may sit inside an `Option`, `Result` or sequence. The second finds the operator for it.
+//! An operator's meaning is chosen at compile time, in two dispatches. The first picks a [`Shape`], which says where
+//! the operands are: numbers, containers of numbers, or a user's type that may sit inside an `Option`, `Result` or
+//! sequence. The second picks an [`Way`] among those that the first allows.
 
 pub(crate) mod layer;
 pub(crate) mod native;
@@ -15,6 +16,7 @@ use layer::Layer;
 use std::marker::PhantomData;
 use tree::{ToTree, Tree};
 
+/// An [`Operation`] as a type, so that a dispatch can depend on it.
 pub trait Operator {
     const OPERATION: Operation;
 }
@@ -36,8 +38,9 @@ pub trait Way<O, L: ?Sized, R: ?Sized> {
     fn apply(left: &L, right: &R) -> Self::Out;
 }
 
-/// Finds the operands that a `Way` acts on, and puts its results back together.
+/// Finds the operands that an `Way` acts on, and puts its results back together.
 pub trait Shape<L: ?Sized, R: ?Sized> {
+    /// The `Way`s to try.
     type Ways;
     type Left: ?Sized;
     type Right: ?Sized;
@@ -45,11 +48,17 @@ pub trait Shape<L: ?Sized, R: ?Sized> {
     fn apply<O, W: Way<O, Self::Left, Self::Right>>(left: &L, right: &R) -> Self::Whole<W::Out>;
 }
 
+/// Two numbers.
 pub struct Scalars;
+/// Two containers of numbers, or one and a number.
 pub struct Trees;
+/// Item by item, in two containers of another type.
 pub struct InBoth;
+/// Each item on the left, with the whole right side.
 pub struct InLeft;
+/// The whole left side, with each item on the right.
 pub struct InRight;
+/// The operands themselves, each with or without a reference taken off.
 pub struct Peeled<A, B>(A, B);
 
 type Shapes = ways![
@@ -58,13 +67,12 @@ type Shapes = ways![
     Peeled<Strip, Strip>, Peeled<Strip, Keep>, Peeled<Keep, Strip>, Peeled<Keep, Keep>
 ];
 
-#[inline(always)]
+/// Starts the two dispatches.
 pub fn operands<L: ?Sized, R: ?Sized>(_: &L, _: &R) -> Rung<Shapes, Pair<L, R>> {
     Rung(PhantomData)
 }
 
 impl<S: Shape<L, R>, Rest, L: ?Sized, R: ?Sized> Rung<(S, Rest), Pair<L, R>> {
-    #[inline(always)]
     pub fn mr_shape<O>(&self) -> Rung<S::Ways, Opened<(S, O), L, R>> {
         Rung(PhantomData)
     }
@@ -80,7 +88,7 @@ where
     }
 }
 
-/// What the ladders choose for two numbers, where the macro knows that they are.
+/// What the dispatches choose for two numbers, where the macro knows that they are.
 pub fn on_numbers<O: Operator, L: Scalar, R: Scalar>(_: O, left: L, right: R) -> Promoted<L, R> {
     Kind::combine(O::OPERATION, &left, &right)
 }
@@ -117,7 +125,6 @@ impl<How, L: ?Sized, R: ?Sized> Rung<NoWay, Opened<How, L, R>> {
 impl<O: Operator, L: Scalar, R: Scalar> Way<O, L, R> for Scalars {
     type Out = Promoted<L, R>;
 
-    #[inline(always)]
     fn apply(left: &L, right: &R) -> Self::Out {
         Kind::combine(O::OPERATION, left, right)
     }
@@ -131,22 +138,21 @@ impl<O: Operator, L: ToTree + ?Sized, R: ToTree + ?Sized> Way<O, L, R> for Trees
     }
 }
 
-macro_rules! shape_of_one_way {
-    ($($shape:ident: $bound:path),*) => {$(
-        impl<L: $bound + ?Sized, R: $bound + ?Sized> Shape<L, R> for $shape {
-            type Ways = ways![$shape];
+macro_rules! with_one_meaning {
+    ($($name:ident: $bound:path),*) => {$(
+        impl<L: $bound + ?Sized, R: $bound + ?Sized> Shape<L, R> for $name {
+            type Ways = ways![$name];
             type Left = L;
             type Right = R;
             type Whole<Out> = Out;
 
-            #[inline(always)]
             fn apply<O, W: Way<O, L, R>>(left: &L, right: &R) -> W::Out {
                 W::apply(left, right)
             }
         }
     )*};
 }
-shape_of_one_way!(Scalars: Scalar, Trees: ToTree);
+with_one_meaning!(Scalars: Scalar, Trees: ToTree);
 
 impl<A: Peel<L>, B: Peel<R>, L: ?Sized, R: ?Sized> Shape<L, R> for Peeled<A, B> {
     type Ways = native::Ways;
@@ -194,7 +200,7 @@ impl<L: ?Sized, R: Layer + ?Sized> Shape<L, R> for InRight {
     }
 }
 
-/// Negation is written as `x * Minus`, so that it passes through the same shapes.
+/// Negation is written as `x * Minus`, so that it passes through containers as a product does.
 pub struct Minus;
 
 impl Scalar for Minus {

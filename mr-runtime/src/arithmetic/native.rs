@@ -8,7 +8,9 @@ use std::marker::PhantomData;
 use std::ops;
 use std::time::Duration;
 
-// Floats come before integers, and a ratio of integers before one integer, so that `0.5*f` works wherever it can.
+/// The meanings to try for a type that is no number.
+///
+/// Floats come before integers, and a ratio of integers before one integer, so that `0.5*f` works wherever it can.
 pub type Ways = ways![
     Timed,
     Negated,
@@ -80,6 +82,7 @@ macro_rules! natives {
 }
 natives!(Add add, Sub sub, Mul mul, Div div, Rem rem);
 
+/// `-left`.
 pub struct Negated;
 
 impl<L: Clone + ops::Neg> Way<Mul, L, Minus> for Negated {
@@ -90,6 +93,7 @@ impl<L: Clone + ops::Neg> Way<Mul, L, Minus> for Negated {
     }
 }
 
+/// `left + right`, on clones.
 pub struct Cloned;
 
 impl<O: Native<L, R>, L: Clone, R: Clone> Way<O, L, R> for Cloned {
@@ -100,6 +104,7 @@ impl<O: Native<L, R>, L: Clone, R: Clone> Way<O, L, R> for Cloned {
     }
 }
 
+/// `&left + &right`.
 pub struct Borrowed;
 
 impl<O, L: ?Sized, R: ?Sized, Out> Way<O, L, R> for Borrowed
@@ -113,6 +118,7 @@ where
     }
 }
 
+/// `left + &right`.
 pub struct ClonedLeft;
 
 impl<O, L: Clone, R: ?Sized, Out> Way<O, L, R> for ClonedLeft
@@ -141,6 +147,7 @@ impl<O: Native<L, P>, P: Primitive, L: Clone, R: Scalar> Way<O, L, R> for AsRigh
     }
 }
 
+/// The same for a scalar on the left.
 pub struct AsLeft<P>(PhantomData<P>);
 
 impl<O: Native<P, R>, P: Primitive, L: Scalar, R: Clone> Way<O, L, R> for AsLeft<P> {
@@ -151,6 +158,7 @@ impl<O: Native<P, R>, P: Primitive, L: Scalar, R: Clone> Way<O, L, R> for AsLeft
     }
 }
 
+/// An operator whose operands may change places.
 pub trait Commutes {}
 impl Commutes for Add {}
 impl Commutes for Mul {}
@@ -211,6 +219,7 @@ fn make<M: Makes<T>, T>(scalar: &impl Scalar) -> T {
     or_skip(M::make(scalar))
 }
 
+/// The scalar on the right, made into the left side's type.
 pub struct FromRight<M>(PhantomData<M>);
 
 impl<O: Native<L, L>, M: Makes<L>, L: Clone, R: Scalar> Way<O, L, R> for FromRight<M> {
@@ -221,6 +230,7 @@ impl<O: Native<L, L>, M: Makes<L>, L: Clone, R: Scalar> Way<O, L, R> for FromRig
     }
 }
 
+/// The same for a scalar on the left.
 pub struct FromLeft<M>(PhantomData<M>);
 
 impl<O: Native<R, R>, M: Makes<R>, L: Scalar, R: Clone> Way<O, L, R> for FromLeft<M> {

@@ -1,10 +1,12 @@
 //! Sums and products of `f64`s, which most relations are made of. They mean what `Real::apply` does, written out for
-//! each pair of types, since in a debug build the general code costs three times as much.
+//! each pair of types. In a debug build the benchmark's `area` takes 38% more instructions without them, and so more
+//! than in quickcheck.
 
 use super::{Add, Mul, Operator, Shape, Sub, Way};
 use crate::base::ladder::ways;
 use crate::number::{Literal, Real, Scalar, magnitude};
 
+/// Two operands of which each is an `f64`, a `Real` or a literal.
 pub struct Quick;
 
 /// What `Scalar::real` would give, one part at a time.
@@ -63,7 +65,7 @@ macro_rules! quick {
                 if size < f64::INFINITY {
                     Real { value, size, single: part!(single left: $l) | part!(single right: $r) }
                 } else {
-                    slowly::<$operator>(left, right)
+                    general::<$operator>(left, right)
                 }
             }
         }
@@ -71,7 +73,7 @@ macro_rules! quick {
 }
 quick! { f64 f64, f64 Real, f64 Literal, Real f64, Real Real, Real Literal, Literal f64, Literal Real, }
 
-fn slowly<O: Operator>(left: &impl Scalar, right: &impl Scalar) -> Real {
+fn general<O: Operator>(left: &impl Scalar, right: &impl Scalar) -> Real {
     Real::apply(O::OPERATION, &left.real(), &right.real())
 }
 
@@ -85,11 +87,11 @@ mod tests {
         Quick: Way<O, L, R, Out = Real>,
     {
         let parts = |real: Real| (real.value, real.size, real.single);
-        assert_eq!(parts(<Quick as Way<O, L, R>>::apply(&left, &right)), parts(slowly::<O>(&left, &right)));
+        assert_eq!(parts(<Quick as Way<O, L, R>>::apply(&left, &right)), parts(general::<O>(&left, &right)));
     }
 
     #[test]
-    fn quick_arithmetic_is_the_general_arithmetic() {
+    fn it_agrees_with_the_general_arithmetic() {
         let mut rng = SmallRng::seed_from_u64(3);
         for _ in 0..2000 {
             let [x, y] = [(); 2].map(|()| rng.random_range(-1e3..1e3));

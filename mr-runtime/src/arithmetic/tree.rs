@@ -1,10 +1,11 @@
-//! Containers of numbers, in one dynamic form so that any two shapes can meet without an `impl` for each pair.
+//! Containers of numbers, in one dynamic form so that any two can meet without an `impl` for each pair.
 
 use super::layer::{Layer, Sequence, note_mixed};
 use crate::number::{Exact, Literal, Number, Operation, Primitive, Real, Scalar};
 use std::collections::VecDeque;
 use std::fmt;
 
+/// A number, or numbers inside lists, tuples, `Option`s and `Result`s to any depth.
 #[derive(Clone)]
 pub enum Tree {
     Number(Number),
@@ -87,6 +88,7 @@ pub fn array(items: &[&dyn ToTree]) -> Tree {
     Tree::List(items.iter().map(|item| item.tree()).collect())
 }
 
+/// A number, or a container of numbers.
 pub trait ToTree {
     fn tree(&self) -> Tree;
 }

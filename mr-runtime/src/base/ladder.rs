@@ -1,29 +1,29 @@
-//! Picks, at compile time, the first of a list of ways that suits the types at hand.
+//! Picks, at compile time, the first of a list of candidates that suits the types at hand.
 //!
 //! Stable Rust has no specialization, but method lookup follows `Deref` and passes over an inherent `impl` whose
-//! bounds do not hold. So a rung offers a method if its first way applies, and derefs to the rung of the remaining
-//! ways. The choice is made where the method is called, which is why generated code makes the call itself, with
-//! concrete types. The methods start with `mr_` so that no blanket trait of the user's can capture them.
+//! bounds do not hold. So a [`Rung`] has a method if its first candidate applies, and derefs to the `Rung` of the
+//! remaining ones. The choice is made where the method is called, which is why generated code makes the call itself,
+//! with concrete types. The methods start with `mr_` so that no blanket trait of the user's can capture them.
 
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-/// The ways still to try, and what they are tried on.
-pub struct Rung<Ways, Subject>(pub(crate) PhantomData<fn() -> (Ways, Subject)>);
+/// The candidates still to try, and the types that they are tried on.
+pub struct Rung<Candidates, Subject>(pub(crate) PhantomData<fn() -> (Candidates, Subject)>);
 
-/// Ends a list of ways. Its method has a bound that never holds, and that bound words the error.
+/// Ends a list of candidates. Its method requires a trait that nothing implements, so a user whose types suit no
+/// candidate gets that trait's `on_unimplemented` message.
 pub struct NoWay;
 
-impl<Way, Rest, Subject> Deref for Rung<(Way, Rest), Subject> {
+impl<First, Rest, Subject> Deref for Rung<(First, Rest), Subject> {
     type Target = Rung<Rest, Subject>;
 
-    #[inline(always)]
     fn deref(&self) -> &Self::Target {
         &Rung(PhantomData)
     }
 }
 
-/// Builds the type of a list of ways.
+/// Builds the type of a list of candidates. `..Rest` appends another list.
 macro_rules! ways {
     () => { $crate::base::ladder::NoWay };
     (..$rest:ty) => { $rest };
@@ -34,7 +34,7 @@ pub(crate) use ways;
 /// A subject of two types.
 pub struct Pair<L: ?Sized, R: ?Sized>(PhantomData<L>, PhantomData<R>);
 
-/// A subject of two types, after a first ladder has chosen how to look into them.
+/// A subject of two types, after a first dispatch has chosen how to look into them.
 pub struct Opened<How, L: ?Sized, R: ?Sized>(PhantomData<How>, PhantomData<L>, PhantomData<R>);
 
 /// Carries a type that the macro cannot name, such as that of a field.
@@ -51,7 +51,6 @@ impl<T> Copy for Type<T> {}
 impl<T> Type<T> {
     pub const IT: Self = Type(PhantomData);
 
-    #[inline(always)]
     pub fn of(_: &T) -> Self {
         Self::IT
     }
@@ -67,6 +66,7 @@ pub trait Peel<T: ?Sized> {
     fn peel(value: &T) -> &Self::Core;
 }
 
+/// Takes off no reference, one, or two.
 pub struct Keep;
 pub struct Strip;
 pub struct StripTwice;
@@ -74,7 +74,6 @@ pub struct StripTwice;
 impl<T: ?Sized> Peel<T> for Keep {
     type Core = T;
 
-    #[inline(always)]
     fn peel(value: &T) -> &T {
         value
     }

@@ -20,7 +20,6 @@ macro_rules! conversions {
         pub struct $way;
 
         impl<$($generics)*> Convert<$from, $to> for $way {
-            #[inline(always)]
             fn convert($value: $from) -> Option<$to> $body
         }
     )*};
@@ -62,6 +61,7 @@ impl<T> Convert<Unworkable, T> for Unworkable {
     }
 }
 
+/// A number, as a user's number type.
 pub struct Made<M>(PhantomData<M>);
 
 impl<M: Makes<T>, S: Scalar, T> Convert<S, T> for Made<M> {
@@ -104,7 +104,6 @@ pub fn derived<S, T>(_: &S, _: Type<T>) -> Rung<ways![Finite, ..Written], Pair<S
 }
 
 /// For the result of our arithmetic.
-#[inline(always)]
 pub fn computed<S, T>(_: &S, _: Type<T>) -> Rung<ways![Numbers, ..Written], Pair<S, T>> {
     Rung(PhantomData)
 }
@@ -152,6 +151,7 @@ impl<W: Convert<S, C>, S, C: Collection> Convert<S, Addition<C>> for Many<W> {
     }
 }
 
+/// The items that `Append` or `Prepend` adds to a `C`.
 pub struct Addition<C: Collection>(pub(crate) Vec<C::Item>);
 
 type Additions = ways![

@@ -64,15 +64,16 @@ impl Found {
 }
 
 /// Collects text, and stops the formatting once it has enough.
-struct Enough(String);
+struct Capped(String);
 
-impl Write for Enough {
+impl Write for Capped {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.0.push_str(text);
         if self.0.len() < 4096 { Ok(()) } else { Err(fmt::Error) }
     }
 }
 
+/// One way to read a constant of type `T`.
 pub trait Harvest<T> {
     fn harvest(value: &T) -> Found;
 }
@@ -96,7 +97,7 @@ impl<T: Debug> Harvest<T> for AsDebug {
         {
             return Found::default();
         }
-        let mut text = Enough(String::new());
+        let mut text = Capped(String::new());
         _ = write!(text, "{value:?}");
         Found::in_debug_text(&text.0)
     }
@@ -112,6 +113,7 @@ pub struct Constant<T>(PhantomData<Type<T>>);
 
 type Readings = ways![AsNumber, AsDebug, AsNothing];
 
+/// Chooses how to read a named constant.
 pub fn constant<T>(_: &T) -> Rung<Readings, Constant<T>> {
     Rung(PhantomData)
 }

@@ -58,6 +58,7 @@ impl Ints {
         })
     }
 
+    #[inline(always)]
     pub(crate) fn allows(&self, value: i128) -> bool {
         self.least <= value && value <= self.most
     }
@@ -66,10 +67,12 @@ impl Ints {
         self.low <= value && value <= self.high
     }
 
+    #[inline(always)]
     pub(crate) fn draw(&self, source: &mut Source) -> i128 {
-        if !source.uses_tape() {
-            return self.fresh(source);
-        }
+        if source.uses_tape() { self.draw_with_tape(source) } else { self.fresh(source) }
+    }
+
+    fn draw_with_tape(&self, source: &mut Source) -> i128 {
         let value = self.dictated(source).unwrap_or_else(|| self.fresh(source));
         self.record(source, value);
         value
@@ -101,6 +104,7 @@ impl Ints {
         value
     }
 
+    #[inline(always)]
     fn uniform(&self, bits: u64, source: &mut Source) -> i128 {
         if self.count != 0 {
             return self.low.wrapping_add(((bits as u128).wrapping_mul(self.count) >> 64) as i128);

@@ -6,7 +6,7 @@ use crate::base::skip::Skip;
 use std::cmp::Ordering;
 use std::fmt;
 
-/// Always in lowest terms, and zero is not negative.
+/// An integer, or the result of arithmetic on integers. It is always in lowest terms, and zero is not negative.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Exact {
     pub(crate) negative: bool,
@@ -62,10 +62,7 @@ impl Exact {
     }
 
     pub(crate) fn apply(self, operation: Operation, other: Exact) -> Exact {
-        match self.checked(operation, other) {
-            Ok(result) => result,
-            Err(skip) => skip.raise(),
-        }
+        self.checked(operation, other).unwrap_or_else(|skip| skip.raise())
     }
 
     pub(crate) fn checked(self, operation: Operation, other: Exact) -> Result<Exact, Skip> {
@@ -81,10 +78,7 @@ impl Exact {
                 self.over_common(other).map(|(a, b, over)| Exact::new(self.negative, a % b, over))
             }
         };
-        match result {
-            Some(result) => Ok(result),
-            None => Err(Skip::TooLarge),
-        }
+        result.ok_or(Skip::TooLarge)
     }
 
     /// Both numerators over their least common denominator, and that denominator.

@@ -1,6 +1,7 @@
 //! The methods that can be called on the result of arithmetic, as in `(f2 - f).abs()`.
 
 use super::{Exact, Kind, Operation, Promoted, Real, Scalar};
+use crate::base::skip::Skip;
 use std::cmp::Ordering;
 use std::ops::Deref;
 
@@ -13,6 +14,7 @@ impl Deref for Real {
     }
 }
 
+/// The left one, unless it stands to the right in the order `loser`.
 fn pick<L: Scalar, R: Scalar>(left: &L, right: &R, loser: Ordering) -> Promoted<L, R> {
     if left.number().order(&right.number()) == Some(loser) {
         Kind::from_scalar(right)
@@ -97,7 +99,7 @@ impl Exact {
             (Some(numerator), Some(denominator)) => {
                 Exact::reduced(self.negative && exponent % 2 == 1, numerator, denominator)
             }
-            _ => crate::base::skip::Skip::TooLarge.raise(),
+            _ => Skip::TooLarge.raise(),
         }
     }
 

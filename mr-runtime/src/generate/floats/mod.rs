@@ -75,6 +75,7 @@ impl Floats {
         self.window.0.last <= value && value <= self.window.1.last
     }
 
+    #[inline(always)]
     pub(crate) fn draw(&self, source: &mut Source) -> f64 {
         if source.uses_tape() { self.draw_with_tape(source) } else { self.fresh(source) }
     }
