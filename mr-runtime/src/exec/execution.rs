@@ -5,7 +5,7 @@ use super::{Log, Phase};
 use crate::base::skip::Skip;
 use crate::compare::gaps::{Excess, Gap, GapRule};
 use crate::generate::nudge::{Nudge, Nudger};
-use crate::tape::{Choice, Tape};
+use crate::tape::{Choice, Fit, Tape};
 
 /// All that it takes to run a group again.
 #[derive(Clone, Debug, Default)]
@@ -100,16 +100,6 @@ impl Outcome {
             _ => false,
         }
     }
-}
-
-/// How well replayed choices suited the generators. Fresh ones always suit.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fit {
-    Exact,
-    /// Some were left over.
-    Surplus,
-    /// Some were missing or out of range, and simpler ones stood in.
-    Altered,
 }
 
 /// All that happened in one run of a group.

@@ -3,12 +3,13 @@
 use super::group::Observer;
 use super::panics::{Unwound, catch};
 use super::watch::Watch;
-use super::{Execution, Fit, Group, Log, Mode, Outcome, Phase, Sampling, Settings, Start, Test, Verdict};
+use super::{Execution, Group, Log, Mode, Outcome, Phase, Sampling, Settings, Start, Test, Verdict};
 use crate::base::skip::refuse;
 use crate::compare::gaps::Excess;
 use crate::compare::{Comparison, Tolerance};
 use crate::generate::Source;
 use crate::generate::nudge::Nudger;
+use crate::tape::Recording;
 use crate::value::Field;
 use std::ops::Range;
 use std::sync::Arc;
@@ -39,15 +40,16 @@ pub(crate) struct Streak {
 impl Executor<'_> {
     /// Runs a group and records it. A gap that rounding explains is still a violation here.
     pub(crate) fn run(&mut self, start: &Start, mode: Mode) -> Execution {
-        self.source.path = mode.paths.then(Default::default);
+        if mode.paths {
+            self.source.keep_paths();
+        }
         let example = match start {
             Start::Fresh { draw, example } => {
-                self.source.rest(true);
-                self.source.begin(*draw, self.sampling.uniform);
+                self.source.start_recorded(*draw, self.sampling.uniform);
                 *example
             }
             Start::Replay(case) => {
-                self.source.begin_replay(&case.choices);
+                self.source.start_replay(&case.choices);
                 case.example
             }
         };
@@ -90,14 +92,7 @@ impl Executor<'_> {
         if !drew_all {
             log.inputs.clear();
         }
-        let fit = match (self.source.misfit, self.source.fitted()) {
-            (true, _) => Fit::Altered,
-            (false, false) => Fit::Surplus,
-            (false, true) => Fit::Exact,
-        };
-        let (tape, has_tiny_input) = (std::mem::take(&mut self.source.tape), self.source.memory.speculative);
-        self.source.path = None;
-        self.source.rest(false);
+        let Recording { tape, fit, has_tiny_float: has_tiny_input } = self.source.finish();
         let Observer { nudger, numbers_by_call, .. } = observer;
         Execution {
             outcome,
@@ -116,7 +111,7 @@ impl Executor<'_> {
 
     /// Whether [`Executor::run_streak`] may be used.
     pub(crate) fn can_skip_recording(&self) -> bool {
-        self.watch.is_none() && !self.source.always_record
+        self.watch.is_none() && !self.source.must_record()
     }
 
     /// Runs fresh groups for as long as they hold, and records nothing, which is several times cheaper. After a failure
@@ -136,11 +131,11 @@ impl Executor<'_> {
             changed: false,
             unchanged: false,
         };
-        let (mut draw, mut state, mut changed) = (draws.start, 0, false);
+        let (mut draw, mut state, mut changed) = (draws.start, group.source.random_state(), false);
         let result = catch(|| {
-            while draw < draws.end && !group.source.always_record {
-                state = group.source.state;
-                group.source.begin(draw, self.sampling.uniform);
+            while draw < draws.end && !group.source.must_record() {
+                state = group.source.random_state();
+                group.source.start_unrecorded(draw, self.sampling.uniform);
                 group.phase = Phase::Drawing;
                 let verdict = (self.body)(&mut group);
                 if !matches!(verdict, Verdict::Held) || group.unchanged || group.comparison.met_no_outputs {
@@ -157,9 +152,9 @@ impl Executor<'_> {
             Some(Outcome::Held) => Streak { held: held + 1, changed: group.changed, end: None },
             Some(outcome) => {
                 let excess = group.comparison.excess;
-                self.source.rest(false);
+                self.source.finish();
                 if outcome.is_failure() {
-                    self.source.state = state;
+                    self.source.set_random_state(state);
                 }
                 Streak { held, changed, end: Some((outcome, excess)) }
             }

@@ -86,7 +86,7 @@ impl Group<'_> {
         if let Some(log) = &mut observer.log {
             log.calls.push(CallLog { role, arguments, output: None, states: Vec::new() });
             if let Some(timer) = &observer.timer {
-                timer.note(log, self.example, &self.source.tape.choices);
+                timer.note(log, self.example, self.source.choices());
             }
         }
         true

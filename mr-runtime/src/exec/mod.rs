@@ -23,7 +23,7 @@ pub use log::Call;
 pub use setup::Setup;
 pub use test::{Attribute, Function, Purpose, Test};
 
-pub(crate) use execution::{Case, Excuse, Execution, Fit, Mode, Outcome, Start};
+pub(crate) use execution::{Case, Excuse, Execution, Mode, Outcome, Start};
 pub(crate) use executor::Executor;
 pub(crate) use log::{CallLog, Log};
 pub(crate) use setup::{Conditions, Sampling, Settings, with_executor};

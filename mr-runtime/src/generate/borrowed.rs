@@ -40,7 +40,7 @@ impl<T: ToOwned<Owned: Debug> + ?Sized + 'static> Generate<&'static T> for Refer
 
     fn draw(&self, source: &mut Source) -> &'static T {
         const MOST_LEAKED: usize = 1 << 14;
-        source.always_record = true;
+        source.require_recording();
         let count = self.drawn.borrow().len();
         leak(if source.is_dictated() {
             self.inner.draw(source)

@@ -87,7 +87,11 @@ impl Chars {
     }
 
     pub(crate) fn record(&self, source: &mut Source, character: char) {
-        let slot = Slot::new(Role::Char, Choice::Int(rank(self.simplest).into()), self.window());
+        let slot = Slot {
+            role: Role::Char,
+            simplest: Choice::Int(rank(self.simplest).into()),
+            window: self.window(),
+        };
         source.record(Choice::Int(rank(character).into()), slot);
     }
 

@@ -7,7 +7,7 @@ use crate::base::ladder::Type;
 mod from_proptest {
     use crate::base::skip::Skip;
     use crate::generate::{Generate, Source};
-    use crate::tape::{Choice, Role, STEPS_PER_WORD, Slot, WALK_WORDS};
+    use crate::tape::{Choice, Role, STEPS_PER_WORD, Slot, WALK_WORDS, Walk};
     use crate::value::Window;
     use proptest::strategy::{Strategy, ValueTree};
     use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
@@ -17,7 +17,11 @@ mod from_proptest {
 
     fn opaque(source: &mut Source, fresh: i128) -> i128 {
         let value = source.dictated(0, Choice::int, |_| true).unwrap_or(fresh);
-        let slot = Slot::new(Role::Opaque, Choice::Int(0), Window { low: 0.0, high: 0.0, bounded: false });
+        let slot = Slot {
+            role: Role::Opaque,
+            simplest: Choice::Int(0),
+            window: Window { low: 0.0, high: 0.0, bounded: false },
+        };
         source.record(Choice::Int(value), slot);
         value
     }
@@ -26,7 +30,7 @@ mod from_proptest {
         fn draw(&self, source: &mut Source) -> S::Value {
             let fresh = source.bits().into();
             let seed = opaque(source, fresh).to_le_bytes().repeat(2);
-            let walk_at = source.position();
+            let count_at = source.position();
             let steps = opaque(source, 0).clamp(0, (WALK_WORDS * STEPS_PER_WORD) as i128) as usize;
             let words = [(); WALK_WORDS].map(|()| opaque(source, 0));
             let config = Config { failure_persistence: None, ..Config::default() };
@@ -38,9 +42,7 @@ mod from_proptest {
                     0 => tree.simplify(),
                     _ => tree.complicate(),
                 });
-            if source.is_recording() {
-                source.tape.walks.push((walk_at, stuck));
-            }
+            source.record_walk(Walk { count_at, stuck });
             tree.current()
         }
     }

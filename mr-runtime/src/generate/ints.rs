@@ -89,7 +89,10 @@ impl Ints {
     }
 
     pub(crate) fn record(&self, source: &mut Source, value: i128) {
-        source.record(Choice::Int(value), Slot::new(self.role, Choice::Int(self.simplest), self.window()));
+        source.record(
+            Choice::Int(value),
+            Slot { role: self.role, simplest: Choice::Int(self.simplest), window: self.window() },
+        );
     }
 
     /// Comes up with a value, and does not record it.

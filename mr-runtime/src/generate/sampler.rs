@@ -27,7 +27,7 @@ impl Sampler {
     }
 
     pub fn next_point(&mut self) -> Vec<f64> {
-        self.source.begin(self.draws, false);
+        self.source.start_unrecorded(self.draws, false);
         self.draws += 1;
         self.axes.iter().map(|axis| axis.draw(&mut self.source)).collect()
     }

@@ -1,6 +1,6 @@
 use super::{Draw, Source};
 use crate::tape::constants::{Constants, Hints};
-use crate::tape::{Choice, Tape};
+use crate::tape::{Choice, Fit, Tape};
 use crate::value::{CollectionKind, Nesting, Shape, ShapeKind};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -14,9 +14,8 @@ fn shape_of<T: Draw>() -> Shape {
 }
 
 fn recorded<T: Draw>(source: &mut Source, group: u64) -> (T, Tape) {
-    source.rest(true);
-    source.begin(group, false);
-    (source.draw(), source.tape.clone())
+    source.start_recorded(group, false);
+    (source.draw(), source.finish().tape)
 }
 
 /// Takes from `choices` those of one value, as the shape says that they lie.
@@ -63,8 +62,20 @@ fn a_tape_replays_as_the_value_that_it_recorded() {
     let mut source = Source::new(2, Constants::default());
     for group in 0..300 {
         let (value, tape) = recorded::<Sample>(&mut source, group);
-        source.begin_replay(&tape.choices);
+        source.start_replay(&tape.choices);
         assert_eq!(source.draw::<Sample>(), value);
-        assert!(source.fitted());
+        assert!(source.finish().fit == Fit::Exact);
+    }
+}
+
+#[test]
+fn a_group_is_the_same_whether_or_not_it_is_recorded() {
+    let mut source = Source::new(3, Constants::default());
+    for group in 0..300 {
+        let state = source.random_state();
+        source.start_unrecorded(group, false);
+        let value: Sample = source.draw();
+        source.set_random_state(state);
+        assert_eq!(recorded::<Sample>(&mut source, group).0, value);
     }
 }

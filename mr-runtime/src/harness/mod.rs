@@ -4,11 +4,10 @@ mod cache;
 mod environment;
 
 use crate::base::skip::Skip;
-use crate::exec::{
-    Conditions, Executor, Fit, Mode, Outcome, Purpose, Start, Test, Token, Watch, with_executor,
-};
+use crate::exec::{Conditions, Executor, Mode, Outcome, Purpose, Start, Test, Token, Watch, with_executor};
 use crate::report;
 use crate::search::{Conclusion, Failure, Origin, judge, search};
+use crate::tape::Fit;
 use environment::{Environment, has_argument};
 use std::io::Write;
 use std::sync::Arc;

@@ -14,9 +14,9 @@ use super::Tally;
 use crate::base::float::ulp;
 use crate::compare::Tolerance;
 use crate::compare::gaps::{Excess, Gap, GapRule};
-use crate::exec::{Case, Excuse, Execution, Executor, Fit, Mode, Outcome, Start};
+use crate::exec::{Case, Excuse, Execution, Executor, Mode, Outcome, Start};
 use crate::generate::nudge::{BUCKETS, FLOAT_BUCKETS, Nudge, Nudger, direction};
-use crate::tape::Choice;
+use crate::tape::{Choice, Fit};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A gap of this share of the terms is no longer in the last digits.
@@ -188,7 +188,7 @@ impl Probe<'_, '_> {
             for (place, (choice, slot)) in case.choices.iter_mut().zip(&slots).enumerate() {
                 if let Choice::Float(value) = choice {
                     let moved = *value + ulps * direction(3, place) * ulp(*value, single);
-                    if slot.covers(moved) || !slot.bounded {
+                    if slot.covers(moved) || !slot.window.bounded {
                         *value = moved;
                     }
                 }

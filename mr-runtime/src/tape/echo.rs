@@ -1,8 +1,8 @@
 //! Draws a compound value as a copy or near copy of an earlier one, which chance alone would hardly give.
 
-use super::Choice;
 use super::source::Source;
 use super::style::Style;
+use super::{Choice, Tape};
 use crate::base::random::index;
 use std::any::TypeId;
 
@@ -59,7 +59,7 @@ impl Source {
         let value = draw(self);
         let choices = self.tape.choices[start..].to_vec();
         if !was_recording {
-            self.tape.clear();
+            self.tape = Tape::default();
             (self.recording, self.uses_tape) = (false, false);
         }
         (value, choices)

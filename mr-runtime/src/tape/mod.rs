@@ -3,9 +3,12 @@
 
 pub(crate) mod constants;
 mod echo;
+mod lifecycle;
 mod recursion;
 pub(crate) mod source;
 pub(crate) mod style;
+
+pub(crate) use lifecycle::{Fit, Recording};
 
 use crate::value::{Path, Window};
 use std::any::TypeId;
@@ -75,19 +78,12 @@ pub(crate) struct Slot {
     pub(crate) role: Role,
     /// Where shrinking ends.
     pub(crate) simplest: Choice,
-    /// Where uniform draws fall.
-    pub(crate) window: (f64, f64),
-    /// False if an end of the window is only the default's.
-    pub(crate) bounded: bool,
+    pub(crate) window: Window,
 }
 
 impl Slot {
-    pub(crate) fn new(role: Role, simplest: Choice, window: Window) -> Slot {
-        Slot { role, simplest, window: (window.low, window.high), bounded: window.bounded }
-    }
-
     pub(crate) fn covers(&self, value: f64) -> bool {
-        (self.window.0..=self.window.1).contains(&value)
+        (self.window.low..=self.window.high).contains(&value)
     }
 }
 
@@ -105,6 +101,22 @@ impl List {
     }
 }
 
+/// A value of a user's type. One that lies inside another of its type can stand in for it.
+#[derive(Clone)]
+pub(crate) struct Node {
+    pub(crate) of_type: TypeId,
+    pub(crate) choices: Range<usize>,
+}
+
+/// The steps by which a proptest value was shrunk. The choice at `count_at` is their number. `WALK_WORDS` words follow
+/// it, with a bit for each step: 0 to simplify, 1 to complicate.
+#[derive(Clone, Copy)]
+pub(crate) struct Walk {
+    pub(crate) count_at: usize,
+    /// Whether the last step led nowhere.
+    pub(crate) stuck: bool,
+}
+
 /// The choices behind a group, in the order in which they were made, and the structure of the values among them.
 #[derive(Clone, Default)]
 pub(crate) struct Tape {
@@ -112,25 +124,12 @@ pub(crate) struct Tape {
     /// One for each choice.
     pub(crate) slots: Vec<Slot>,
     pub(crate) lists: Vec<List>,
-    /// The choices of each value of a user's type, so that a subtree can stand in for its tree.
-    pub(crate) nodes: Vec<(TypeId, Range<usize>)>,
-    /// Where each foreign generator's walk starts, and whether its last step led nowhere.
-    pub(crate) walks: Vec<(usize, bool)>,
+    /// A node comes after those inside it.
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) walks: Vec<Walk>,
     /// The part of the input that each choice belongs to, if paths were asked for.
     pub(crate) paths: Vec<Path>,
 }
 
-impl Tape {
-    pub(crate) fn clear(&mut self) {
-        self.choices.clear();
-        self.slots.clear();
-        self.lists.clear();
-        self.nodes.clear();
-        self.walks.clear();
-        self.paths.clear();
-    }
-}
-
-/// A walk is a count of steps, then this many words with one bit for each step: 0 to simplify, 1 to complicate.
 pub(crate) const WALK_WORDS: usize = 16;
 pub(crate) const STEPS_PER_WORD: usize = 120;

@@ -1,43 +1,46 @@
 //! Where generators get their choices: from the random generator, or from a tape.
+//!
+//! These are the methods for generators. The engine's are in `lifecycle`, and the public ones in `generate::draw`.
 
 use super::constants::Constants;
 use super::echo::Originals;
 use super::recursion::Recursion;
 use super::style::{Odds, Style};
-use super::{Choice, List, Role, Slot, Tape};
-use crate::base::random::{index, next_bits};
-use crate::value::{Path, Step};
-use rand::{Rng, SeedableRng, rngs::SmallRng};
+use super::{Choice, List, Node, Role, Slot, Tape};
+use crate::base::random::{RandomState, index};
+use crate::value::{Path, Step, Window};
 use std::any::{Any, TypeId};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// The random choices from which a hand-written [`Draw`](trait@crate::Draw) builds its value.
 pub struct Source {
-    pub(crate) state: u64,
+    // What generators read and write as they come up with values.
     pub(crate) style: Style,
     pub(crate) odds: &'static Odds,
     pub(crate) memory: Memory,
     pub(crate) recursion: Recursion,
-    pub(super) originals: Originals,
-    /// Whether choices are recorded or dictated. If not, a generator has only to come up with a value.
-    pub(super) uses_tape: bool,
-    pub(crate) tape: Tape,
-    pub(super) recording: bool,
-    /// Set by a generator whose draws cannot be repeated from the random state alone.
-    pub(crate) always_record: bool,
-    /// Whether a replayed tape had to be changed to fit.
-    pub(crate) misfit: bool,
-    /// The path to the value being drawn, if the tape is to keep paths.
-    pub(crate) path: Option<Path>,
-    /// The rest of the tape that is replayed.
-    replayed: Option<VecDeque<Choice>>,
-    /// The rest of the choices of a value that is imitated. `None` leaves one to chance.
-    pub(super) script: VecDeque<Option<Choice>>,
     pub(crate) constants: Rc<Constants>,
     /// The generators that were built during a draw, by their type and by their range as text.
     pub(crate) of_types: Vec<(TypeId, Rc<dyn Any>)>,
     pub(crate) of_ranges: Vec<(String, Rc<dyn Any>)>,
+
+    pub(super) random: RandomState,
+    pub(super) originals: Originals,
+    pub(super) must_record: bool,
+
+    // All below is empty or false between groups, and while a group is drawn with no tape.
+    pub(super) uses_tape: bool,
+    pub(super) recording: bool,
+    pub(super) tape: Tape,
+    /// The path to the value being drawn, if the tape is to keep paths.
+    pub(super) path: Option<Path>,
+    /// The rest of the tape that is replayed.
+    pub(super) replayed: Option<VecDeque<Choice>>,
+    /// Whether a replayed choice had to be changed to fit.
+    pub(super) altered: bool,
+    /// The rest of the choices of a value that is imitated. `None` leaves one to chance.
+    pub(super) script: VecDeque<Option<Choice>>,
 }
 
 /// What the draws of one group know of each other.
@@ -54,7 +57,7 @@ pub(crate) struct Memory {
     /// Whether a number has left its window for a constant that allows this once in a group.
     pub(crate) left_window: bool,
     /// Whether a float was drawn so tiny that only a gross violation counts.
-    pub(crate) speculative: bool,
+    pub(crate) has_tiny_float: bool,
     /// Whether the source's originals are still those of an earlier group.
     pub(super) stale_originals: bool,
 }
@@ -62,15 +65,15 @@ pub(crate) struct Memory {
 impl Source {
     pub(crate) fn new(seed: u64, constants: Constants) -> Source {
         Source {
-            state: SmallRng::seed_from_u64(seed).next_u64(),
+            random: RandomState::seeded(seed),
             style: Style::Uniform,
             odds: Style::Uniform.odds(),
             uses_tape: false,
             memory: Memory::default(),
             tape: Tape::default(),
             recording: false,
-            always_record: false,
-            misfit: false,
+            must_record: false,
+            altered: false,
             path: None,
             constants: Rc::new(constants),
             recursion: Recursion::default(),
@@ -80,46 +83,6 @@ impl Source {
             of_types: Vec::new(),
             of_ranges: Vec::new(),
         }
-    }
-
-    pub(crate) fn reseed(&mut self, seed: u64) {
-        self.state = SmallRng::seed_from_u64(seed).next_u64();
-    }
-
-    /// Starts a fresh group. Call `rest` first if the group before was recorded, replayed or left by a panic.
-    #[inline(always)]
-    pub(crate) fn begin(&mut self, draw: u64, uniform: bool) {
-        let bits = self.bits();
-        self.style = if uniform { Style::Uniform } else { Style::of_group(draw, bits) };
-        self.odds = self.style.odds();
-        self.memory.shared_bits = bits;
-        self.memory.ints_seen = 0;
-        self.memory.floats_seen = 0;
-        self.memory.left_window = false;
-        self.memory.speculative = false;
-        self.memory.stale_originals = true;
-    }
-
-    pub(crate) fn rest(&mut self, recording: bool) {
-        self.tape.clear();
-        self.recursion.clear();
-        self.script.clear();
-        if let Some(path) = &mut self.path {
-            path.0.clear();
-        }
-        (self.replayed, self.misfit) = (None, false);
-        (self.recording, self.uses_tape) = (recording, recording);
-    }
-
-    pub(crate) fn begin_replay(&mut self, choices: &[Choice]) {
-        self.rest(true);
-        (self.style, self.memory.speculative) = (Style::Uniform, false);
-        self.replayed = Some(choices.to_vec().into());
-    }
-
-    /// Whether the replayed tape was used up, unchanged.
-    pub(crate) fn fitted(&self) -> bool {
-        !self.misfit && self.replayed.as_ref().is_none_or(VecDeque::is_empty)
     }
 
     /// Whether choices are recorded or dictated. If not, a generator has only to come up with a value.
@@ -139,8 +102,8 @@ impl Source {
 
     /// Takes the next choice if it is dictated. `None` leaves it to chance.
     ///
-    /// `read` gives the value of a choice that the generator could have made. A replayed choice that it refuses is a
-    /// misfit, and becomes `simplest`. An imitated one must also be `imitable`.
+    /// `read` gives the value of a choice that the generator could have made. A replayed choice that it refuses is
+    /// altered to `simplest`. An imitated one must also be `imitable`.
     pub(crate) fn dictated<T>(
         &mut self,
         simplest: T,
@@ -151,7 +114,7 @@ impl Source {
             return read(self.script.pop_front()??).filter(imitable);
         };
         let value = rest.pop_front().and_then(read);
-        self.misfit |= value.is_none();
+        self.altered |= value.is_none();
         value.or(Some(simplest))
     }
 
@@ -167,6 +130,20 @@ impl Source {
         }
     }
 
+    /// Notes where a proptest value's walk lies.
+    #[cfg(feature = "proptest")]
+    pub(crate) fn record_walk(&mut self, walk: super::Walk) {
+        if self.recording {
+            self.tape.walks.push(walk);
+        }
+    }
+
+    /// Says that a generator's draws cannot be repeated from the random state alone.
+    pub(crate) fn require_recording(&mut self) {
+        self.must_record = true;
+    }
+
+    /// Puts a choice on the tape, if one is kept.
     pub(crate) fn record(&mut self, choice: Choice, slot: Slot) {
         if self.recording {
             self.tape.choices.push(choice);
@@ -191,7 +168,7 @@ impl Source {
     /// Random bits that are not recorded. They decide which choices are made, and never a value directly.
     #[inline(always)]
     pub(crate) fn bits(&mut self) -> u64 {
-        next_bits(&mut self.state)
+        self.random.next_bits()
     }
 
     /// A random index below `count`, which is not recorded either.
@@ -207,8 +184,8 @@ impl Source {
         let may_grow = !self.recursion.should_end();
         let read = |choice: Choice| usize::try_from(choice.int()?).ok().filter(|&index| index < count);
         let chosen = self.dictated(0, read, |_| may_grow).unwrap_or(fresh);
-        let window = (0.0, count as f64 - 1.0);
-        let slot = Slot { role: Role::Option, simplest: Choice::Int(0), window, bounded: true };
+        let window = Window { low: 0.0, high: count as f64 - 1.0, bounded: true };
+        let slot = Slot { role: Role::Option, simplest: Choice::Int(0), window };
         self.record(Choice::Int(chosen as i128), slot);
         chosen
     }
@@ -236,7 +213,7 @@ impl Source {
         let value = self.draw_or_echo(draw);
         self.recursion.leave();
         if self.recording {
-            self.tape.nodes.push((of_type, start..self.position()));
+            self.tape.nodes.push(Node { of_type, choices: start..self.position() });
         }
         value
     }

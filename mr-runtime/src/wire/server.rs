@@ -6,13 +6,13 @@ use super::{
 };
 use crate::base::skip::Skip;
 use crate::exec::{
-    self, Case, Conditions, Executor, Fit, Log, Mode, Outcome, Phase, Sampling, Start, Test, Token,
-    with_executor,
+    self, Case, Conditions, Executor, Log, Mode, Outcome, Phase, Sampling, Start, Test, Token, with_executor,
 };
 use crate::number::Scalar;
 use crate::report;
 use crate::search::{Budget, Conclusion, Findings, Plan, judge, search};
 use crate::tape::Choice;
+use crate::tape::Fit;
 use crate::tape::constants::Compared;
 use std::io::{self, Write};
 

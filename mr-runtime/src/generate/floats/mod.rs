@@ -88,7 +88,7 @@ impl Floats {
         let dictated = source.dictated(self.simplest, read, |&value| self.in_window(value));
         let value = dictated.unwrap_or_else(|| self.fresh(source));
         let simplest = if self.simplest == 0.0 { 0.0 } else { self.shortest(self.simplest) };
-        let slot = Slot::new(Role::Number, Choice::Float(simplest), self.window());
+        let slot = Slot { role: Role::Number, simplest: Choice::Float(simplest), window: self.window() };
         source.record(Choice::Float(self.shortest(value)), slot);
         value
     }
@@ -114,7 +114,7 @@ impl Floats {
         if self.single {
             value = value as f32 as f64;
         } else if value == uniform && value < self.tiny && value > -self.tiny {
-            source.memory.speculative = true;
+            source.memory.has_tiny_float = true;
         }
         if !(self.guided.0.last <= value && value <= self.guided.1.last) {
             value = self.notable.specials[0];
@@ -150,7 +150,7 @@ impl Floats {
                 let mut size = (100 + (((bits >> 40 & 0xffff) * 900) >> 16)) as f64 * factor / divisor;
                 if bits & 0xf0 == 0 && size < self.tiny * 1000.0 {
                     size /= 1000.0;
-                    source.memory.speculative |= size < self.tiny;
+                    source.memory.has_tiny_float |= size < self.tiny;
                 }
                 if uniform < 0.0 { -size } else { size }
             }

@@ -95,8 +95,8 @@ impl Aim {
                     |target| {
                         let source = solve((from, y0), (to, y1), target.value)?;
                         let is_near = source.float().abs() <= 4.0 * target.value.float().abs();
-                        let may_draw =
-                            slot.covers(source.float()) || (target.distant && !slot.bounded && is_near);
+                        let may_draw = slot.covers(source.float())
+                            || (target.distant && !slot.window.bounded && is_near);
                         may_draw.then(|| with_choice(&base, at, source))
                     },
                 );
@@ -188,9 +188,10 @@ fn moved(choice: Choice, slot: &Slot) -> Option<Choice> {
     let step = match choice {
         // Two, so that a half stays whole.
         Choice::Int(_) => 2.0,
-        Choice::Float(value) => 2f64
-            .powi(((slot.window.1 / 64.0 - slot.window.0 / 64.0).min(value.abs().max(1.0))).log2().floor()
-                as i32),
+        Choice::Float(value) => 2f64.powi(
+            ((slot.window.high / 64.0 - slot.window.low / 64.0).min(value.abs().max(1.0))).log2().floor()
+                as i32,
+        ),
     };
     let step = *[step, -step].iter().find(|step| slot.covers(choice.float() + **step))?;
     match choice {

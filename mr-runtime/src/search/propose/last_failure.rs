@@ -1,7 +1,8 @@
 //! The group that failed in the run before.
 
 use super::{Proposal, Proposer};
-use crate::exec::{Case, Executor, Fit, Mode, Start};
+use crate::exec::{Case, Executor, Mode, Start};
+use crate::tape::Fit;
 use crate::tape::Role;
 
 /// Proposes one group once, if it could still be drawn.

@@ -154,19 +154,19 @@ mod tests {
         let (mut source, mut domain) = (Source::new(seed, Constants::default()), T::__domain());
         domain.prepare(Hints::for_any_parameter(&Constants::default()));
         let found = (0..).find_map(|draw| {
-            source.rest(true);
-            source.begin(draw, false);
-            (fails(&domain.draw(&mut source)) == Some(true)).then(|| source.tape.choices.clone())
+            source.start_recorded(draw, false);
+            let (value, tape) = (domain.draw(&mut source), source.finish().tape);
+            (fails(&value) == Some(true)).then_some(tape.choices)
         });
         let oracle = &mut |choices: Vec<Choice>| {
-            source.begin_replay(&choices);
+            source.start_replay(&choices);
             let answer = fails(&domain.draw(&mut source))
                 .map_or(Answer::Unknown, |fails| if fails { Answer::Fails } else { Answer::Holds });
-            (answer, source.tape.clone())
+            (answer, source.finish().tape)
         };
         let Shrunk { choices, finished } = simplest(oracle, found.unwrap(), Budget::COUNTED);
         assert!(finished);
-        source.begin_replay(&choices);
+        source.start_replay(&choices);
         domain.draw(&mut source)
     }
 

@@ -1,7 +1,7 @@
 //! The passes that make a tape shorter, or reset many choices at once.
 
 use super::{Answer, Shrinker};
-use crate::tape::{Choice, List, Role, STEPS_PER_WORD, WALK_WORDS};
+use crate::tape::{Choice, List, Node, Role, STEPS_PER_WORD, WALK_WORDS, Walk};
 
 fn delete(choices: &mut Vec<Choice>, list: &List, from: usize, count: usize) {
     choices.drain(list.edges[from]..list.edges[from + count]);
@@ -108,10 +108,10 @@ impl Shrinker<'_> {
         let mut at = self.best.nodes.len();
         while at > 0 && !self.is_spent() {
             at -= 1;
-            let (id, outer) = self.best.nodes[at].clone();
+            let Node { of_type, choices: outer } = self.best.nodes[at].clone();
             for earlier in 0..at {
-                let (of, inner) = self.best.nodes[earlier].clone();
-                if of == id
+                let Node { of_type: inner_type, choices: inner } = self.best.nodes[earlier].clone();
+                if inner_type == of_type
                     && inner.start >= outer.start
                     && inner.len() < outer.len()
                     && self.accepts(|choices| {
@@ -151,7 +151,7 @@ impl Shrinker<'_> {
     /// Shrinks a proptest value as proptest does: simplify after a failure, and complicate after a pass.
     pub(super) fn walk_foreign_trees(&mut self) {
         let mut tree = 0;
-        while let Some(&(at, _)) = self.best.walks.get(tree) {
+        while let Some(&Walk { count_at: at, .. }) = self.best.walks.get(tree) {
             let Choice::Int(first_step) = self.best.choices[at] else { return };
             let (mut walk, mut complicate) = (self.best.choices.clone(), false);
             for step in first_step as usize..WALK_WORDS * STEPS_PER_WORD {
@@ -160,7 +160,7 @@ impl Shrinker<'_> {
                     *word |= i128::from(complicate) << (step % STEPS_PER_WORD);
                 }
                 let (answer, tape) = self.run(walk.clone());
-                if tape.walks.get(tree).is_none_or(|&(_, stuck)| stuck) {
+                if tape.walks.get(tree).is_none_or(|walk| walk.stuck) {
                     break;
                 }
                 complicate = answer != Answer::Fails;
