@@ -1,7 +1,7 @@
 //! Arithmetic on types other than numbers, through their own operators.
 
-use super::{Add, Div, Minus, Mul, Operator, Rem, Sub, Way};
-use crate::base::ladder::ways;
+use super::{Add, Apply, Div, Minus, Mul, OperationType, Rem, Sub};
+use crate::base::dispatch::candidates;
 use crate::base::skip::or_skip;
 use crate::number::{Exact, Number, Operation, Primitive, Scalar};
 use std::marker::PhantomData;
@@ -11,7 +11,7 @@ use std::time::Duration;
 /// The meanings to try for a type that is no number.
 ///
 /// Floats come before integers, and a ratio of integers before one integer, so that `0.5*f` works wherever it can.
-pub type Ways = ways![
+pub type Candidates = candidates![
     Timed,
     Negated,
     Cloned,
@@ -85,7 +85,7 @@ natives!(Add add, Sub sub, Mul mul, Div div, Rem rem);
 /// `-left`.
 pub struct Negated;
 
-impl<L: Clone + ops::Neg> Way<Mul, L, Minus> for Negated {
+impl<L: Clone + ops::Neg> Apply<Mul, L, Minus> for Negated {
     type Out = L::Output;
 
     fn apply(left: &L, _: &Minus) -> L::Output {
@@ -96,7 +96,7 @@ impl<L: Clone + ops::Neg> Way<Mul, L, Minus> for Negated {
 /// `left + right`, on clones.
 pub struct Cloned;
 
-impl<O: Native<L, R>, L: Clone, R: Clone> Way<O, L, R> for Cloned {
+impl<O: Native<L, R>, L: Clone, R: Clone> Apply<O, L, R> for Cloned {
     type Out = O::Out;
 
     fn apply(left: &L, right: &R) -> O::Out {
@@ -107,7 +107,7 @@ impl<O: Native<L, R>, L: Clone, R: Clone> Way<O, L, R> for Cloned {
 /// `&left + &right`.
 pub struct Borrowed;
 
-impl<O, L: ?Sized, R: ?Sized, Out> Way<O, L, R> for Borrowed
+impl<O, L: ?Sized, R: ?Sized, Out> Apply<O, L, R> for Borrowed
 where
     O: for<'a> Native<&'a L, &'a R, Out = Out>,
 {
@@ -121,7 +121,7 @@ where
 /// `left + &right`.
 pub struct ClonedLeft;
 
-impl<O, L: Clone, R: ?Sized, Out> Way<O, L, R> for ClonedLeft
+impl<O, L: Clone, R: ?Sized, Out> Apply<O, L, R> for ClonedLeft
 where
     O: for<'a> Native<L, &'a R, Out = Out>,
 {
@@ -139,7 +139,7 @@ fn fit<P: Primitive>(scalar: &impl Scalar) -> P {
 /// The scalar on the right, as the primitive that the type's operator takes.
 pub struct AsRight<P>(PhantomData<P>);
 
-impl<O: Native<L, P>, P: Primitive, L: Clone, R: Scalar> Way<O, L, R> for AsRight<P> {
+impl<O: Native<L, P>, P: Primitive, L: Clone, R: Scalar> Apply<O, L, R> for AsRight<P> {
     type Out = O::Out;
 
     fn apply(left: &L, right: &R) -> O::Out {
@@ -150,7 +150,7 @@ impl<O: Native<L, P>, P: Primitive, L: Clone, R: Scalar> Way<O, L, R> for AsRigh
 /// The same for a scalar on the left.
 pub struct AsLeft<P>(PhantomData<P>);
 
-impl<O: Native<P, R>, P: Primitive, L: Scalar, R: Clone> Way<O, L, R> for AsLeft<P> {
+impl<O: Native<P, R>, P: Primitive, L: Scalar, R: Clone> Apply<O, L, R> for AsLeft<P> {
     type Out = O::Out;
 
     fn apply(left: &L, right: &R) -> O::Out {
@@ -166,7 +166,7 @@ impl Commutes for Mul {}
 /// `2*f` for a type that only has `f*2`.
 pub struct Commuted<P>(PhantomData<P>);
 
-impl<O: Native<R, P> + Commutes, P: Primitive, L: Scalar, R: Clone> Way<O, L, R> for Commuted<P> {
+impl<O: Native<R, P> + Commutes, P: Primitive, L: Scalar, R: Clone> Apply<O, L, R> for Commuted<P> {
     type Out = O::Out;
 
     fn apply(left: &L, right: &R) -> O::Out {
@@ -177,7 +177,7 @@ impl<O: Native<R, P> + Commutes, P: Primitive, L: Scalar, R: Clone> Way<O, L, R>
 /// `Half(v)` for a type that can only be multiplied.
 pub struct Inverted<P>(PhantomData<P>);
 
-impl<P: Primitive, L: Clone + ops::Mul<P>, R: Scalar> Way<Div, L, R> for Inverted<P> {
+impl<P: Primitive, L: Clone + ops::Mul<P>, R: Scalar> Apply<Div, L, R> for Inverted<P> {
     type Out = L::Output;
 
     fn apply(left: &L, right: &R) -> L::Output {
@@ -222,7 +222,7 @@ fn make<M: Makes<T>, T>(scalar: &impl Scalar) -> T {
 /// The scalar on the right, made into the left side's type.
 pub struct FromRight<M>(PhantomData<M>);
 
-impl<O: Native<L, L>, M: Makes<L>, L: Clone, R: Scalar> Way<O, L, R> for FromRight<M> {
+impl<O: Native<L, L>, M: Makes<L>, L: Clone, R: Scalar> Apply<O, L, R> for FromRight<M> {
     type Out = O::Out;
 
     fn apply(left: &L, right: &R) -> O::Out {
@@ -233,7 +233,7 @@ impl<O: Native<L, L>, M: Makes<L>, L: Clone, R: Scalar> Way<O, L, R> for FromRig
 /// The same for a scalar on the left.
 pub struct FromLeft<M>(PhantomData<M>);
 
-impl<O: Native<R, R>, M: Makes<R>, L: Scalar, R: Clone> Way<O, L, R> for FromLeft<M> {
+impl<O: Native<R, R>, M: Makes<R>, L: Scalar, R: Clone> Apply<O, L, R> for FromLeft<M> {
     type Out = O::Out;
 
     fn apply(left: &L, right: &R) -> O::Out {
@@ -259,7 +259,7 @@ pub(crate) fn duration_of(nanos: u128) -> Option<Duration> {
 
 macro_rules! timed {
     ($($operator:ident[$($generics:tt)*]($left:ident: $l:ty, $right:ident: $r:ty) => $span:expr, $by:expr;)*) => {$(
-        impl<$($generics)*> Way<$operator, $l, $r> for Timed {
+        impl<$($generics)*> Apply<$operator, $l, $r> for Timed {
             type Out = Duration;
 
             fn apply($left: &$l, $right: &$r) -> Duration {

@@ -1,33 +1,33 @@
 //! Gives a result of arithmetic a Rust type again, where it is handed to the user's code.
 
-use super::tree::{FromTree, ToTree, Tree};
-use crate::base::ladder::{Rung, Type, ways};
+use super::tree::{FromNumberTree, NumberTree, ToNumberTree};
+use crate::base::dispatch::{Dispatch, Type, candidates};
 use crate::base::skip::or_skip;
 use crate::number::{Exact, Literal, Real};
 use std::marker::PhantomData;
 
 /// A result of our arithmetic, which is of no use to the user's code until it has a Rust type again.
-pub trait Computed: ToTree {}
+pub trait Computed: ToNumberTree {}
 impl Computed for Exact {}
 impl Computed for Real {}
 impl Computed for Literal {}
-impl Computed for Tree {}
+impl Computed for NumberTree {}
 
 pub struct Settled;
 pub struct AsItIs;
 
 /// Gives a computed argument the type that is expected where it stands.
-pub fn argument<S>(_: &S) -> Rung<ways![Settled, AsItIs], Type<S>> {
-    Rung(PhantomData)
+pub fn argument<S>(_: &S) -> Dispatch<candidates![Settled, AsItIs], Type<S>> {
+    Dispatch(PhantomData)
 }
 
-impl<Rest, S: Computed> Rung<(Settled, Rest), Type<S>> {
-    pub fn mr_settle<T: FromTree>(&self, value: S) -> T {
+impl<Rest, S: Computed> Dispatch<(Settled, Rest), Type<S>> {
+    pub fn mr_settle<T: FromNumberTree>(&self, value: S) -> T {
         or_skip(T::from_tree(&value.tree()))
     }
 }
 
-impl<S> Rung<ways![AsItIs], Type<S>> {
+impl<S> Dispatch<candidates![AsItIs], Type<S>> {
     pub fn mr_settle(&self, value: S) -> S {
         value
     }

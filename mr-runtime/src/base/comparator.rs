@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 /// `==`, `!=`, `<`, `<=`, `>` or `>=`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Op {
+pub enum Comparator {
     Eq,
     Ne,
     Lt,
@@ -13,14 +13,14 @@ pub enum Op {
     Ge,
 }
 
-impl Op {
+impl Comparator {
     /// Whether it is true of two values in this order. Of two that have no order, none is.
     pub(crate) fn holds(self, order: Option<Ordering>) -> bool {
         match order {
             None => false,
-            Some(Ordering::Less) => matches!(self, Op::Ne | Op::Lt | Op::Le),
-            Some(Ordering::Equal) => matches!(self, Op::Eq | Op::Le | Op::Ge),
-            Some(Ordering::Greater) => matches!(self, Op::Ne | Op::Gt | Op::Ge),
+            Some(Ordering::Less) => matches!(self, Comparator::Ne | Comparator::Lt | Comparator::Le),
+            Some(Ordering::Equal) => matches!(self, Comparator::Eq | Comparator::Le | Comparator::Ge),
+            Some(Ordering::Greater) => matches!(self, Comparator::Ne | Comparator::Gt | Comparator::Ge),
         }
     }
 

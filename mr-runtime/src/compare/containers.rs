@@ -1,8 +1,8 @@
 //! The ways to compare containers, each of which hands their elements to another way.
 
-use super::ways::Judge;
+use super::choose::Judge;
 use super::{Comparison, Step};
-use crate::arithmetic::layer::{Family, Layer, Maybe};
+use crate::arithmetic::container::{Container, Family, Maybe};
 use crate::arithmetic::native::Makes;
 use crate::number::Scalar;
 use std::collections::{BTreeMap, HashMap};
@@ -24,7 +24,7 @@ pub trait Holds<R: ?Sized> {
     ) -> bool;
 }
 
-fn layers<L: Layer + ?Sized, R: Layer + ?Sized>(
+fn items_of<L: Container + ?Sized, R: Container + ?Sized>(
     left: &L,
     right: &R,
     comparison: &mut Comparison,
@@ -68,15 +68,15 @@ macro_rules! holds {
     )*};
 }
 
-macro_rules! layers_hold {
-    ($([$($generics:tt)*] $layer:ty, $family:ident;)*) => {$(
+macro_rules! containers_hold {
+    ($([$($generics:tt)*] $container:ty, $family:ident;)*) => {$(
         holds! {
-            [$($generics)*, R: Layer<Family = crate::arithmetic::layer::$family> + ?Sized] (left: $layer, right: R) -> (T, R::Inner)
-                |comparison, each| layers(left, right, comparison, each);
+            [$($generics)*, R: Container<Family = crate::arithmetic::container::$family> + ?Sized] (left: $container, right: R) -> (T, R::Inner)
+                |comparison, each| items_of(left, right, comparison, each);
         }
     )*};
 }
-layers_hold! {
+containers_hold! {
     [T] Option<T>, Maybe; [T, E] Result<T, E>, Maybe; [T] [T], Sequence; [T] Vec<T>, Sequence; [T] Box<[T]>, Sequence;
     [T] std::collections::VecDeque<T>, Sequence; [T, const N: usize] [T; N], Sequence;
 }
@@ -102,18 +102,18 @@ impl<W: Judge<L::Left, L::Right>, L: Holds<R> + ?Sized, R: ?Sized> Judge<L, R> f
 
 pub struct InMaybe<W>(PhantomData<W>);
 
-impl<W: Judge<L::Inner, R::Inner>, L: Layer<Family = Maybe>, R: Layer<Family = Maybe>> Judge<L, R>
+impl<W: Judge<L::Inner, R::Inner>, L: Container<Family = Maybe>, R: Container<Family = Maybe>> Judge<L, R>
     for InMaybe<W>
 {
     fn judge(left: &L, right: &R, comparison: &mut Comparison) -> bool {
-        layers(left, right, comparison, W::judge)
+        items_of(left, right, comparison, W::judge)
     }
 }
 
 /// An `Option` or `Result` against a bare value.
 pub struct Bare<W>(PhantomData<W>);
 
-impl<W: Judge<L::Inner, R>, L: Layer<Family = Maybe>, R: ?Sized> Judge<L, R> for Bare<W> {
+impl<W: Judge<L::Inner, R>, L: Container<Family = Maybe>, R: ?Sized> Judge<L, R> for Bare<W> {
     fn judge(left: &L, right: &R, comparison: &mut Comparison) -> bool {
         match left.items().pop() {
             Some(inner) => W::judge(inner, right, comparison),

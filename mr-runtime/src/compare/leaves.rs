@@ -1,9 +1,9 @@
 //! The ways to compare two values whole.
 
-use super::ways::{Judge, Scalars};
-use super::{Compare, Comparison, Op, Step};
+use super::choose::{Judge, Scalars};
+use super::{Comparator, Compare, Comparison, Step};
 use crate::arithmetic::Unworkable;
-use crate::arithmetic::tree::{ToTree, Tree};
+use crate::arithmetic::tree::{NumberTree, ToNumberTree};
 use crate::number::{Primitive, Scalar};
 use std::any::type_name;
 use std::cmp::Ordering;
@@ -14,7 +14,7 @@ impl<L: Scalar, R: Scalar> Judge<L, R> for Scalars {
     }
 
     #[inline(always)]
-    fn clearly(left: &L, right: &R, comparison: &Comparison, op: Op) -> bool {
+    fn clearly(left: &L, right: &R, comparison: &Comparison, op: Comparator) -> bool {
         if L::FLOAT || R::FLOAT {
             comparison.clearly_holds(op, &left.real(), &right.real())
         } else {
@@ -22,10 +22,10 @@ impl<L: Scalar, R: Scalar> Judge<L, R> for Scalars {
         }
     }
 
-    fn plainly(left: &L, right: &R, op: Op) -> bool {
+    fn plainly(left: &L, right: &R, op: Comparator) -> bool {
         let order = left.number().order(&right.number());
         // As in Rust, a NaN differs from everything.
-        op.holds(order) || (order.is_none() && matches!(op, Op::Ne))
+        op.holds(order) || (order.is_none() && matches!(op, Comparator::Ne))
     }
 }
 
@@ -42,7 +42,7 @@ macro_rules! judges {
 
 judges! {
     Own[T: Compare + ?Sized] (left: T, right: T, comparison) { left.compare(right, comparison) }
-    Trees[L: ToTree + ?Sized, R: ToTree + ?Sized] (left: L, right: R, comparison) { trees(&left.tree(), &right.tree(), comparison) }
+    NumberTrees[L: ToNumberTree + ?Sized, R: ToNumberTree + ?Sized] (left: L, right: R, comparison) { trees(&left.tree(), &right.tree(), comparison) }
     OwnOrder[L: PartialOrd<R> + ?Sized, R: ?Sized] (left: L, right: R, comparison) { comparison.ordered(left.partial_cmp(right)) }
     Exactly[L: PartialEq<R> + ?Sized, R: ?Sized] (left: L, right: R, comparison) { left == right || not_equal(type_name::<L>(), comparison) }
     Approx[T: approx::RelativeEq<Epsilon: Primitive> + ?Sized] (left: T, right: T, comparison) {
@@ -84,42 +84,44 @@ fn not_equal(type_name: &str, comparison: &mut Comparison) -> bool {
     comparison.unequal()
 }
 
-fn trees(left: &Tree, right: &Tree, comparison: &mut Comparison) -> bool {
+fn trees(left: &NumberTree, right: &NumberTree, comparison: &mut Comparison) -> bool {
     match (left, right) {
-        (Tree::Number(left), Tree::Number(right)) => comparison.numbers(*left, *right),
-        (Tree::Absent(_), Tree::Absent(_)) => comparison.both_absent(),
-        (Tree::Present(_, left), Tree::Present(_, right)) => trees(left, right, comparison),
-        (Tree::Present(..), Tree::Absent(_)) | (Tree::Absent(_), Tree::Present(..)) => {
-            comparison.differ(left, right)
-        }
-        (Tree::Absent(_), _) | (_, Tree::Absent(_)) => comparison.absent_against_value(),
-        (Tree::Present(_, left), _) => trees(left, right, comparison),
-        (_, Tree::Present(_, right)) => trees(left, right, comparison),
-        (Tree::Number(_), _) | (_, Tree::Number(_)) => {
+        (NumberTree::Number(left), NumberTree::Number(right)) => comparison.numbers(*left, *right),
+        (NumberTree::Absent(_), NumberTree::Absent(_)) => comparison.both_absent(),
+        (NumberTree::Present(_, left), NumberTree::Present(_, right)) => trees(left, right, comparison),
+        (NumberTree::Present(..), NumberTree::Absent(_))
+        | (NumberTree::Absent(_), NumberTree::Present(..)) => comparison.differ(left, right),
+        (NumberTree::Absent(_), _) | (_, NumberTree::Absent(_)) => comparison.absent_against_value(),
+        (NumberTree::Present(_, left), _) => trees(left, right, comparison),
+        (_, NumberTree::Present(_, right)) => trees(left, right, comparison),
+        (NumberTree::Number(_), _) | (_, NumberTree::Number(_)) => {
             panic!("a number is compared with a sequence: {left:?} and {right:?}")
         }
-        _ if !matches!(comparison.walk.op, Op::Eq) => comparison.ordered(tree_order(left, right)),
-        (Tree::Tuple(lefts), Tree::Tuple(rights)) if lefts.len() == rights.len() => {
-            comparison.all(0..lefts.len(), |at, comparison| {
+        _ if !matches!(comparison.walk.op, Comparator::Eq) => comparison.ordered(tree_order(left, right)),
+        (NumberTree::Tuple(lefts), NumberTree::Tuple(rights)) if lefts.len() == rights.len() => comparison
+            .all(0..lefts.len(), |at, comparison| {
                 let (left, right) = (&lefts[at], &rights[at]);
                 comparison.step(Step::Field(&at.to_string()), |comparison| trees(left, right, comparison))
-            })
-        }
-        (Tree::List(lefts) | Tree::Tuple(lefts), Tree::List(rights) | Tree::Tuple(rights)) => {
-            comparison.sequences(lefts.iter(), rights.iter(), trees)
-        }
+            }),
+        (
+            NumberTree::List(lefts) | NumberTree::Tuple(lefts),
+            NumberTree::List(rights) | NumberTree::Tuple(rights),
+        ) => comparison.sequences(lefts.iter(), rights.iter(), trees),
     }
 }
 
 /// The order that `PartialOrd` gives the containers that the trees stand for.
-fn tree_order(left: &Tree, right: &Tree) -> Option<Ordering> {
+fn tree_order(left: &NumberTree, right: &NumberTree) -> Option<Ordering> {
     match (left, right) {
-        (Tree::Number(left), Tree::Number(right)) => left.order(right),
-        (Tree::Present(_, left), Tree::Present(_, right)) => tree_order(left, right),
-        (Tree::Absent(_), Tree::Absent(_)) => Some(Ordering::Equal),
-        (Tree::Absent(_), Tree::Present(..)) => Some(Ordering::Less),
-        (Tree::Present(..), Tree::Absent(_)) => Some(Ordering::Greater),
-        (Tree::List(lefts) | Tree::Tuple(lefts), Tree::List(rights) | Tree::Tuple(rights)) => {
+        (NumberTree::Number(left), NumberTree::Number(right)) => left.order(right),
+        (NumberTree::Present(_, left), NumberTree::Present(_, right)) => tree_order(left, right),
+        (NumberTree::Absent(_), NumberTree::Absent(_)) => Some(Ordering::Equal),
+        (NumberTree::Absent(_), NumberTree::Present(..)) => Some(Ordering::Less),
+        (NumberTree::Present(..), NumberTree::Absent(_)) => Some(Ordering::Greater),
+        (
+            NumberTree::List(lefts) | NumberTree::Tuple(lefts),
+            NumberTree::List(rights) | NumberTree::Tuple(rights),
+        ) => {
             let mut orders = lefts.iter().zip(rights).map(|(left, right)| tree_order(left, right));
             orders
                 .find(|&order| order != Some(Ordering::Equal))

@@ -1,5 +1,6 @@
 //! Comparing outputs.
 
+pub(crate) mod choose;
 mod containers;
 pub(crate) mod gaps;
 mod leaves;
@@ -7,12 +8,11 @@ mod numbers;
 pub(crate) mod sameness;
 mod std_types;
 pub(crate) mod trace;
-pub(crate) mod ways;
 
 pub use numbers::Tolerance;
 
-use crate::arithmetic::layer::take_mixed;
-use crate::base::comparator::Op;
+use crate::arithmetic::container::take_mixed;
+use crate::base::comparator::Comparator;
 use gaps::{Excess, Gap, GapRule, Gaps, Place};
 use std::cmp::Ordering;
 use std::fmt::Debug;
@@ -46,7 +46,7 @@ pub trait Compare: Debug {
 
 /// One comparison in a relation.
 pub struct Site {
-    pub op: Op,
+    pub op: Comparator,
     /// The sides as they were written. The left is empty for `eq(..)` and its kin.
     pub left: &'static str,
     pub right: &'static str,
@@ -71,7 +71,7 @@ pub struct Comparison {
 #[derive(Clone, Copy)]
 struct Walk {
     /// What the parts are asked. `!=` asks whether they are exactly equal.
-    op: Op,
+    op: Comparator,
     exact: bool,
     negated: bool,
     /// In a precondition two `None` are simply equal.
@@ -84,7 +84,7 @@ struct Walk {
 
 impl Walk {
     const START: Walk = Walk {
-        op: Op::Eq,
+        op: Comparator::Eq,
         exact: false,
         negated: false,
         in_precondition: false,
@@ -166,7 +166,7 @@ impl Comparison {
             notes.gaps.start(site.id);
         }
         let held = self.whole(Walk { op: site.op, negated: site.negated, ..Walk::START }, parts);
-        if !held && matches!(site.op, Op::Ne) {
+        if !held && matches!(site.op, Comparator::Ne) {
             self.excess = None;
         }
         if let Some(trace) = self.trace() {
@@ -176,14 +176,14 @@ impl Comparison {
     }
 
     /// Compares with no tolerance.
-    fn in_precondition(op: Op, parts: &dyn Fn(&mut Self) -> bool) -> bool {
+    fn in_precondition(op: Comparator, parts: &dyn Fn(&mut Self) -> bool) -> bool {
         Comparison::new(Tolerance::Exact)
             .whole(Walk { op, exact: true, in_precondition: true, ..Walk::START }, parts)
     }
 
     fn whole(&mut self, walk: Walk, parts: &dyn Fn(&mut Self) -> bool) -> bool {
-        let must_differ = matches!(walk.op, Op::Ne);
-        self.walk = if must_differ { Walk { op: Op::Eq, exact: true, ..walk } } else { walk };
+        let must_differ = matches!(walk.op, Comparator::Ne);
+        self.walk = if must_differ { Walk { op: Comparator::Eq, exact: true, ..walk } } else { walk };
         self.walk.mixed = take_mixed();
         let met_before = std::mem::replace(&mut self.met_no_outputs, false);
         let held = parts(self);

@@ -1,7 +1,7 @@
 //! When two numbers count as equal.
 
 use super::gaps::Excess;
-use super::{Comparison, Op};
+use super::{Comparator, Comparison};
 use crate::base::float::ulp;
 use crate::base::skip::refuse;
 use crate::number::{Number, Operation, Real, Scalar};
@@ -50,18 +50,18 @@ impl Tolerance {
 impl Comparison {
     /// The common case, with as few steps as a debug build allows. False means that it needs a closer look.
     #[inline(always)]
-    pub(super) fn clearly_holds(&self, op: Op, left: &Real, right: &Real) -> bool {
+    pub(super) fn clearly_holds(&self, op: Comparator, left: &Real, right: &Real) -> bool {
         let gap = left.value - right.value;
         let share = self.tolerance.share(left.single || right.single);
         let allowed = share * if left.size > right.size { left.size } else { right.size };
         allowed < f64::INFINITY
             && match op {
-                Op::Eq => gap <= allowed && -gap <= allowed,
-                Op::Le => gap <= allowed,
-                Op::Ge => -gap <= allowed,
-                Op::Lt => gap < 0.0,
-                Op::Gt => gap > 0.0,
-                Op::Ne => gap.abs() > 0.0,
+                Comparator::Eq => gap <= allowed && -gap <= allowed,
+                Comparator::Le => gap <= allowed,
+                Comparator::Ge => -gap <= allowed,
+                Comparator::Lt => gap < 0.0,
+                Comparator::Gt => gap > 0.0,
+                Comparator::Ne => gap.abs() > 0.0,
             }
     }
 
@@ -73,7 +73,8 @@ impl Comparison {
     }
 
     pub(crate) fn numbers(&mut self, left: Number, right: Number) -> bool {
-        let tolerant = !self.walk.exact && matches!(self.walk.op, Op::Eq | Op::Le | Op::Ge);
+        let tolerant =
+            !self.walk.exact && matches!(self.walk.op, Comparator::Eq | Comparator::Le | Comparator::Ge);
         let (mut near, mut far) = (left.real(), right.real());
         let floats = matches!(left, Number::Real(_)) || matches!(right, Number::Real(_));
         let single = near.single || far.single;
@@ -119,8 +120,8 @@ impl Comparison {
     /// Whether a gap is allowed, or excused as rounding. `floats` has the size of the terms, and whether any is `f32`.
     pub(super) fn within(&mut self, gap: f64, allowed: f64, floats: Option<(f64, bool)>) -> bool {
         let amount = match self.walk.op {
-            Op::Le => gap,
-            Op::Ge => -gap,
+            Comparator::Le => gap,
+            Comparator::Ge => -gap,
             _ => gap.abs(),
         } - allowed;
         let Some((size, single)) = floats else { return amount <= 0.0 };

@@ -1,7 +1,7 @@
 //! Whether two inputs are the same.
 
 use super::leaves::Exactly;
-use crate::base::ladder::{Rung, Type, ways};
+use crate::base::dispatch::{Dispatch, Type, candidates};
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
@@ -9,8 +9,8 @@ pub struct Sameness<T>(PhantomData<Type<T>>);
 pub struct ByDebug;
 
 /// Tells whether an input changed. Inputs need only be `Debug`.
-pub fn sameness<T>(_: Type<T>) -> Rung<ways![Exactly, ByDebug], Sameness<T>> {
-    Rung(PhantomData)
+pub fn sameness<T>(_: Type<T>) -> Dispatch<candidates![Exactly, ByDebug], Sameness<T>> {
+    Dispatch(PhantomData)
 }
 
 /// The same for a primitive number. A bare `==` on floats would trip a lint in the user's crate.
@@ -18,13 +18,13 @@ pub fn is_same<T: PartialEq>(old: T, new: T) -> bool {
     old == new
 }
 
-impl<Rest, T: PartialEq> Rung<(Exactly, Rest), Sameness<T>> {
+impl<Rest, T: PartialEq> Dispatch<(Exactly, Rest), Sameness<T>> {
     pub fn mr_same(&self) -> fn(&T, &T) -> bool {
         T::eq
     }
 }
 
-impl<T> Rung<ways![ByDebug], Sameness<T>> {
+impl<T> Dispatch<candidates![ByDebug], Sameness<T>> {
     pub fn mr_same(&self) -> fn(&T, &T) -> bool
     where
         T: Debug,

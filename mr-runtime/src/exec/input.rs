@@ -2,14 +2,14 @@
 
 use super::log::InputLog;
 use super::{Group, Setup};
-use crate::base::comparator::Op;
-use crate::base::ladder::{Rung, Type, ways};
+use crate::base::comparator::Comparator;
+use crate::base::dispatch::{Dispatch, Type, candidates};
 use crate::base::skip::refuse;
 use crate::generate::combine::Overwritten;
-use crate::generate::harvest::Found;
+use crate::generate::harvest::Harvested;
 use crate::generate::nudge::{Nudge, Nudger};
 use crate::generate::ranges::{LiteralRange, Numeric, literal_range};
-use crate::generate::{Domain, Draw, Part};
+use crate::generate::{AnyGenerator, BoxedGenerator, Draw};
 use crate::tape::constants::Hints;
 use crate::value::{Path, Step};
 use std::any::Any;
@@ -18,7 +18,7 @@ use std::marker::PhantomData;
 
 /// What `Draw` gives a type, or stand-ins for a type that lacks it.
 pub struct Abilities<T> {
-    domain: Option<fn() -> Domain<T>>,
+    domain: Option<fn() -> BoxedGenerator<T>>,
     pub nudge: fn(&mut T, &mut Nudger),
     pub write: fn(&T, &mut String) -> fmt::Result,
 }
@@ -27,17 +27,17 @@ pub struct Drawable;
 pub struct Undrawable;
 pub struct AbilitiesOf<T>(PhantomData<Type<T>>);
 
-pub fn abilities<T>(_: Type<T>) -> Rung<ways![Drawable, Undrawable], AbilitiesOf<T>> {
-    Rung(PhantomData)
+pub fn abilities<T>(_: Type<T>) -> Dispatch<candidates![Drawable, Undrawable], AbilitiesOf<T>> {
+    Dispatch(PhantomData)
 }
 
-impl<Rest, T: Draw> Rung<(Drawable, Rest), AbilitiesOf<T>> {
+impl<Rest, T: Draw> Dispatch<(Drawable, Rest), AbilitiesOf<T>> {
     pub fn mr_abilities(&self) -> Abilities<T> {
         drawable()
     }
 }
 
-impl<T> Rung<ways![Undrawable], AbilitiesOf<T>> {
+impl<T> Dispatch<candidates![Undrawable], AbilitiesOf<T>> {
     pub fn mr_abilities(&self) -> Abilities<T> {
         Abilities { domain: None, nudge: |_, _| (), write: |_, _| Err(fmt::Error) }
     }
@@ -47,11 +47,11 @@ fn drawable<T: Draw>() -> Abilities<T> {
     Abilities { domain: Some(T::__domain), nudge: T::__nudge, write: T::__write }
 }
 
-pub fn default_domain<T: Draw>() -> Domain<T> {
+pub fn default_domain<T: Draw>() -> BoxedGenerator<T> {
     T::__domain()
 }
 
-pub fn any<T: Draw>(_: Type<T>) -> Domain<T> {
+pub fn any<T: Draw>(_: Type<T>) -> BoxedGenerator<T> {
     T::__any()
 }
 
@@ -87,7 +87,7 @@ type Limit<T> = Box<dyn Fn(&T) -> bool>;
 pub struct Input<T> {
     name: &'static str,
     abilities: Abilities<T>,
-    source: Option<Domain<T>>,
+    source: Option<BoxedGenerator<T>>,
     limits: Vec<Limit<T>>,
 }
 
@@ -112,7 +112,7 @@ pub fn ranged_input<T: Draw + Numeric>(
     input
 }
 
-fn part_at<'a>(whole: &'a mut dyn Part, path: &[&str]) -> Option<&'a mut dyn Part> {
+fn part_at<'a>(whole: &'a mut dyn AnyGenerator, path: &[&str]) -> Option<&'a mut dyn AnyGenerator> {
     let [step, rest @ ..] = path else { return Some(whole) };
     for (name, part) in whole.parts() {
         if name == *step {
@@ -127,19 +127,19 @@ impl<T: Clone + Debug + 'static> Input<T> {
         Input { name, source: abilities.domain.map(|domain| domain()), abilities, limits: Vec::new() }
     }
 
-    pub fn domain(&mut self, domain: &dyn Fn() -> Domain<T>) {
+    pub fn domain(&mut self, domain: &dyn Fn() -> BoxedGenerator<T>) {
         let limit = domain();
         self.limits.push(Box::new(move |value| limit.contains(value)));
         self.source = Some(domain());
     }
 
-    pub fn source(&mut self, setup: &Setup, domain: Domain<T>) {
+    pub fn source(&mut self, setup: &Setup, domain: BoxedGenerator<T>) {
         if !setup.sampling.whole_domain || self.source.is_none() {
             self.source = Some(domain);
         }
     }
 
-    pub fn draw_from(&mut self, domain: Domain<T>) {
+    pub fn draw_from(&mut self, domain: BoxedGenerator<T>) {
         self.source = Some(domain);
     }
 
@@ -148,7 +148,11 @@ impl<T: Clone + Debug + 'static> Input<T> {
     }
 
     /// Limits a field. Call `field_source` too, unless the whole input has a `source`.
-    pub fn field_limit<F: 'static>(&mut self, field: Field<T, F>, domain: impl FnOnce(Type<F>) -> Domain<F>) {
+    pub fn field_limit<F: 'static>(
+        &mut self,
+        field: Field<T, F>,
+        domain: impl FnOnce(Type<F>) -> BoxedGenerator<F>,
+    ) {
         let limit = domain(Type::IT);
         self.limits.push(Box::new(move |whole| limit.contains((field.get)(whole))));
     }
@@ -159,14 +163,14 @@ impl<T: Clone + Debug + 'static> Input<T> {
         setup: &Setup,
         in_domain: bool,
         field: Field<T, F>,
-        domain: impl FnOnce(Type<F>) -> Domain<F>,
+        domain: impl FnOnce(Type<F>) -> BoxedGenerator<F>,
     ) {
         let Some(mut whole) = self.source.take_if(|_| in_domain || !setup.sampling.whole_domain) else {
             return;
         };
         let domain = domain(Type::IT);
         let part = part_at(&mut whole, field.path)
-            .and_then(|part| (part as &mut dyn Any).downcast_mut::<Domain<F>>());
+            .and_then(|part| (part as &mut dyn Any).downcast_mut::<BoxedGenerator<F>>());
         self.source = Some(match part {
             Some(part) => {
                 *part = domain;
@@ -180,7 +184,7 @@ impl<T: Clone + Debug + 'static> Input<T> {
     }
 
     /// Steers draws by a simple bound in `when` or `valid`.
-    pub fn guide(&mut self, setup: &Setup, from_when: bool, path: &[&str], op: Op, bound: Found) {
+    pub fn guide(&mut self, setup: &Setup, from_when: bool, path: &[&str], op: Comparator, bound: Harvested) {
         if !setup.sampling.uniform
             && !(from_when && setup.sampling.whole_domain)
             && let Some(bound) = bound.number().filter(|_| bound.is_scalar)
@@ -243,7 +247,7 @@ impl<T: Clone + Debug + 'static> Input<T> {
         }
         let (mut moved, had_moved) = (argument.clone(), nudger.moved);
         (self.abilities.nudge)(&mut moved, nudger);
-        let stays = |source: &Domain<T>| source.contains(&moved) || !source.contains(argument);
+        let stays = |source: &BoxedGenerator<T>| source.contains(&moved) || !source.contains(argument);
         if self.allows(&moved) && self.source.as_ref().is_none_or(stays) {
             *argument = moved;
         } else {

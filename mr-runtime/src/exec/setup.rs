@@ -4,7 +4,7 @@ use super::panics::{Unwound, catch_silently};
 use super::{Executor, Group, Test, Verdict, Watch};
 use crate::base::skip::refuse;
 use crate::compare::Tolerance;
-use crate::generate::{Part, Source};
+use crate::generate::{AnyGenerator, Source};
 use crate::number::{Primitive, Scalar};
 use crate::tape::constants::Constants;
 use crate::value::{Field, Nesting};
@@ -94,7 +94,7 @@ impl Setup<'_> {
     }
 
     /// Notes the shape of the next input, if shapes are wanted.
-    pub(super) fn note_shape(&mut self, name: &'static str, generator: &dyn Part) {
+    pub(super) fn note_shape(&mut self, name: &'static str, generator: &dyn AnyGenerator) {
         if let Some(shapes) = &mut self.shapes {
             shapes.push(Field {
                 name: name.into(),

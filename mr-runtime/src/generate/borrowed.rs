@@ -1,6 +1,6 @@
 //! References inside a drawn value, as in `Option<&str>`. What they point to is leaked.
 
-use super::{Domain, Generate, Source, set_up_through};
+use super::{BoxedGenerator, Generator, Source, set_up_through};
 use crate::tape::Choice;
 use crate::tape::constants::Constants;
 use crate::value::{Nesting, Shape};
@@ -24,18 +24,18 @@ pub(crate) fn leak<T: ToOwned<Owned: Debug + 'static> + ?Sized>(owned: T::Owned)
 
 /// References to drawn values. Once many are leaked it draws the same ones again, so that memory stops growing.
 struct References<T: ToOwned + ?Sized> {
-    inner: Domain<T::Owned>,
+    inner: BoxedGenerator<T::Owned>,
     /// The choices behind each value that was leaked.
     drawn: RefCell<Vec<Vec<Choice>>>,
 }
 
 pub(crate) fn references<T: ToOwned<Owned: Debug + 'static> + ?Sized>(
-    inner: Domain<T::Owned>,
-) -> Domain<&'static T> {
+    inner: BoxedGenerator<T::Owned>,
+) -> BoxedGenerator<&'static T> {
     Box::new(References::<T> { inner, drawn: RefCell::default() })
 }
 
-impl<T: ToOwned<Owned: Debug> + ?Sized + 'static> Generate<&'static T> for References<T> {
+impl<T: ToOwned<Owned: Debug> + ?Sized + 'static> Generator<&'static T> for References<T> {
     set_up_through!(inner);
 
     fn draw(&self, source: &mut Source) -> &'static T {

@@ -1,10 +1,10 @@
 //! Characters from a range or a list.
 
-use super::{Generate, Source};
+use super::{Generator, Source};
 use crate::base::random::{index, scrambled};
 use crate::tape::constants::{Constants, Hints};
 use crate::tape::style::{Odds, Tactic};
-use crate::tape::{Choice, Role, Slot};
+use crate::tape::{Choice, ChoiceKind, Slot};
 use crate::value::{Nesting, Shape, ShapeKind, Window};
 
 /// Characters that code tends to get wrong: white space, quotes, case mappings that change length, a combining mark,
@@ -88,7 +88,7 @@ impl Chars {
 
     pub(crate) fn record(&self, source: &mut Source, character: char) {
         let slot = Slot {
-            role: Role::Char,
+            kind: ChoiceKind::Char,
             simplest: Choice::Int(rank(self.simplest).into()),
             window: self.window(),
         };
@@ -149,7 +149,7 @@ impl Chars {
     }
 }
 
-impl Generate<char> for Chars {
+impl Generator<char> for Chars {
     fn draw(&self, source: &mut Source) -> char {
         let dictated = if source.uses_tape() { self.dictated(source) } else { None };
         let character = dictated.unwrap_or_else(|| self.fresh(source.odds, source));

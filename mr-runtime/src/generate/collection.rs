@@ -1,6 +1,6 @@
 //! Sequences, strings, sets and maps, seen as lists of items.
 
-use super::Domain;
+use super::BoxedGenerator;
 use super::borrowed::{leak, references};
 use super::combine::Adapted;
 use crate::value::CollectionKind;
@@ -25,7 +25,7 @@ pub trait Collection: Sized + 'static {
     fn from_items(items: Vec<Self::Item>) -> Option<Self>;
 
     /// Makes a generator of lists into one of this type.
-    fn domain(items: Domain<Vec<Self::Item>>) -> Domain<Self> {
+    fn generator(items: BoxedGenerator<Vec<Self::Item>>) -> BoxedGenerator<Self> {
         Box::new(Adapted {
             inner: items,
             into: Self::from_items,
@@ -46,7 +46,7 @@ impl<T: Clone + 'static> Collection for Vec<T> {
         Some(items)
     }
 
-    fn domain(items: Domain<Self>) -> Domain<Self> {
+    fn generator(items: BoxedGenerator<Self>) -> BoxedGenerator<Self> {
         items
     }
 }
@@ -134,7 +134,7 @@ impl<T: ToOwned<Owned: Collection + std::fmt::Debug> + ?Sized> Collection for &'
         T::Owned::from_items(items).map(leak)
     }
 
-    fn domain(items: Domain<Vec<Self::Item>>) -> Domain<Self> {
-        references(T::Owned::domain(items))
+    fn generator(items: BoxedGenerator<Vec<Self::Item>>) -> BoxedGenerator<Self> {
+        references(T::Owned::generator(items))
     }
 }

@@ -1,7 +1,7 @@
 //! Generators that are made from lists of values, or from other generators.
 
-use super::{Domain, Generate, Parts, Source, set_up_through};
-use crate::base::ladder::Type;
+use super::{BoxedGenerator, Generator, Parts, Source, set_up_through};
+use crate::base::dispatch::Type;
 use crate::base::skip::{Skip, refuse};
 use crate::tape::constants::{Constants, Hints};
 use crate::value::{CollectionKind, Field, Nesting, Path, Shape, ShapeKind, Step, VariantShape};
@@ -9,14 +9,14 @@ use std::fmt::Debug;
 
 /// The same values in another type.
 pub(crate) struct Adapted<A, B> {
-    pub(crate) inner: Domain<A>,
+    pub(crate) inner: BoxedGenerator<A>,
     pub(crate) into: fn(A) -> Option<B>,
     pub(crate) back: fn(&B) -> A,
     /// Set if `A` is a list, and `B` a collection of its items.
     pub(crate) collection: Option<CollectionKind>,
 }
 
-impl<A: 'static, B: 'static> Generate<B> for Adapted<A, B> {
+impl<A: 'static, B: 'static> Generator<B> for Adapted<A, B> {
     set_up_through!(inner);
 
     fn draw(&self, source: &mut Source) -> B {
@@ -44,20 +44,20 @@ impl<A: 'static, B: 'static> Generate<B> for Adapted<A, B> {
 }
 
 pub(crate) fn adapted<A: 'static, B: 'static>(
-    inner: Domain<A>,
+    inner: BoxedGenerator<A>,
     into: fn(A) -> Option<B>,
     back: fn(&B) -> A,
-) -> Domain<B> {
+) -> BoxedGenerator<B> {
     Box::new(Adapted { inner, into, back, collection: None })
 }
 
 /// `D.map(f)`. It shows no parts, since a bound on the result says nothing about what it is made from.
 struct Mapped<A, F> {
-    inner: Domain<A>,
+    inner: BoxedGenerator<A>,
     map: F,
 }
 
-pub fn mapped<A: 'static, B, F: Fn(A) -> B + 'static>(inner: Domain<A>, map: F) -> Domain<B> {
+pub fn mapped<A: 'static, B, F: Fn(A) -> B + 'static>(inner: BoxedGenerator<A>, map: F) -> BoxedGenerator<B> {
     Box::new(Mapped { inner, map })
 }
 
@@ -66,7 +66,7 @@ pub fn input_of<A, B>(_: &impl Fn(A) -> B) -> Type<A> {
     Type::IT
 }
 
-impl<A: 'static, B, F: Fn(A) -> B + 'static> Generate<B> for Mapped<A, F> {
+impl<A: 'static, B, F: Fn(A) -> B + 'static> Generator<B> for Mapped<A, F> {
     fn draw(&self, source: &mut Source) -> B {
         (self.map)(self.inner.draw(source))
     }
@@ -86,7 +86,11 @@ struct OneOf<T> {
     same: fn(&T, &T) -> bool,
 }
 
-pub fn one_of<T: Clone + Debug + 'static>(values: Vec<T>, same: fn(&T, &T) -> bool, text: &str) -> Domain<T> {
+pub fn one_of<T: Clone + Debug + 'static>(
+    values: Vec<T>,
+    same: fn(&T, &T) -> bool,
+    text: &str,
+) -> BoxedGenerator<T> {
     if values.is_empty() {
         refuse(format!("`{text}` has no values to draw"));
     }
@@ -103,7 +107,7 @@ pub fn listed<I: IntoIterator, T>(values: I, convert: impl FnMut(I::Item) -> T, 
     values
 }
 
-impl<T: Clone + Debug + 'static> Generate<T> for OneOf<T> {
+impl<T: Clone + Debug + 'static> Generator<T> for OneOf<T> {
     fn draw(&self, source: &mut Source) -> T {
         if self.values.len() == 1 {
             return self.values[0].clone();
@@ -122,9 +126,9 @@ impl<T: Clone + Debug + 'static> Generate<T> for OneOf<T> {
 }
 
 /// `option(D)`.
-struct Optional<T>(Domain<T>);
+struct Optional<T>(BoxedGenerator<T>);
 
-pub fn option<T: 'static>(inner: Domain<T>) -> Domain<Option<T>> {
+pub fn option<T: 'static>(inner: BoxedGenerator<T>) -> BoxedGenerator<Option<T>> {
     Box::new(Optional(inner))
 }
 
@@ -132,7 +136,7 @@ pub fn some_of<T>(_: Type<Option<T>>) -> Type<T> {
     Type::IT
 }
 
-impl<T: 'static> Generate<Option<T>> for Optional<T> {
+impl<T: 'static> Generator<Option<T>> for Optional<T> {
     fn draw(&self, source: &mut Source) -> Option<T> {
         let fresh = usize::from(!source.recursion.should_end() && source.roll(4) != 0);
         let present = source.choose(2, fresh) == 1;
@@ -157,8 +161,8 @@ impl<T: 'static> Generate<Option<T>> for Optional<T> {
 
 /// A whole value, with one field drawn again from a domain of its own. This is for a generator that has no parts.
 pub(crate) struct Overwritten<W, F> {
-    pub(crate) inner: Domain<W>,
-    pub(crate) field: Domain<F>,
+    pub(crate) inner: BoxedGenerator<W>,
+    pub(crate) field: BoxedGenerator<F>,
     pub(crate) path: Path,
     pub(crate) place: fn(&mut W) -> &mut F,
 }
@@ -172,7 +176,7 @@ impl<W, F: 'static> Overwritten<W, F> {
     }
 }
 
-impl<W: 'static, F: 'static> Generate<W> for Overwritten<W, F> {
+impl<W: 'static, F: 'static> Generator<W> for Overwritten<W, F> {
     fn draw(&self, source: &mut Source) -> W {
         let mut whole = self.inner.draw(source);
         *(self.place)(&mut whole) = self.draw_field(&self.path.0, source);

@@ -2,10 +2,10 @@
 
 use super::collection::Collection;
 use crate::arithmetic::Unworkable;
-use crate::arithmetic::layer::{Layer, Maybe};
+use crate::arithmetic::container::{Container, Maybe};
 use crate::arithmetic::native::{Makes, Ratio};
-use crate::arithmetic::tree::{FromTree, ToTree};
-use crate::base::ladder::{NoWay, Pair, Rung, Type, ways};
+use crate::arithmetic::tree::{FromNumberTree, ToNumberTree};
+use crate::base::dispatch::{Dispatch, NoCandidate, Pair, Type, candidates};
 use crate::number::{Primitive, Scalar};
 use std::marker::PhantomData;
 
@@ -34,13 +34,13 @@ conversions! {
     Standard[S: Into<T>, T] (value: S) -> T { Some(value.into()) }
     ClonedStandard[S: Clone + Into<T>, T] (value: &S) -> T { Some(value.clone().into()) }
     ClonedTwice[T: Clone] (value: &&T) -> T { Some(T::clone(value)) }
-    Trees[S: ToTree, T: FromTree] (value: S) -> T {
+    NumberTrees[S: ToNumberTree, T: FromNumberTree] (value: S) -> T {
         // A mix of `Some` and `None` here is no part of a comparison.
-        crate::arithmetic::layer::take_mixed();
+        crate::arithmetic::container::take_mixed();
         T::from_tree(&value.tree())
     }
     /// An output fed back as an input, as in `f(f)`.
-    Unwrapped[S: Layer<Family = Maybe, Inner: Clone + Into<T>>, T] (value: S) -> T {
+    Unwrapped[S: Container<Family = Maybe, Inner: Clone + Into<T>>, T] (value: S) -> T {
         value.items().pop().map(|inner| inner.clone().into())
     }
     InOption[S: Into<T>, T] (value: Option<S>) -> Option<T> { Some(value.map(Into::into)) }
@@ -48,7 +48,7 @@ conversions! {
     Collected[S: IntoIterator<Item: Into<T::Item>>, T: Collection] (value: S) -> T {
         T::from_items(value.into_iter().map(Into::into).collect())
     }
-    ClonedItems[S: Layer<Inner: Clone + Into<T::Item>>, T: Collection] (value: S) -> T {
+    ClonedItems[S: Container<Inner: Clone + Into<T::Item>>, T: Collection] (value: S) -> T {
         T::from_items(value.items().into_iter().map(|item| item.clone().into()).collect())
     }
     /// For a `&'static str` that is built from a `String`.
@@ -70,14 +70,14 @@ impl<M: Makes<T>, S: Scalar, T> Convert<S, T> for Made<M> {
     }
 }
 
-pub type Written = ways![
+pub type Written = candidates![
     Same,
     Numbers,
     Cloned,
     Standard,
     ClonedStandard,
     ClonedTwice,
-    Trees,
+    NumberTrees,
     Unwrapped,
     InOption,
     InResult,
@@ -94,18 +94,18 @@ pub type Written = ways![
 ];
 
 /// For a value that is written out, as in an `example`, where a NaN or an infinity is meant.
-pub fn written<S, T>(_: &S, _: Type<T>) -> Rung<Written, Pair<S, T>> {
-    Rung(PhantomData)
+pub fn written<S, T>(_: &S, _: Type<T>) -> Dispatch<Written, Pair<S, T>> {
+    Dispatch(PhantomData)
 }
 
 /// For a follow-up that Rust code gives, where a NaN or an infinity means that there is no follow-up.
-pub fn derived<S, T>(_: &S, _: Type<T>) -> Rung<ways![Finite, ..Written], Pair<S, T>> {
-    Rung(PhantomData)
+pub fn derived<S, T>(_: &S, _: Type<T>) -> Dispatch<candidates![Finite, ..Written], Pair<S, T>> {
+    Dispatch(PhantomData)
 }
 
 /// For the result of our arithmetic.
-pub fn computed<S, T>(_: &S, _: Type<T>) -> Rung<ways![Numbers, ..Written], Pair<S, T>> {
-    Rung(PhantomData)
+pub fn computed<S, T>(_: &S, _: Type<T>) -> Dispatch<candidates![Numbers, ..Written], Pair<S, T>> {
+    Dispatch(PhantomData)
 }
 
 /// What `computed` chooses for a number that replaces a primitive one.
@@ -113,7 +113,7 @@ pub fn fitted<T: Primitive>(value: impl Scalar, _old: T) -> Option<T> {
     T::fit(&value)
 }
 
-impl<W: Convert<S, T>, Rest, S, T> Rung<(W, Rest), Pair<S, T>> {
+impl<W: Convert<S, T>, Rest, S, T> Dispatch<(W, Rest), Pair<S, T>> {
     pub fn mr_convert(&self, value: S) -> Option<T> {
         W::convert(value)
     }
@@ -126,7 +126,7 @@ impl<W: Convert<S, T>, Rest, S, T> Rung<(W, Rest), Pair<S, T>> {
 )]
 pub trait StandsFor<T> {}
 
-impl<S, T> Rung<NoWay, Pair<S, T>> {
+impl<S, T> Dispatch<NoCandidate, Pair<S, T>> {
     pub fn mr_convert(&self, _: S) -> Option<T>
     where
         S: StandsFor<T>,
@@ -154,7 +154,7 @@ impl<W: Convert<S, C>, S, C: Collection> Convert<S, Addition<C>> for Many<W> {
 /// The items that `Append` or `Prepend` adds to a `C`.
 pub struct Addition<C: Collection>(pub(crate) Vec<C::Item>);
 
-type Additions = ways![
+type Additions = candidates![
     One<Same>,
     One<Numbers>,
     One<Cloned>,
@@ -164,10 +164,10 @@ type Additions = ways![
     One<ClonedStandard>,
     Many<Standard>,
     Many<ClonedStandard>,
-    One<Trees>,
+    One<NumberTrees>,
     Many<Collected>
 ];
 
-pub fn addition<S, C: Collection>(_: &S, _: &C) -> Rung<Additions, Pair<S, Addition<C>>> {
-    Rung(PhantomData)
+pub fn addition<S, C: Collection>(_: &S, _: &C) -> Dispatch<Additions, Pair<S, Addition<C>>> {
+    Dispatch(PhantomData)
 }

@@ -2,7 +2,7 @@
 
 use super::nudge::Nudger;
 use super::ranges::{End, Ranged, bounds_of};
-use super::{Domain, Generate, Source};
+use super::{BoxedGenerator, Generator, Source};
 use crate::base::skip::refuse;
 use crate::tape::constants::Hints;
 use std::any::{Any, TypeId};
@@ -46,13 +46,13 @@ pub trait Draw: Clone + Debug + 'static {
 
     /// The generator of a parameter that has no domain.
     #[doc(hidden)]
-    fn __domain() -> Domain<Self> {
+    fn __domain() -> BoxedGenerator<Self> {
         Box::new(ByHand)
     }
 
     /// The domain `any()`.
     #[doc(hidden)]
-    fn __any() -> Domain<Self> {
+    fn __any() -> BoxedGenerator<Self> {
         Self::__domain()
     }
 
@@ -70,7 +70,7 @@ pub trait Draw: Clone + Debug + 'static {
 /// The generator of a type with a hand-written `Draw`.
 struct ByHand;
 
-impl<T: Draw> Generate<T> for ByHand {
+impl<T: Draw> Generator<T> for ByHand {
     fn draw(&self, source: &mut Source) -> T {
         source.node(T::draw)
     }
@@ -118,7 +118,11 @@ impl Source {
     }
 
     /// The one generator that is kept under `key`. Building them on demand is what lets a type hold itself.
-    pub(super) fn generator<T: 'static>(&mut self, key: TypeId, build: fn() -> Domain<T>) -> Rc<Domain<T>> {
+    pub(super) fn generator<T: 'static>(
+        &mut self,
+        key: TypeId,
+        build: fn() -> BoxedGenerator<T>,
+    ) -> Rc<BoxedGenerator<T>> {
         kept(&self.of_types, &key).unwrap_or_else(|| {
             let generator = self.prepared(build());
             self.of_types.push((key, generator.clone()));
@@ -126,12 +130,12 @@ impl Source {
         })
     }
 
-    fn prepared<T: 'static>(&self, mut generator: Domain<T>) -> Rc<Domain<T>> {
+    fn prepared<T: 'static>(&self, mut generator: BoxedGenerator<T>) -> Rc<BoxedGenerator<T>> {
         generator.prepare(Hints::for_any_parameter(&self.constants));
         Rc::new(generator)
     }
 }
 
-fn kept<K: PartialEq, T: 'static>(generators: &[(K, Rc<dyn Any>)], key: &K) -> Option<Rc<Domain<T>>> {
+fn kept<K: PartialEq, T: 'static>(generators: &[(K, Rc<dyn Any>)], key: &K) -> Option<Rc<BoxedGenerator<T>>> {
     generators.iter().filter(|(of, _)| of == key).find_map(|(_, kept)| Rc::clone(kept).downcast().ok())
 }

@@ -1,13 +1,13 @@
 //! The generators of other libraries, as sources.
 
-use super::Domain;
-use crate::base::ladder::Type;
+use super::BoxedGenerator;
+use crate::base::dispatch::Type;
 
 #[cfg(feature = "proptest")]
 mod from_proptest {
     use crate::base::skip::Skip;
-    use crate::generate::{Generate, Source};
-    use crate::tape::{Choice, Role, STEPS_PER_WORD, Slot, WALK_WORDS, Walk};
+    use crate::generate::{Generator, Source};
+    use crate::tape::{Choice, ChoiceKind, STEPS_PER_WORD, Slot, WALK_WORDS, Walk};
     use crate::value::Window;
     use proptest::strategy::{Strategy, ValueTree};
     use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
@@ -18,7 +18,7 @@ mod from_proptest {
     fn opaque(source: &mut Source, fresh: i128) -> i128 {
         let value = source.dictated(0, Choice::int, |_| true).unwrap_or(fresh);
         let slot = Slot {
-            role: Role::Opaque,
+            kind: ChoiceKind::Opaque,
             simplest: Choice::Int(0),
             window: Window { low: 0.0, high: 0.0, bounded: false },
         };
@@ -26,7 +26,7 @@ mod from_proptest {
         value
     }
 
-    impl<S: Strategy + 'static> Generate<S::Value> for Walked<S> {
+    impl<S: Strategy + 'static> Generator<S::Value> for Walked<S> {
         fn draw(&self, source: &mut Source) -> S::Value {
             let fresh = source.bits().into();
             let seed = opaque(source, fresh).to_le_bytes().repeat(2);
@@ -49,7 +49,7 @@ mod from_proptest {
 }
 
 #[cfg(feature = "proptest")]
-pub fn strategy<S: proptest::strategy::Strategy + 'static>(strategy: S) -> Domain<S::Value> {
+pub fn strategy<S: proptest::strategy::Strategy + 'static>(strategy: S) -> BoxedGenerator<S::Value> {
     Box::new(from_proptest::Walked(strategy))
 }
 
@@ -61,15 +61,16 @@ pub fn strategy<S: proptest::strategy::Strategy + 'static>(strategy: S) -> Domai
 pub trait NeedsProptest<T> {}
 
 #[cfg(not(feature = "proptest"))]
-pub fn strategy<S: NeedsProptest<T>, T>(_: S) -> Domain<T> {
+pub fn strategy<S: NeedsProptest<T>, T>(_: S) -> BoxedGenerator<T> {
     unreachable!("nothing implements `NeedsProptest`")
 }
 
 /// The tape holds the bytes, which shrink as any list does.
 #[cfg(feature = "arbitrary")]
-pub fn arbitrary<T: for<'a> arbitrary::Arbitrary<'a> + 'static>(_: Type<T>) -> Domain<T> {
+pub fn arbitrary<T: for<'a> arbitrary::Arbitrary<'a> + 'static>(_: Type<T>) -> BoxedGenerator<T> {
     use super::sequence::{Lengths, sequence};
-    let bytes: Domain<Vec<u8>> = sequence(<u8 as super::Draw>::__any(), Lengths::between(Some(0), Some(256)));
+    let bytes: BoxedGenerator<Vec<u8>> =
+        sequence(<u8 as super::Draw>::__any(), Lengths::between(Some(0), Some(256)));
     super::combine::mapped(bytes, |bytes| {
         T::arbitrary(&mut arbitrary::Unstructured::new(&bytes))
             .unwrap_or_else(|_| crate::base::skip::Skip::Undrawable.raise())
@@ -84,6 +85,6 @@ pub fn arbitrary<T: for<'a> arbitrary::Arbitrary<'a> + 'static>(_: Type<T>) -> D
 pub trait NeedsArbitrary {}
 
 #[cfg(not(feature = "arbitrary"))]
-pub fn arbitrary<T: NeedsArbitrary>(_: Type<T>) -> Domain<T> {
+pub fn arbitrary<T: NeedsArbitrary>(_: Type<T>) -> BoxedGenerator<T> {
     unreachable!("nothing implements `NeedsArbitrary`")
 }

@@ -1,17 +1,17 @@
 //! The operands of domain forms: lengths, alphabets, and a value or a range that has a name.
 
-use super::Domain;
+use super::BoxedGenerator;
 use super::chars::Chars;
 use super::collection::Collection;
 use super::combine::one_of;
-use super::convert::{Cloned, Collected, Convert, Numbers, Same, Standard, Trees};
+use super::convert::{Cloned, Collected, Convert, NumberTrees, Numbers, Same, Standard};
 use super::ranges::{End, LiteralRange, Ranged, bounds_of, chars, whole};
 use super::sequence::{LENGTHS_OF_TYPE, Lengths};
 use super::text::Text;
-use crate::base::ladder::{Pair, Rung, Type, ways};
+use crate::base::dispatch::{Dispatch, Pair, Type, candidates};
 use crate::base::skip::{refuse, refuse_misfit};
 use crate::number::{Number, Scalar};
-use crate::tape::Role;
+use crate::tape::ChoiceKind;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::ops::{self, Bound};
@@ -42,7 +42,7 @@ impl LengthRange for Ends {
 pub fn lengths(range: &impl LengthRange, text: &str) -> Lengths {
     const MOST: i128 = 1 << 28;
     let (low, high) = range.ends();
-    let lengths = whole("usize", low, high, LENGTHS_OF_TYPE, Role::Length, text);
+    let lengths = whole("usize", low, high, LENGTHS_OF_TYPE, ChoiceKind::Length, text);
     if lengths.least > MOST || (lengths.most > MOST && !matches!(high, Bound::Unbounded)) {
         refuse(format!(
             "the lengths `{text}` go past {MOST} items; leave the end open, as in `1..`, to bound nothing"
@@ -103,14 +103,14 @@ pub fn text<C: Collection<Item = char>>(
     alphabet: &impl Alphabet,
     lengths: Lengths,
     text: &str,
-) -> Domain<C> {
-    C::domain(Box::new(Text::new(alphabet.alphabet(text), lengths.0)))
+) -> BoxedGenerator<C> {
+    C::generator(Box::new(Text::new(alphabet.alphabet(text), lengths.0)))
 }
 
 /// What an expression that is no domain form gives: one value, or a range that has a name.
 pub enum Given<T> {
     Value(T),
-    Range(Bound<Number>, Bound<Number>, fn(Bound<Number>, Bound<Number>, &str) -> Domain<T>),
+    Range(Bound<Number>, Bound<Number>, fn(Bound<Number>, Bound<Number>, &str) -> BoxedGenerator<T>),
 }
 
 pub struct AsRange;
@@ -147,25 +147,25 @@ macro_rules! named_ranges {
 }
 named_ranges!(Range RangeInclusive RangeFrom RangeTo RangeToInclusive);
 
-type Givens = ways![
+type Givens = candidates![
     AsValue<Same>,
     AsValue<Numbers>,
     AsRange,
     AsValue<Cloned>,
     AsValue<Standard>,
-    AsValue<Trees>,
+    AsValue<NumberTrees>,
     AsValue<Collected>
 ];
 
-pub fn given<S, T>(_: &S, _: Type<T>) -> Rung<Givens, Pair<S, Given<T>>> {
-    Rung(PhantomData)
+pub fn given<S, T>(_: &S, _: Type<T>) -> Dispatch<Givens, Pair<S, Given<T>>> {
+    Dispatch(PhantomData)
 }
 
 pub fn domain_of<T: Clone + Debug + 'static>(
     given: Option<Given<T>>,
     same: fn(&T, &T) -> bool,
     text: &str,
-) -> Domain<T> {
+) -> BoxedGenerator<T> {
     match given {
         Some(Given::Value(value)) => one_of(vec![value], same, text),
         Some(Given::Range(low, high, range)) => range(low, high, text),

@@ -1,7 +1,7 @@
 //! Reads the numbers and texts in a `const` or `static` that a function names.
 
-use crate::arithmetic::Operator;
-use crate::base::ladder::{Rung, Type, ways};
+use crate::arithmetic::OperationType;
+use crate::base::dispatch::{Dispatch, Type, candidates};
 use crate::number::{Number, Scalar};
 use crate::tape::constants::{Compared, Constants};
 use crate::value::{Value, literals};
@@ -13,7 +13,7 @@ const MOST_FROM_ONE_VALUE: usize = 64;
 
 impl Constants {
     /// `directly` and `indirectly` are the two parts of a `Compared`.
-    pub fn add(&mut self, found: Found, directly: u64, indirectly: u64) {
+    pub fn add(&mut self, found: Harvested, directly: u64, indirectly: u64) {
         for &number in &found.numbers {
             self.add_number(number, Compared { directly, indirectly });
         }
@@ -25,14 +25,14 @@ impl Constants {
 
 /// The numbers and texts in a named constant.
 #[derive(Default)]
-pub struct Found {
+pub struct Harvested {
     numbers: Vec<Number>,
     texts: Vec<String>,
     /// Whether the constant is a number, and not something that holds one.
     pub(crate) is_scalar: bool,
 }
 
-impl Found {
+impl Harvested {
     pub(crate) fn number(&self) -> Option<Number> {
         match self.numbers[..] {
             [number] => Some(number),
@@ -41,14 +41,14 @@ impl Found {
     }
 
     /// The value of an expression such as `LIMIT * 60`.
-    pub fn fold<O: Operator>(self, _: O, other: Found) -> Found {
-        let (Some(left), Some(right)) = (self.number(), other.number()) else { return Found::default() };
-        Found { numbers: vec![left.loosely(O::OPERATION, right)], ..Found::default() }
+    pub fn fold<O: OperationType>(self, _: O, other: Harvested) -> Harvested {
+        let (Some(left), Some(right)) = (self.number(), other.number()) else { return Harvested::default() };
+        Harvested { numbers: vec![left.loosely(O::OPERATION, right)], ..Harvested::default() }
     }
 
     /// Reads `Debug` text, which reaches into tables, ranges and structs with no trait of ours.
-    fn in_debug_text(text: &str) -> Found {
-        let mut found = Found::default();
+    fn in_debug_text(text: &str) -> Harvested {
+        let mut found = Harvested::default();
         for literal in literals(text) {
             match literal {
                 Value::Int(number) => found.numbers.push(number.number()),
@@ -75,7 +75,7 @@ impl Write for Capped {
 
 /// One way to read a constant of type `T`.
 pub trait Harvest<T> {
-    fn harvest(value: &T) -> Found;
+    fn harvest(value: &T) -> Harvested;
 }
 
 pub struct AsNumber;
@@ -83,43 +83,43 @@ pub struct AsDebug;
 pub struct AsNothing;
 
 impl<T: Scalar> Harvest<T> for AsNumber {
-    fn harvest(value: &T) -> Found {
-        Found { numbers: vec![value.number()], texts: Vec::new(), is_scalar: true }
+    fn harvest(value: &T) -> Harvested {
+        Harvested { numbers: vec![value.number()], texts: Vec::new(), is_scalar: true }
     }
 }
 
 impl<T: Debug> Harvest<T> for AsDebug {
-    fn harvest(value: &T) -> Found {
+    fn harvest(value: &T) -> Harvested {
         // What a static can change would make one seed draw different inputs.
         if ["Atomic", "Cell", "Lock", "Mutex", "Lazy"]
             .iter()
             .any(|word| std::any::type_name::<T>().contains(word))
         {
-            return Found::default();
+            return Harvested::default();
         }
         let mut text = Capped(String::new());
         _ = write!(text, "{value:?}");
-        Found::in_debug_text(&text.0)
+        Harvested::in_debug_text(&text.0)
     }
 }
 
 impl<T> Harvest<T> for AsNothing {
-    fn harvest(_: &T) -> Found {
-        Found::default()
+    fn harvest(_: &T) -> Harvested {
+        Harvested::default()
     }
 }
 
 pub struct Constant<T>(PhantomData<Type<T>>);
 
-type Readings = ways![AsNumber, AsDebug, AsNothing];
+type Readings = candidates![AsNumber, AsDebug, AsNothing];
 
 /// Chooses how to read a named constant.
-pub fn constant<T>(_: &T) -> Rung<Readings, Constant<T>> {
-    Rung(PhantomData)
+pub fn constant<T>(_: &T) -> Dispatch<Readings, Constant<T>> {
+    Dispatch(PhantomData)
 }
 
-impl<W: Harvest<T>, Rest, T> Rung<(W, Rest), Constant<T>> {
-    pub fn mr_found(&self, value: &T) -> Found {
+impl<W: Harvest<T>, Rest, T> Dispatch<(W, Rest), Constant<T>> {
+    pub fn mr_found(&self, value: &T) -> Harvested {
         W::harvest(value)
     }
 }

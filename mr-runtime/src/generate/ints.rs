@@ -1,13 +1,13 @@
 //! Integers from a range. Lengths and durations are drawn this way too.
 
 use super::notable::Notable;
-use super::{DEFAULT_WINDOW, MOST_ITEMS, Part, Parts, Source};
-use crate::base::comparator::Op;
+use super::{AnyGenerator, DEFAULT_WINDOW, MOST_ITEMS, Parts, Source};
+use crate::base::comparator::Comparator;
 use crate::base::random::index;
 use crate::number::Number;
 use crate::tape::constants::{Constants, Hints, LeaveWindow};
 use crate::tape::style::Tactic;
-use crate::tape::{Choice, Role, Slot};
+use crate::tape::{Choice, ChoiceKind, Slot};
 use crate::value::{Nesting, Precision, Shape, ShapeKind, Window};
 use std::iter::successors;
 
@@ -27,7 +27,7 @@ pub struct Ints {
     /// How many values the window holds, or 0 if one random step cannot tell them apart.
     count: u128,
     simplest: i128,
-    role: Role,
+    kind: ChoiceKind,
     /// What a constant may be a count of.
     pub(crate) units: &'static [i128],
     notable: Notable<i128>,
@@ -39,7 +39,7 @@ impl Ints {
         low: Option<i128>,
         high: Option<i128>,
         of_type: (i128, i128),
-        role: Role,
+        kind: ChoiceKind,
     ) -> Option<Ints> {
         let (least, most) =
             (low.unwrap_or(of_type.0).max(of_type.0), high.unwrap_or(of_type.1).min(of_type.1));
@@ -52,7 +52,7 @@ impl Ints {
             high: most,
             count: 0,
             simplest: 0.clamp(least, most),
-            role,
+            kind,
             units: &[1],
             notable: Notable::default(),
         })
@@ -91,7 +91,7 @@ impl Ints {
     pub(crate) fn record(&self, source: &mut Source, value: i128) {
         source.record(
             Choice::Int(value),
-            Slot { role: self.role, simplest: Choice::Int(self.simplest), window: self.window() },
+            Slot { kind: self.kind, simplest: Choice::Int(self.simplest), window: self.window() },
         );
     }
 
@@ -154,7 +154,7 @@ impl Ints {
                     _ => earlier,
                 }
             }
-            Tactic::Rising if seen > 0 && !matches!(self.role, Role::Length) => {
+            Tactic::Rising if seen > 0 && !matches!(self.kind, ChoiceKind::Length) => {
                 let from = source.memory.ints[(seen - 1) & 3].clamp(self.low, self.high);
                 let room = self.high.abs_diff(from) >> (2 + (source.memory.shared_bits >> 8 & 7));
                 from.saturating_add((bits as u128 >> 8).rem_euclid(room + 3) as i128).min(self.high)
@@ -188,7 +188,7 @@ impl Ints {
     }
 
     fn may_reach(&self, value: i128, leave: LeaveWindow) -> bool {
-        let (low, high) = if leave == LeaveWindow::Never || self.role == Role::Length {
+        let (low, high) = if leave == LeaveWindow::Never || self.kind == ChoiceKind::Length {
             (self.low, self.high)
         } else {
             self.guided
@@ -200,13 +200,13 @@ impl Ints {
     }
 
     fn find_window(&mut self) {
-        let reach = if self.role == Role::Length {
+        let reach = if self.kind == ChoiceKind::Length {
             MOST_ITEMS
         } else {
             DEFAULT_WINDOW * self.units[self.units.len() - 1]
         };
         let past = |end: i128, by: i128| {
-            if self.role == Role::Length && end < reach { 0 } else { end.saturating_add(by) }
+            if self.kind == ChoiceKind::Length && end < reach { 0 } else { end.saturating_add(by) }
         };
         let low = if self.open.0 { (-reach).min(past(self.most, -reach)) } else { self.least };
         let high = if self.open.1 { reach.max(past(self.least, reach)) } else { self.most };
@@ -265,19 +265,19 @@ impl Ints {
     }
 }
 
-impl Part for Ints {
+impl AnyGenerator for Ints {
     fn parts(&mut self) -> Parts<'_> {
         Vec::new()
     }
 
-    fn guide(&mut self, op: Op, bound: Number) {
+    fn guide(&mut self, op: Comparator, bound: Number) {
         let (least, most) = match op {
-            Op::Eq => (bound.ceil(), bound.floor()),
-            Op::Lt => (i128::MIN, bound.ceil().saturating_sub(1)),
-            Op::Le => (i128::MIN, bound.floor()),
-            Op::Gt => (bound.floor().saturating_add(1), i128::MAX),
-            Op::Ge => (bound.ceil(), i128::MAX),
-            Op::Ne => return,
+            Comparator::Eq => (bound.ceil(), bound.floor()),
+            Comparator::Lt => (i128::MIN, bound.ceil().saturating_sub(1)),
+            Comparator::Le => (i128::MIN, bound.floor()),
+            Comparator::Gt => (bound.floor().saturating_add(1), i128::MAX),
+            Comparator::Ge => (bound.ceil(), i128::MAX),
+            Comparator::Ne => return,
         };
         let narrowed = (self.guided.0.max(least), self.guided.1.min(most));
         if narrowed.0 <= narrowed.1 && !bound.float().is_nan() {

@@ -26,7 +26,7 @@ mod text;
 pub use crate::tape::source::Source;
 pub use draw::Draw;
 
-use crate::base::comparator::Op;
+use crate::base::comparator::Comparator;
 use crate::number::Number;
 use crate::tape::constants::{Constants, Hints};
 use crate::value::{Nesting, Shape, ShapeKind};
@@ -37,7 +37,7 @@ use std::any::Any;
 /// A test builds its generators once. It then replaces or guides their `parts` as the attribute says, calls `prepare`,
 /// and draws any number of values. A generator that takes all its choices from the source, or from other generators,
 /// shrinks and replays with no more work.
-pub trait Generate<T>: 'static {
+pub trait Generator<T>: 'static {
     fn draw(&self, source: &mut Source) -> T;
 
     /// False only for a value that is known to lie outside.
@@ -57,7 +57,7 @@ pub trait Generate<T>: 'static {
     }
 
     /// Narrows fresh draws to the values that stand in this relation to `bound`.
-    fn guide(&mut self, _: Op, _bound: Number) {}
+    fn guide(&mut self, _: Comparator, _bound: Number) {}
 
     /// Works out the values worth trying, once the guides are known.
     fn prepare(&mut self, hints: Hints) {
@@ -68,21 +68,21 @@ pub trait Generate<T>: 'static {
 }
 
 /// A generator of any kind for values of one type.
-pub type Domain<T> = Box<dyn Generate<T>>;
+pub type BoxedGenerator<T> = Box<dyn Generator<T>>;
 
 /// The generators inside another, with their names.
-pub type Parts<'a> = Vec<(&'static str, &'a mut dyn Part)>;
+pub type Parts<'a> = Vec<(&'static str, &'a mut dyn AnyGenerator)>;
 
 /// A generator whatever the type of its values, so that those of a struct's fields fit in one list. The methods are
-/// those of [`Generate`].
-pub trait Part: Any {
+/// those of [`Generator`].
+pub trait AnyGenerator: Any {
     fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape;
     fn parts(&mut self) -> Parts<'_>;
-    fn guide(&mut self, op: Op, bound: Number);
+    fn guide(&mut self, op: Comparator, bound: Number);
     fn prepare(&mut self, hints: Hints);
 }
 
-impl<T: 'static> Part for Domain<T> {
+impl<T: 'static> AnyGenerator for BoxedGenerator<T> {
     fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
         (**self).shape(constants, nesting)
     }
@@ -91,7 +91,7 @@ impl<T: 'static> Part for Domain<T> {
         (**self).parts()
     }
 
-    fn guide(&mut self, op: Op, bound: Number) {
+    fn guide(&mut self, op: Comparator, bound: Number) {
         (**self).guide(op, bound);
     }
 
@@ -104,15 +104,15 @@ impl<T: 'static> Part for Domain<T> {
 macro_rules! set_up_through {
     ($inner:tt) => {
         fn parts(&mut self) -> $crate::generate::Parts<'_> {
-            $crate::generate::Part::parts(&mut self.$inner)
+            $crate::generate::AnyGenerator::parts(&mut self.$inner)
         }
 
-        fn guide(&mut self, op: $crate::base::comparator::Op, bound: $crate::number::Number) {
-            $crate::generate::Part::guide(&mut self.$inner, op, bound);
+        fn guide(&mut self, op: $crate::base::comparator::Comparator, bound: $crate::number::Number) {
+            $crate::generate::AnyGenerator::guide(&mut self.$inner, op, bound);
         }
 
         fn prepare(&mut self, hints: $crate::tape::constants::Hints) {
-            $crate::generate::Part::prepare(&mut self.$inner, hints);
+            $crate::generate::AnyGenerator::prepare(&mut self.$inner, hints);
         }
     };
 }

@@ -4,13 +4,13 @@ use super::chars::{Chars, rank};
 use super::combine::adapted;
 use super::floats::Floats;
 use super::ints::Ints;
-use super::{Domain, Generate, Part, Source, set_up_through};
+use super::{AnyGenerator, BoxedGenerator, Generator, Source, set_up_through};
 use crate::arithmetic::native::duration_of;
-use crate::base::comparator::Op;
-use crate::base::ladder::Type;
+use crate::base::comparator::Comparator;
+use crate::base::dispatch::Type;
 use crate::base::skip::refuse;
 use crate::number::{Literal, Number, Operation, Primitive, Scalar};
-use crate::tape::Role;
+use crate::tape::ChoiceKind;
 use crate::tape::constants::{Constants, Hints};
 use crate::value::{Nesting, Shape, ShapeKind};
 use std::ops::{Bound, RangeBounds};
@@ -24,7 +24,7 @@ use std::time::Duration;
 )]
 pub trait Ranged: Sized + 'static {
     #[doc(hidden)]
-    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self>;
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> BoxedGenerator<Self>;
 }
 
 /// An end of a range of `T`s.
@@ -68,7 +68,12 @@ pub fn end<T>(_: Type<T>, end: &impl End<T>) -> Number {
     end.end()
 }
 
-pub fn range<T: Ranged>(_: Type<T>, low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<T> {
+pub fn range<T: Ranged>(
+    _: Type<T>,
+    low: Bound<Number>,
+    high: Bound<Number>,
+    text: &str,
+) -> BoxedGenerator<T> {
     T::range(low, high, text)
 }
 
@@ -86,7 +91,7 @@ impl LiteralRange {
     }
 }
 
-pub fn literal_range<T: Numeric>(_: Type<T>, range: &LiteralRange) -> Domain<T> {
+pub fn literal_range<T: Numeric>(_: Type<T>, range: &LiteralRange) -> BoxedGenerator<T> {
     let (low, high) = range.bounds();
     T::range(low, high, range.3)
 }
@@ -105,7 +110,7 @@ pub(super) fn whole(
     low: Bound<Number>,
     high: Bound<Number>,
     of_type: (i128, i128),
-    role: Role,
+    kind: ChoiceKind,
     text: &str,
 ) -> Ints {
     let given = |end: Bound<Number>| match end {
@@ -123,7 +128,7 @@ pub(super) fn whole(
         Bound::Excluded(end) => Some(end.loosely(Operation::Sub, 1.number()).ceil()),
         Bound::Unbounded => None,
     };
-    Ints::new(low, high, of_type, role).unwrap_or_else(|| empty(name, text))
+    Ints::new(low, high, of_type, kind).unwrap_or_else(|| empty(name, text))
 }
 
 /// Draws from `Ints` or `Floats`, and casts to the parameter's type.
@@ -133,7 +138,7 @@ macro_rules! integers {
     ($($int:ty)*) => {$(
         impl Numeric for $int {}
 
-        impl Generate<$int> for Cast<Ints> {
+        impl Generator<$int> for Cast<Ints> {
             set_up_through!(0);
 
             fn draw(&self, source: &mut Source) -> $int {
@@ -150,9 +155,9 @@ macro_rules! integers {
         }
 
         impl Ranged for $int {
-            fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+            fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> BoxedGenerator<Self> {
                 let of_type = (<$int>::MIN as i128, <$int>::MAX as i128);
-                Box::new(Cast(whole(stringify!($int), low, high, of_type, Role::Number, text)))
+                Box::new(Cast(whole(stringify!($int), low, high, of_type, ChoiceKind::Number, text)))
             }
         }
     )*};
@@ -167,7 +172,7 @@ struct Halves {
 
 const HALF: u128 = 1 << 127;
 
-impl Generate<u128> for Halves {
+impl Generator<u128> for Halves {
     fn draw(&self, source: &mut Source) -> u128 {
         let (start, half) = &self.halves[if self.halves.len() == 1 { 0 } else { source.below(2) }];
         start + half.draw(source) as u128
@@ -181,7 +186,7 @@ impl Generate<u128> for Halves {
                 .any(|(start, half)| value & HALF == *start && half.allows((value - start) as i128))
     }
 
-    fn guide(&mut self, op: Op, bound: Number) {
+    fn guide(&mut self, op: Comparator, bound: Number) {
         if let [(0, lower)] = &mut self.halves[..] {
             lower.guide(op, bound);
         }
@@ -203,7 +208,7 @@ impl Generate<u128> for Halves {
 impl Numeric for u128 {}
 
 impl Ranged for u128 {
-    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> BoxedGenerator<Self> {
         let upper = |end| match end {
             Bound::Included(end) | Bound::Excluded(end) => {
                 Number::order(&end, &HALF.number()).is_some_and(|order| order.is_ge())
@@ -211,7 +216,7 @@ impl Ranged for u128 {
             Bound::Unbounded => false,
         };
         let less_half = |end: Bound<Number>| end.map(|end| end.loosely(Operation::Sub, HALF.number()));
-        let half = |low, high| whole("u128", low, high, (0, i128::MAX), Role::Number, text);
+        let half = |low, high| whole("u128", low, high, (0, i128::MAX), ChoiceKind::Number, text);
         let mut halves = Vec::new();
         if !upper(low) {
             halves.push((0, half(low, high)));
@@ -229,7 +234,7 @@ macro_rules! floats {
     ($($float:ty: $single:literal),*) => {$(
         impl Numeric for $float {}
 
-        impl Generate<$float> for Cast<Floats> {
+        impl Generator<$float> for Cast<Floats> {
             set_up_through!(0);
 
             fn draw(&self, source: &mut Source) -> $float {
@@ -246,7 +251,7 @@ macro_rules! floats {
         }
 
         impl Ranged for $float {
-            fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+            fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> BoxedGenerator<Self> {
                 let floats = Floats::new(low.map(|end| end.float()), high.map(|end| end.float()), $single);
                 Box::new(Cast(floats.unwrap_or_else(|| empty(stringify!($float), text))))
             }
@@ -256,7 +261,7 @@ macro_rules! floats {
 floats!(f32: true, f64: false);
 
 pub fn chars(low: Bound<Number>, high: Bound<Number>, text: &str) -> Chars {
-    let ranks = whole("char", low, high, (0, rank(char::MAX).into()), Role::Char, text);
+    let ranks = whole("char", low, high, (0, rank(char::MAX).into()), ChoiceKind::Char, text);
     Chars::between(
         ranks.least as u32,
         ranks.most as u32,
@@ -265,15 +270,15 @@ pub fn chars(low: Bound<Number>, high: Bound<Number>, text: &str) -> Chars {
 }
 
 impl Ranged for char {
-    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> BoxedGenerator<Self> {
         Box::new(chars(low, high, text))
     }
 }
 
 impl Ranged for Duration {
-    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> Domain<Self> {
+    fn range(low: Bound<Number>, high: Bound<Number>, text: &str) -> BoxedGenerator<Self> {
         let mut nanos =
-            whole("Duration", low, high, (0, Duration::MAX.as_nanos() as i128), Role::Number, text);
+            whole("Duration", low, high, (0, Duration::MAX.as_nanos() as i128), ChoiceKind::Number, text);
         nanos.units = &[1, 1_000_000, 1_000_000_000];
         adapted::<i128, _>(
             Box::new(Cast(nanos)),
@@ -283,10 +288,10 @@ impl Ranged for Duration {
     }
 }
 
-pub(crate) fn unbounded<T: Ranged>() -> Domain<T> {
+pub(crate) fn unbounded<T: Ranged>() -> BoxedGenerator<T> {
     T::range(Bound::Unbounded, Bound::Unbounded, "..")
 }
 
-pub(crate) fn between<T: Ranged + Primitive>(low: T, high: T) -> Domain<T> {
+pub(crate) fn between<T: Ranged + Primitive>(low: T, high: T) -> BoxedGenerator<T> {
     T::range(Bound::Included(low.number()), Bound::Included(high.number()), "any()")
 }

@@ -1,31 +1,31 @@
 //! Values made of named parts: tuples, structs and enums.
 
-use super::{Domain, Generate, Part, Parts, Source};
+use super::{AnyGenerator, BoxedGenerator, Generator, Parts, Source};
 use crate::tape::constants::{Constants, Hints};
 use crate::value::{Field, Nesting, Shape, ShapeKind, Step, VariantShape};
 use std::any::{Any, TypeId, type_name};
 
 /// The generators of one struct's or variant's fields.
 #[derive(Default)]
-pub struct Fields(Vec<(&'static str, Box<dyn Part>)>);
+pub struct Fields(Vec<(&'static str, Box<dyn AnyGenerator>)>);
 
 impl Fields {
     pub fn new() -> Fields {
         Fields::default()
     }
 
-    pub fn with<T: 'static>(mut self, name: &'static str, domain: Domain<T>) -> Fields {
-        self.0.push((name, Box::new(domain)));
+    pub fn with<T: 'static>(mut self, name: &'static str, generator: BoxedGenerator<T>) -> Fields {
+        self.0.push((name, Box::new(generator)));
         self
     }
 
-    fn domain<T: 'static>(&self, at: usize) -> &Domain<T> {
+    fn generator<T: 'static>(&self, at: usize) -> &BoxedGenerator<T> {
         let part: &dyn Any = &*self.0[at].1;
         part.downcast_ref().expect("a field is drawn with the type that it was given")
     }
 
     pub fn draw<T: 'static>(&self, at: usize, source: &mut Source) -> T {
-        source.within(|| Step::Field(self.0[at].0.into()), |source| self.domain::<T>(at).draw(source))
+        source.within(|| Step::Field(self.0[at].0.into()), |source| self.generator::<T>(at).draw(source))
     }
 
     fn parts(&mut self) -> Parts<'_> {
@@ -50,11 +50,11 @@ pub struct Variant<T> {
 struct Variants<T>(Vec<Variant<T>>);
 
 /// A struct is an enum of one variant. The first variant should end a recursion.
-pub fn variants<T: 'static, const N: usize>(variants: [Variant<T>; N]) -> Domain<T> {
+pub fn variants<T: 'static, const N: usize>(variants: [Variant<T>; N]) -> BoxedGenerator<T> {
     Box::new(Variants(variants.into()))
 }
 
-impl<T: 'static> Generate<T> for Variants<T> {
+impl<T: 'static> Generator<T> for Variants<T> {
     fn draw(&self, source: &mut Source) -> T {
         source.node(|source| {
             let mut variant = &self.0[0];
@@ -80,16 +80,16 @@ impl<T: 'static> Generate<T> for Variants<T> {
 
 /// A derived type's generator, which is not built until it is needed: the type may hold itself.
 struct Deferred<T> {
-    build: fn() -> Domain<T>,
+    build: fn() -> BoxedGenerator<T>,
     /// Built early for an attribute that names one of its fields.
-    own: Option<Domain<T>>,
+    own: Option<BoxedGenerator<T>>,
 }
 
-pub fn deferred<T: 'static>(build: fn() -> Domain<T>) -> Domain<T> {
+pub fn deferred<T: 'static>(build: fn() -> BoxedGenerator<T>) -> BoxedGenerator<T> {
     Box::new(Deferred { build, own: None })
 }
 
-impl<T: 'static> Generate<T> for Deferred<T> {
+impl<T: 'static> Generator<T> for Deferred<T> {
     fn draw(&self, source: &mut Source) -> T {
         match &self.own {
             Some(own) => own.draw(source),
@@ -119,31 +119,31 @@ impl<T: 'static> Generate<T> for Deferred<T> {
     }
 }
 
-/// A tuple of domains.
-pub trait Domains {
+/// A tuple of generators.
+pub trait Generators {
     type Values;
-    fn joined(self) -> Domain<Self::Values>;
+    fn joined(self) -> BoxedGenerator<Self::Values>;
 }
 
 struct Tuple(Fields);
 
 macro_rules! tuple {
     ($($part:ident $index:tt)+) => {
-        impl<$($part: 'static),+> Domains for ($(Domain<$part>,)+) {
+        impl<$($part: 'static),+> Generators for ($(BoxedGenerator<$part>,)+) {
             type Values = ($($part,)+);
 
-            fn joined(self) -> Domain<Self::Values> {
+            fn joined(self) -> BoxedGenerator<Self::Values> {
                 Box::new(Tuple(Fields::new()$(.with(stringify!($index), self.$index))+))
             }
         }
 
-        impl<$($part: 'static),+> Generate<($($part,)+)> for Tuple {
+        impl<$($part: 'static),+> Generator<($($part,)+)> for Tuple {
             fn draw(&self, source: &mut Source) -> ($($part,)+) {
                 source.draw_or_echo(|source| ($(self.0.draw::<$part>($index, source),)+))
             }
 
             fn contains(&self, values: &($($part,)+)) -> bool {
-                $(self.0.domain::<$part>($index).contains(&values.$index))&&+
+                $(self.0.generator::<$part>($index).contains(&values.$index))&&+
             }
 
     fn parts(&mut self) -> Parts<'_> {
@@ -158,6 +158,6 @@ macro_rules! tuple {
 }
 crate::base::tuples::for_tuples!(tuple);
 
-pub fn tuple<D: Domains>(domains: D) -> Domain<D::Values> {
-    domains.joined()
+pub fn tuple<D: Generators>(generators: D) -> BoxedGenerator<D::Values> {
+    generators.joined()
 }

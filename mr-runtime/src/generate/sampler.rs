@@ -1,7 +1,7 @@
 //! The default generator on a box of floats, which `cargo mr simulate` compares with other strategies.
 
 use super::floats::Floats;
-use super::{Part, Source};
+use super::{AnyGenerator, Source};
 use crate::tape::constants::{Constants, Hints};
 use std::ops::Bound;
 

@@ -2,11 +2,11 @@
 
 use super::collection::Collection;
 use super::ints::Ints;
-use super::{Domain, Generate, Parts, Source};
-use crate::base::ladder::Type;
+use super::{BoxedGenerator, Generator, Parts, Source};
+use crate::base::dispatch::Type;
 use crate::base::skip::Skip;
 use crate::tape::constants::Constants;
-use crate::tape::{List, Role};
+use crate::tape::{ChoiceKind, List};
 use crate::value::{CollectionKind, Nesting, Shape, ShapeKind, Step};
 
 /// The name of the part that draws a collection's length.
@@ -19,22 +19,26 @@ pub struct Lengths(pub(crate) Ints);
 
 impl Lengths {
     pub(crate) fn between(least: Option<i128>, most: Option<i128>) -> Lengths {
-        let ints = Ints::new(least, most, LENGTHS_OF_TYPE, Role::Length);
+        let ints = Ints::new(least, most, LENGTHS_OF_TYPE, ChoiceKind::Length);
         Lengths(ints.expect("the lengths are in order"))
     }
 }
 
 /// A length, and then that many items.
 struct Sequence<T> {
-    items: Domain<T>,
+    items: BoxedGenerator<T>,
     lengths: Ints,
 }
 
-pub(crate) fn sequence<C: Collection>(items: Domain<C::Item>, lengths: Lengths) -> Domain<C> {
-    C::domain(Box::new(Sequence { items, lengths: lengths.0 }))
+pub(crate) fn sequence<C: Collection>(items: BoxedGenerator<C::Item>, lengths: Lengths) -> BoxedGenerator<C> {
+    C::generator(Box::new(Sequence { items, lengths: lengths.0 }))
 }
 
-pub fn sequence_of<C: Collection>(_: Type<C>, items: Domain<C::Item>, lengths: Lengths) -> Domain<C> {
+pub fn sequence_of<C: Collection>(
+    _: Type<C>,
+    items: BoxedGenerator<C::Item>,
+    lengths: Lengths,
+) -> BoxedGenerator<C> {
     sequence(items, lengths)
 }
 
@@ -81,7 +85,7 @@ impl<T: 'static> Sequence<T> {
     }
 }
 
-impl<T: 'static> Generate<Vec<T>> for Sequence<T> {
+impl<T: 'static> Generator<Vec<T>> for Sequence<T> {
     fn draw(&self, source: &mut Source) -> Vec<T> {
         source.draw_or_echo(|source| self.draw_items(source))
     }
@@ -102,13 +106,13 @@ impl<T: 'static> Generate<Vec<T>> for Sequence<T> {
 }
 
 /// An array, whose length is no choice.
-struct Each<T>(Domain<T>);
+struct Each<T>(BoxedGenerator<T>);
 
-pub fn each<T: 'static, const N: usize>(items: Domain<T>) -> Domain<[T; N]> {
+pub fn each<T: 'static, const N: usize>(items: BoxedGenerator<T>) -> BoxedGenerator<[T; N]> {
     Box::new(Each(items))
 }
 
-impl<T: 'static, const N: usize> Generate<[T; N]> for Each<T> {
+impl<T: 'static, const N: usize> Generator<[T; N]> for Each<T> {
     fn draw(&self, source: &mut Source) -> [T; N] {
         source.draw_or_echo(|source| {
             std::array::from_fn(|at| source.within(|| Step::Index(at), |source| self.0.draw(source)))

@@ -9,7 +9,7 @@ use super::ranges::{Ranged, between, unbounded};
 use super::record::{Fields, Variant, tuple, variants};
 use super::sequence::{Lengths, each, sequence};
 use super::text::Text;
-use super::{Domain, Draw, Source};
+use super::{BoxedGenerator, Draw, Source};
 use crate::number::Scalar;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -35,12 +35,12 @@ macro_rules! draw {
                 source.draw()
             }
 
-            fn __domain() -> Domain<Self> {
+            fn __domain() -> BoxedGenerator<Self> {
                 $domain
             }
 
             $(
-                fn __any() -> Domain<Self> {
+                fn __any() -> BoxedGenerator<Self> {
                     $any
                 }
             )?
@@ -79,8 +79,8 @@ macro_rules! integers {
 
 /// A zero becomes a one.
 fn non_zero<I: 'static + TryFrom<u8>, T: 'static + Copy + TryFrom<I> + Into<I>>(
-    integers: Domain<I>,
-) -> Domain<T> {
+    integers: BoxedGenerator<I>,
+) -> BoxedGenerator<T> {
     adapted(
         integers,
         |value| T::try_from(value).ok().or_else(|| T::try_from(I::try_from(1).ok()?).ok()),
@@ -105,7 +105,7 @@ macro_rules! floats {
 }
 floats!(f32: true, f64: false);
 
-fn listed<T: Clone + Debug + PartialEq + 'static>(values: &[T]) -> Domain<T> {
+fn listed<T: Clone + Debug + PartialEq + 'static>(values: &[T]) -> BoxedGenerator<T> {
     one_of(values.to_vec(), T::eq, "")
 }
 
@@ -126,8 +126,8 @@ fn default_lengths() -> Lengths {
     Lengths::between(None, None)
 }
 
-fn string<C: Collection<Item = char>>(everyday: bool) -> Domain<C> {
-    C::domain(Box::new(Text::new(Chars::all(everyday), default_lengths().0)))
+fn string<C: Collection<Item = char>>(everyday: bool) -> BoxedGenerator<C> {
+    C::generator(Box::new(Text::new(Chars::all(everyday), default_lengths().0)))
 }
 
 draw!([] String: string(true), string(false); written_as!("String::from({:?})"););
@@ -217,7 +217,10 @@ draw!([T: Draw] Option<T>: option(T::__domain()), option(T::__any());
     }
 );
 
-fn result<T: 'static, E: 'static>(ok: Domain<T>, err: Domain<E>) -> Domain<Result<T, E>> {
+fn result<T: 'static, E: 'static>(
+    ok: BoxedGenerator<T>,
+    err: BoxedGenerator<E>,
+) -> BoxedGenerator<Result<T, E>> {
     variants([
         Variant {
             name: "Ok",

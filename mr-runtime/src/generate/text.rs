@@ -3,7 +3,7 @@
 use super::chars::Chars;
 use super::ints::Ints;
 use super::sequence::{LENGTH, check_replayed_length};
-use super::{Generate, Part, Parts, Source};
+use super::{AnyGenerator, Generator, Parts, Source};
 use crate::tape::List;
 use crate::tape::constants::{Constants, Hints};
 use crate::tape::style::{Odds, Style, Tactic};
@@ -143,7 +143,7 @@ impl Text {
     }
 }
 
-impl Generate<Vec<char>> for Text {
+impl Generator<Vec<char>> for Text {
     fn draw(&self, source: &mut Source) -> Vec<char> {
         let text = if source.uses_tape() && source.is_dictated() {
             self.dictated(source)

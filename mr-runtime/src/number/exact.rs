@@ -1,7 +1,7 @@
 //! Rationals with a sign and 128-bit parts, so that the product of any two 64-bit integers is exact.
 
 use super::{Operation, Real, Scalar};
-use crate::base::comparator::Op;
+use crate::base::comparator::Comparator;
 use crate::base::skip::Skip;
 use std::cmp::Ordering;
 use std::fmt;
@@ -46,9 +46,9 @@ impl Exact {
 
     /// Whether the relation holds, where that takes few steps. False may mean that it needs a closer look.
     #[inline(always)]
-    pub(crate) fn clearly(&self, op: Op, other: &Exact) -> bool {
+    pub(crate) fn clearly(&self, op: Comparator, other: &Exact) -> bool {
         match op {
-            Op::Eq => {
+            Comparator::Eq => {
                 self.numerator == other.numerator
                     && self.denominator == other.denominator
                     && self.negative == other.negative
@@ -150,7 +150,7 @@ impl PartialOrd for Exact {
 }
 
 impl Scalar for Exact {
-    type Kind = Exact;
+    type Repr = Exact;
     const FLOAT: bool = false;
 
     fn real(&self) -> Real {

@@ -1,6 +1,6 @@
 //! The methods that can be called on the result of arithmetic, as in `(f2 - f).abs()`.
 
-use super::{Exact, Kind, Operation, Promoted, Real, Scalar};
+use super::{Exact, Operation, Promoted, Real, Repr, Scalar};
 use crate::base::skip::Skip;
 use std::cmp::Ordering;
 use std::ops::Deref;
@@ -17,9 +17,9 @@ impl Deref for Real {
 /// The left one, unless it stands to the right in the order `loser`.
 fn pick<L: Scalar, R: Scalar>(left: &L, right: &R, loser: Ordering) -> Promoted<L, R> {
     if left.number().order(&right.number()) == Some(loser) {
-        Kind::from_scalar(right)
+        Repr::from_scalar(right)
     } else {
-        Kind::from_scalar(left)
+        Repr::from_scalar(left)
     }
 }
 
@@ -40,9 +40,9 @@ macro_rules! mixing_methods {
             }
 
             pub fn rem_euclid<S: Scalar>(self, divisor: S) -> Promoted<Self, S> {
-                let rest: Promoted<Self, S> = Kind::combine(Operation::Rem, &self, &divisor);
+                let rest: Promoted<Self, S> = Repr::combine(Operation::Rem, &self, &divisor);
                 let toward_zero = if divisor.real().value < 0.0 { Operation::Sub } else { Operation::Add };
-                if rest.real().value < 0.0 { Kind::combine(toward_zero, &rest, &divisor) } else { rest }
+                if rest.real().value < 0.0 { Repr::combine(toward_zero, &rest, &divisor) } else { rest }
             }
         }
     )*};

@@ -35,7 +35,7 @@ impl fmt::Debug for Literal {
 
 /// A primitive number, or the result of arithmetic on them.
 pub trait Scalar {
-    type Kind: Kind;
+    type Repr: Repr;
     const FLOAT: bool;
     fn real(&self) -> Real;
     /// Only asked of a scalar that is no float.
@@ -47,18 +47,18 @@ pub trait Scalar {
 }
 
 /// The form in which a scalar is computed with: [`Exact`] or [`Real`]. [`Number`] makes the same choice at run time.
-pub trait Kind: Scalar + Copy {
+pub trait Repr: Scalar + Copy {
     /// `Real` if either is.
-    type With<Other: Kind>: Kind;
+    type With<Other: Repr>: Repr;
     fn from_scalar<S: Scalar>(scalar: &S) -> Self;
     fn combine<L: Scalar, R: Scalar>(operation: Operation, left: &L, right: &R) -> Self;
 }
 
 /// The type of arithmetic on an `L` and an `R`.
-pub type Promoted<L, R> = <<L as Scalar>::Kind as Kind>::With<<R as Scalar>::Kind>;
+pub type Promoted<L, R> = <<L as Scalar>::Repr as Repr>::With<<R as Scalar>::Repr>;
 
-impl Kind for Exact {
-    type With<Other: Kind> = Other;
+impl Repr for Exact {
+    type With<Other: Repr> = Other;
 
     fn from_scalar<S: Scalar>(scalar: &S) -> Self {
         scalar.exact()
@@ -69,8 +69,8 @@ impl Kind for Exact {
     }
 }
 
-impl Kind for Real {
-    type With<Other: Kind> = Real;
+impl Repr for Real {
+    type With<Other: Repr> = Real;
 
     fn from_scalar<S: Scalar>(scalar: &S) -> Self {
         scalar.real()
@@ -83,7 +83,7 @@ impl Kind for Real {
 }
 
 impl Scalar for Literal {
-    type Kind = Exact;
+    type Repr = Exact;
     const FLOAT: bool = false;
 
     #[inline(always)]
@@ -97,7 +97,7 @@ impl Scalar for Literal {
 }
 
 impl<S: Scalar> Scalar for &S {
-    type Kind = S::Kind;
+    type Repr = S::Repr;
     const FLOAT: bool = S::FLOAT;
 
     fn real(&self) -> Real {
@@ -128,7 +128,7 @@ pub trait Primitive: Scalar + Copy {
 macro_rules! integers {
     ($($int:ty)*) => {$(
         impl Scalar for $int {
-            type Kind = Exact;
+            type Repr = Exact;
             const FLOAT: bool = false;
 
             fn real(&self) -> Real {
@@ -173,7 +173,7 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 macro_rules! floats {
     ($($float:ty: $single:literal),*) => {$(
         impl Scalar for $float {
-            type Kind = Real;
+            type Repr = Real;
             const FLOAT: bool = true;
 
             #[inline(always)]

@@ -70,7 +70,7 @@ impl Real {
 }
 
 impl Scalar for Real {
-    type Kind = Real;
+    type Repr = Real;
     const FLOAT: bool = true;
 
     #[inline(always)]

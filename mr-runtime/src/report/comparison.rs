@@ -1,7 +1,7 @@
 //! The rows of a report that say how a comparison failed.
 
 use super::{Report, brief};
-use crate::base::comparator::Op;
+use crate::base::comparator::Comparator;
 use crate::compare::trace::FailedComparison;
 
 /// Longer values are shown only around their first difference.
@@ -19,10 +19,12 @@ pub(super) fn add_rows(report: &mut Report, failed: &FailedComparison) {
         report.row("left", &valued(site.left, left));
         report.row("right", &valued(site.right, right));
     }
-    if let Some(place) = first_difference(failed).filter(|_| site.op == Op::Eq) {
+    if let Some(place) = first_difference(failed).filter(|_| site.op == Comparator::Eq) {
         report.row("differs", &place);
     }
-    if let Some(gap) = difference.as_ref().and_then(|it| it.gap.as_ref()).filter(|_| site.op != Op::Ne) {
+    if let Some(gap) =
+        difference.as_ref().and_then(|it| it.gap.as_ref()).filter(|_| site.op != Comparator::Ne)
+    {
         report.row("difference", gap);
     }
     for remark in remarks {
@@ -30,14 +32,14 @@ pub(super) fn add_rows(report: &mut Report, failed: &FailedComparison) {
     }
 }
 
-fn in_words(op: Op) -> &'static str {
+fn in_words(op: Comparator) -> &'static str {
     match op {
-        Op::Eq => "",
-        Op::Ne => "anything but ",
-        Op::Lt => "less than ",
-        Op::Le => "at most ",
-        Op::Gt => "more than ",
-        Op::Ge => "at least ",
+        Comparator::Eq => "",
+        Comparator::Ne => "anything but ",
+        Comparator::Lt => "less than ",
+        Comparator::Le => "at most ",
+        Comparator::Gt => "more than ",
+        Comparator::Ge => "at least ",
     }
 }
 

@@ -1,7 +1,7 @@
 //! The range of each number that was checked, for the line that a passing test prints.
 
 use crate::base::float::tidy;
-use crate::tape::{Choice, Role, Tape};
+use crate::tape::{Choice, ChoiceKind, Tape};
 use std::fmt;
 
 /// The least and the most of each number that was drawn.
@@ -23,7 +23,7 @@ impl Ranges {
         for (at, &choice) in tape.choices.iter().enumerate() {
             if self.is_flat {
                 self.widen(at, choice);
-            } else if matches!(tape.slots[at].role, Role::Number | Role::Length) {
+            } else if matches!(tape.slots[at].kind, ChoiceKind::Number | ChoiceKind::Length) {
                 let path = tape.paths[at].without_indices().to_string();
                 match self.ranges.iter().position(|(name, ..)| *name == path) {
                     Some(known) => self.widen(known, choice),
@@ -36,7 +36,7 @@ impl Ranges {
             || (tape.lists.is_empty()
                 && tape.nodes.is_empty()
                 && self.ranges.len() == tape.choices.len()
-                && tape.slots.iter().all(|slot| slot.role == Role::Number));
+                && tape.slots.iter().all(|slot| slot.kind == ChoiceKind::Number));
     }
 
     fn widen(&mut self, at: usize, choice: Choice) {

@@ -63,7 +63,7 @@ impl FromStr for Choice {
 
 /// What a choice stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum ChoiceKind {
     Number,
     Char,
     Length,
@@ -75,7 +75,7 @@ pub(crate) enum Role {
 /// What the generator that made a choice knows about it.
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
-    pub(crate) role: Role,
+    pub(crate) kind: ChoiceKind,
     /// Where shrinking ends.
     pub(crate) simplest: Choice,
     pub(crate) window: Window,

@@ -6,7 +6,7 @@ use super::constants::Constants;
 use super::echo::Originals;
 use super::recursion::Recursion;
 use super::style::{Odds, Style};
-use super::{Choice, List, Node, Role, Slot, Tape};
+use super::{Choice, ChoiceKind, List, Node, Slot, Tape};
 use crate::base::random::{RandomState, index};
 use crate::value::{Path, Step, Window};
 use std::any::{Any, TypeId};
@@ -185,7 +185,7 @@ impl Source {
         let read = |choice: Choice| usize::try_from(choice.int()?).ok().filter(|&index| index < count);
         let chosen = self.dictated(0, read, |_| may_grow).unwrap_or(fresh);
         let window = Window { low: 0.0, high: count as f64 - 1.0, bounded: true };
-        let slot = Slot { role: Role::Option, simplest: Choice::Int(0), window };
+        let slot = Slot { kind: ChoiceKind::Option, simplest: Choice::Int(0), window };
         self.record(Choice::Int(chosen as i128), slot);
         chosen
     }

@@ -10,7 +10,7 @@ use super::notable::Notable;
 use crate::base::random::index;
 use crate::tape::constants::LeaveWindow;
 use crate::tape::style::Tactic;
-use crate::tape::{Choice, Role, Slot};
+use crate::tape::{Choice, ChoiceKind, Slot};
 use crate::value::Window;
 
 /// One end of a range.
@@ -88,7 +88,8 @@ impl Floats {
         let dictated = source.dictated(self.simplest, read, |&value| self.in_window(value));
         let value = dictated.unwrap_or_else(|| self.fresh(source));
         let simplest = if self.simplest == 0.0 { 0.0 } else { self.shortest(self.simplest) };
-        let slot = Slot { role: Role::Number, simplest: Choice::Float(simplest), window: self.window() };
+        let slot =
+            Slot { kind: ChoiceKind::Number, simplest: Choice::Float(simplest), window: self.window() };
         source.record(Choice::Float(self.shortest(value)), slot);
         value
     }

@@ -1,10 +1,10 @@
 //! What is worked out once for a range of floats: its ends, its window and the values worth trying.
 
 use super::{Edge, Floats};
-use crate::base::comparator::Op;
+use crate::base::comparator::Comparator;
 use crate::base::float::tidy;
 use crate::generate::notable::Notable;
-use crate::generate::{DEFAULT_WINDOW, Part, Parts};
+use crate::generate::{AnyGenerator, DEFAULT_WINDOW, Parts};
 use crate::number::Number;
 use crate::tape::constants::{Constants, Hints, LeaveWindow};
 use crate::value::{Nesting, Precision, Shape, ShapeKind};
@@ -178,23 +178,23 @@ impl Floats {
     }
 }
 
-impl Part for Floats {
+impl AnyGenerator for Floats {
     fn parts(&mut self) -> Parts<'_> {
         Vec::new()
     }
 
-    fn guide(&mut self, op: Op, bound: Number) {
-        let end = if matches!(op, Op::Lt | Op::Gt) {
+    fn guide(&mut self, op: Comparator, bound: Number) {
+        let end = if matches!(op, Comparator::Lt | Comparator::Gt) {
             Bound::Excluded(bound.float())
         } else {
             Bound::Included(bound.float())
         };
         let (mut low, mut high) = self.guided;
         let (least, most) = (Self::edge(end, -1.0, self.single), Self::edge(end, 1.0, self.single));
-        if matches!(op, Op::Gt | Op::Ge | Op::Eq) && least.last > low.last {
+        if matches!(op, Comparator::Gt | Comparator::Ge | Comparator::Eq) && least.last > low.last {
             low = least;
         }
-        if matches!(op, Op::Lt | Op::Le | Op::Eq) && most.last < high.last {
+        if matches!(op, Comparator::Lt | Comparator::Le | Comparator::Eq) && most.last < high.last {
             high = most;
         }
         if low.last <= high.last {

@@ -9,7 +9,7 @@ use crate::base::float::tidy;
 use crate::exec::{Case, Execution, Executor, Mode, Outcome, Start};
 use crate::generate::nudge::Nudge;
 use crate::tape::constants::Constants;
-use crate::tape::{Choice, Role, Slot};
+use crate::tape::{Choice, ChoiceKind, Slot};
 
 /// Proposes one round in each turn: a fresh group, the same with one number moved, and then a group for each target.
 pub(in crate::search) struct Aim {
@@ -67,7 +67,7 @@ impl Aim {
                 let drawn = self.observed.take().filter(|drawn| !drawn.has_tiny_input)?;
                 let (before, base, slots) = (follow_up_numbers(&drawn)?, drawn.case(), &drawn.tape.slots);
                 let numbers: Vec<usize> =
-                    (0..slots.len()).filter(|&at| slots[at].role == Role::Number).collect();
+                    (0..slots.len()).filter(|&at| slots[at].kind == ChoiceKind::Number).collect();
                 let at = match numbers.len() {
                     0 => return None,
                     few @ 1..=4 => numbers[self.round as usize % few],

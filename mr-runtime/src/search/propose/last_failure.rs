@@ -2,8 +2,8 @@
 
 use super::{Proposal, Proposer};
 use crate::exec::{Case, Executor, Mode, Start};
+use crate::tape::ChoiceKind;
 use crate::tape::Fit;
-use crate::tape::Role;
 
 /// Proposes one group once, if it could still be drawn.
 pub(in crate::search) struct LastFailure(pub(in crate::search) Option<Case>);
@@ -26,6 +26,6 @@ fn could_be_drawn(executor: &mut Executor, start: &Start) -> bool {
     let mut choices = execution.tape.choices.iter().zip(&execution.tape.slots);
     execution.fit != Fit::Altered
         && choices.all(|(choice, slot)| {
-            slot.role != Role::Number || slot.covers(choice.float()) || is_near_constant(choice.float())
+            slot.kind != ChoiceKind::Number || slot.covers(choice.float()) || is_near_constant(choice.float())
         })
 }

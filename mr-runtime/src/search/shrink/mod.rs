@@ -6,7 +6,7 @@ mod structure;
 
 use super::judge;
 use crate::exec::{Case, Executor, Mode, Outcome, Start};
-use crate::tape::{Choice, Role, Tape};
+use crate::tape::{Choice, ChoiceKind, Tape};
 use std::cmp::Ordering;
 use std::time::{Duration, Instant};
 
@@ -106,7 +106,7 @@ impl Shrinker<'_> {
     /// Whether the choice at this place is a number or a character that is not yet its simplest.
     fn is_unsettled(&self, at: usize) -> bool {
         let slot = &self.best.slots[at];
-        matches!(slot.role, Role::Number | Role::Char) && self.best.choices[at] != slot.simplest
+        matches!(slot.kind, ChoiceKind::Number | ChoiceKind::Char) && self.best.choices[at] != slot.simplest
     }
 
     fn run(&mut self, choices: Vec<Choice>) -> (Answer, Tape) {
@@ -146,7 +146,7 @@ impl Shrinker<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::generate::{Draw, Part, Source};
+    use crate::generate::{AnyGenerator, Draw, Source};
     use crate::tape::constants::{Constants, Hints};
 
     /// Draws until `fails`, shrinks, and gives the result. `None` from `fails` skips the value.

@@ -2,7 +2,7 @@
 
 use super::{Answer, Shrinker};
 use crate::base::float::tidy;
-use crate::tape::{Choice, Role};
+use crate::tape::{Choice, ChoiceKind};
 
 fn decimal_places(value: f64) -> usize {
     value.to_string().split_once('.').map_or(0, |(_, places)| places.len())
@@ -105,7 +105,7 @@ impl Shrinker<'_> {
             return;
         }
         let (slot, value) = (self.best.slots[places[0]], self.best.choices[places[0]]);
-        if value == slot.simplest || slot.role == Role::Opaque || self.set(places, slot.simplest) {
+        if value == slot.simplest || slot.kind == ChoiceKind::Opaque || self.set(places, slot.simplest) {
             return;
         }
         if let Choice::Float(value) = value {
@@ -117,7 +117,7 @@ impl Shrinker<'_> {
             let line =
                 if line.direction < 0 && self.set(places, mirrored.at(steps)) { mirrored } else { line };
             // Letters are tried before the characters below them, which are mostly marks.
-            if slot.role == Role::Char && line.direction < 0 {
+            if slot.kind == ChoiceKind::Char && line.direction < 0 {
                 for steps in 1..steps.min(4) {
                     if self.set(places, mirrored.at(steps)) {
                         break;
@@ -155,7 +155,7 @@ impl Shrinker<'_> {
         let mut at = 0;
         while at < self.best.choices.len() && !self.is_spent() {
             // Deleting items does better for a length, since it keeps what follows in place.
-            if self.best.slots[at].role != Role::Length {
+            if self.best.slots[at].kind != ChoiceKind::Length {
                 self.lower(&[at]);
             }
             at += 1;
@@ -182,7 +182,7 @@ impl Shrinker<'_> {
             for turn in 0..2 * NEIGHBOURS {
                 let (second, sign) = (first + 1 + turn / 2, if turn % 2 == 0 { 1 } else { -1 });
                 let slot = match self.best.slots.get(second) {
-                    Some(&slot) if slot.role == Role::Number && !self.is_spent() => slot,
+                    Some(&slot) if slot.kind == ChoiceKind::Number && !self.is_spent() => slot,
                     _ => continue,
                 };
                 let (one, other) = (self.best.choices[first], self.best.choices[second]);

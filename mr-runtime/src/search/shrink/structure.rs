@@ -1,7 +1,7 @@
 //! The passes that make a tape shorter, or reset many choices at once.
 
 use super::{Answer, Shrinker};
-use crate::tape::{Choice, List, Node, Role, STEPS_PER_WORD, WALK_WORDS, Walk};
+use crate::tape::{Choice, ChoiceKind, List, Node, STEPS_PER_WORD, WALK_WORDS, Walk};
 
 fn delete(choices: &mut Vec<Choice>, list: &List, from: usize, count: usize) {
     choices.drain(list.edges[from]..list.edges[from + count]);
@@ -79,7 +79,7 @@ impl Shrinker<'_> {
                     choices[at] = Choice::Int(number - 1);
                     delete(choices, list, item, 1);
                 };
-                if self.best.slots[at].role != Role::Length
+                if self.best.slots[at].kind != ChoiceKind::Length
                     && (0..list.len()).any(|item| self.accepts(|choices| edit(choices, item)))
                 {
                     return;

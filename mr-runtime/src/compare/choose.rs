@@ -1,12 +1,12 @@
-//! Chooses how two sides are compared. One ladder takes references off them, and a second finds the best way that
+//! Chooses how two sides are compared. One dispatch takes references off them, and a second finds the best way that
 //! their types allow: as numbers, through `Compare`, through approx, or exactly.
 
 use super::containers::{Bare, In, InMaybe, Made, Three, Two};
-use super::leaves::{Approx, Approx05, Exactly, Own, OwnOrder, Trees};
-use super::{Comparison, Op, Site};
+use super::leaves::{Approx, Approx05, Exactly, NumberTrees, Own, OwnOrder};
+use super::{Comparator, Comparison, Site};
 use crate::arithmetic::Unworkable;
 use crate::arithmetic::native::Ratio;
-use crate::base::ladder::{Keep, NoWay, Opened, Pair, Peel, Rung, Strip, StripTwice, ways};
+use crate::base::dispatch::{Dispatch, Keep, NoCandidate, Opened, Pair, Peel, Strip, StripTwice, candidates};
 use crate::number::Scalar;
 use std::fmt::Debug;
 use std::marker::PhantomData;
@@ -17,18 +17,18 @@ pub trait Judge<L: ?Sized, R: ?Sized> {
 
     /// Whether it is plain at a glance that the relation holds.
     #[inline(always)]
-    fn clearly(_: &L, _: &R, _: &Comparison, _: Op) -> bool {
+    fn clearly(_: &L, _: &R, _: &Comparison, _: Comparator) -> bool {
         false
     }
 
-    fn plainly(left: &L, right: &R, op: Op) -> bool {
+    fn plainly(left: &L, right: &R, op: Comparator) -> bool {
         Comparison::in_precondition(op, &|comparison| Self::judge(left, right, comparison))
     }
 }
 
 /// `==` and `!=`, or the four that need an order.
 pub trait Question {
-    type Ways;
+    type Candidates;
 }
 
 pub struct Equality;
@@ -37,9 +37,9 @@ pub struct Order;
 type Deep<W> = In<In<In<W>>>;
 
 // Containers come before what they hold, so that two `None` are seen as such and a failure can name the element.
-type Tolerant<Rest> = ways![
+type Tolerant<Rest> = candidates![
     Own,
-    Trees,
+    NumberTrees,
     Deep<Own>,
     In<In<Own>>,
     In<Own>,
@@ -54,31 +54,31 @@ type Tolerant<Rest> = ways![
     ..Rest
 ];
 
-type MixedTuples<Rest> = ways![
+type MixedTuples<Rest> = candidates![
     Two<Own, Approx>, Two<Approx, Own>, Two<Own, Exactly>, Two<Exactly, Own>, Two<Scalars, Exactly>, Two<Exactly, Scalars>,
     In<Two<Own, Exactly>>, In<Two<Exactly, Own>>, In<In<Two<Own, Exactly>>>, In<In<Two<Exactly, Own>>>,
     Three<Own, Own, Exactly>, Three<Own, Exactly, Own>, Three<Exactly, Own, Own>,
     Three<Own, Exactly, Exactly>, Three<Exactly, Own, Exactly>, Three<Exactly, Exactly, Own>, ..Rest
 ];
 
-type Converted<W> =
-    ways![Made<W, Ratio>, Made<W, f64>, Made<W, i64>, Made<W, i32>, Made<W, u64>, Made<W, u32>, Unworkable];
+type Converted<W> = candidates![Made<W, Ratio>, Made<W, f64>, Made<W, i64>, Made<W, i32>, Made<W, u64>, Made<W, u32>, Unworkable];
 
 impl Question for Equality {
-    type Ways = Tolerant<
+    type Candidates = Tolerant<
         MixedTuples<
-            ways![Deep<Exactly>, In<In<Exactly>>, In<Exactly>, Exactly, Bare<Exactly>, ..Converted<Exactly>],
+            candidates![Deep<Exactly>, In<In<Exactly>>, In<Exactly>, Exactly, Bare<Exactly>, ..Converted<Exactly>],
         >,
     >;
 }
 
 impl Question for Order {
-    type Ways = ways![Trees, InMaybe<OwnOrder>, OwnOrder, Bare<OwnOrder>, ..Converted<OwnOrder>];
+    type Candidates =
+        candidates![NumberTrees, InMaybe<OwnOrder>, OwnOrder, Bare<OwnOrder>, ..Converted<OwnOrder>];
 }
 
-/// How the first ladder looks into the sides.
+/// How the first dispatch looks into the sides.
 pub trait Opening<L: ?Sized, R: ?Sized> {
-    type Ways<Q: Question>;
+    type Candidates<Q: Question>;
     type Left: ?Sized;
     type Right: ?Sized;
     fn left(left: &L) -> &Self::Left;
@@ -89,7 +89,7 @@ pub struct Scalars;
 pub struct Alike;
 pub struct Peeled<A, B>(A, B);
 
-type Openings = ways![
+type Openings = candidates![
     Scalars, Alike, Peeled<StripTwice, Strip>, Peeled<Strip, StripTwice>, Peeled<Strip, Strip>,
     Peeled<StripTwice, Keep>, Peeled<Keep, StripTwice>, Peeled<Strip, Keep>, Peeled<Keep, Strip>, Peeled<Keep, Keep>
 ];
@@ -97,7 +97,7 @@ type Openings = ways![
 macro_rules! openings {
     ($([$($generics:tt)*] $opening:ty: ($l:ty, $r:ty) -> ($left:ty, $right:ty), $ways:ty, $peel_left:ty, $peel_right:ty;)*) => {$(
         impl<$($generics)*> Opening<$l, $r> for $opening {
-            type Ways<Q: Question> = $ways;
+            type Candidates<Q: Question> = $ways;
             type Left = $left;
             type Right = $right;
 
@@ -114,25 +114,25 @@ macro_rules! openings {
     )*};
 }
 openings! {
-    [L: Scalar, R: Scalar] Scalars: (L, R) -> (L, R), ways![Scalars], Keep, Keep;
-    [T: ?Sized] Alike: (T, T) -> (T, T), Q::Ways, Keep, Keep;
-    [A: Peel<L>, B: Peel<R>, L: ?Sized, R: ?Sized] Peeled<A, B>: (L, R) -> (A::Core, B::Core), Q::Ways, A, B;
+    [L: Scalar, R: Scalar] Scalars: (L, R) -> (L, R), candidates![Scalars], Keep, Keep;
+    [T: ?Sized] Alike: (T, T) -> (T, T), Q::Candidates, Keep, Keep;
+    [A: Peel<L>, B: Peel<R>, L: ?Sized, R: ?Sized] Peeled<A, B>: (L, R) -> (A::Core, B::Core), Q::Candidates, A, B;
 }
 
 #[inline(always)]
-pub fn sides<L: ?Sized, R: ?Sized>(_: &L, _: &R) -> Rung<Openings, Pair<L, R>> {
-    Rung(PhantomData)
+pub fn sides<L: ?Sized, R: ?Sized>(_: &L, _: &R) -> Dispatch<Openings, Pair<L, R>> {
+    Dispatch(PhantomData)
 }
 
-impl<O: Opening<L, R>, Rest, L: ?Sized, R: ?Sized> Rung<(O, Rest), Pair<L, R>> {
+impl<O: Opening<L, R>, Rest, L: ?Sized, R: ?Sized> Dispatch<(O, Rest), Pair<L, R>> {
     #[inline(always)]
-    pub fn mr_open<Q: Question>(&self) -> Rung<O::Ways<Q>, Opened<O, L, R>> {
-        Rung(PhantomData)
+    pub fn mr_open<Q: Question>(&self) -> Dispatch<O::Candidates<Q>, Opened<O, L, R>> {
+        Dispatch(PhantomData)
     }
 }
 
 impl<W: Judge<O::Left, O::Right>, Rest, O: Opening<L, R>, L: ?Sized, R: ?Sized>
-    Rung<(W, Rest), Opened<O, L, R>>
+    Dispatch<(W, Rest), Opened<O, L, R>>
 {
     /// A comparison of outputs.
     pub fn mr_judge(&self, left: &L, right: &R, comparison: &mut Comparison, site: &'static Site) -> bool
@@ -147,7 +147,7 @@ impl<W: Judge<O::Left, O::Right>, Rest, O: Opening<L, R>, L: ?Sized, R: ?Sized>
     }
 
     /// A comparison in a precondition.
-    pub fn mr_plainly(&self, left: &L, right: &R, op: Op) -> bool {
+    pub fn mr_plainly(&self, left: &L, right: &R, op: Comparator) -> bool {
         W::plainly(O::left(left), O::right(right), op)
     }
 
@@ -157,7 +157,7 @@ impl<W: Judge<O::Left, O::Right>, Rest, O: Opening<L, R>, L: ?Sized, R: ?Sized>
     }
 }
 
-/// What the ladders choose for two numbers, where the macro knows that they are.
+/// What the dispatches choose for two numbers, where the macro knows that they are.
 pub fn judge_numbers<L: Scalar + Debug, R: Scalar + Debug>(
     left: L,
     right: R,
@@ -169,7 +169,7 @@ pub fn judge_numbers<L: Scalar + Debug, R: Scalar + Debug>(
 }
 
 /// The same in a precondition.
-pub fn test_numbers(left: impl Scalar, right: impl Scalar, op: Op) -> bool {
+pub fn test_numbers(left: impl Scalar, right: impl Scalar, op: Comparator) -> bool {
     Scalars::plainly(&left, &right, op)
 }
 
@@ -181,7 +181,7 @@ pub fn test_numbers(left: impl Scalar, right: impl Scalar, op: Op) -> bool {
 )]
 pub trait Comparable<R: ?Sized> {}
 
-impl<How, L: ?Sized, R: ?Sized> Rung<NoWay, Opened<How, L, R>> {
+impl<How, L: ?Sized, R: ?Sized> Dispatch<NoCandidate, Opened<How, L, R>> {
     pub fn mr_judge(&self, _: &L, _: &R, _: &mut Comparison, _: &Site) -> bool
     where
         L: Comparable<R>,
@@ -189,7 +189,7 @@ impl<How, L: ?Sized, R: ?Sized> Rung<NoWay, Opened<How, L, R>> {
         false
     }
 
-    pub fn mr_plainly(&self, _: &L, _: &R, _: Op) -> bool
+    pub fn mr_plainly(&self, _: &L, _: &R, _: Comparator) -> bool
     where
         L: Comparable<R>,
     {

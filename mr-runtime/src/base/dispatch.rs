@@ -1,7 +1,7 @@
 //! Picks, at compile time, the first of a list of candidates that suits the types at hand.
 //!
 //! Stable Rust has no specialization, but method lookup follows `Deref` and passes over an inherent `impl` whose
-//! bounds do not hold. So a [`Rung`] has a method if its first candidate applies, and derefs to the `Rung` of the
+//! bounds do not hold. So a [`Dispatch`] has a method if its first candidate applies, and derefs to the `Dispatch` of the
 //! remaining ones. The choice is made where the method is called, which is why generated code makes the call itself,
 //! with concrete types. The methods start with `mr_` so that no blanket trait of the user's can capture them.
 
@@ -9,27 +9,27 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 /// The candidates still to try, and the types that they are tried on.
-pub struct Rung<Candidates, Subject>(pub(crate) PhantomData<fn() -> (Candidates, Subject)>);
+pub struct Dispatch<Candidates, Subject>(pub(crate) PhantomData<fn() -> (Candidates, Subject)>);
 
 /// Ends a list of candidates. Its method requires a trait that nothing implements, so a user whose types suit no
 /// candidate gets that trait's `on_unimplemented` message.
-pub struct NoWay;
+pub struct NoCandidate;
 
-impl<First, Rest, Subject> Deref for Rung<(First, Rest), Subject> {
-    type Target = Rung<Rest, Subject>;
+impl<First, Rest, Subject> Deref for Dispatch<(First, Rest), Subject> {
+    type Target = Dispatch<Rest, Subject>;
 
     fn deref(&self) -> &Self::Target {
-        &Rung(PhantomData)
+        &Dispatch(PhantomData)
     }
 }
 
 /// Builds the type of a list of candidates. `..Rest` appends another list.
-macro_rules! ways {
-    () => { $crate::base::ladder::NoWay };
+macro_rules! candidates {
+    () => { $crate::base::dispatch::NoCandidate };
     (..$rest:ty) => { $rest };
-    ($first:ty $(, $($rest:tt)*)?) => { ($first, ways![$($($rest)*)?]) };
+    ($first:ty $(, $($rest:tt)*)?) => { ($first, candidates![$($($rest)*)?]) };
 }
-pub(crate) use ways;
+pub(crate) use candidates;
 
 /// A subject of two types.
 pub struct Pair<L: ?Sized, R: ?Sized>(PhantomData<L>, PhantomData<R>);

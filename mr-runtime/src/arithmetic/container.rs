@@ -6,9 +6,9 @@ use std::fmt;
 
 /// Stands for the error in a `Result` that arithmetic passed through. Errors need not be `Clone`.
 #[derive(Clone, Copy)]
-pub struct Failed;
+pub struct ErasedError;
 
-impl fmt::Debug for Failed {
+impl fmt::Debug for ErasedError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("..")
     }
@@ -47,7 +47,7 @@ impl Family for Sequence {
 }
 
 /// A type that arithmetic and comparison look into. A `Maybe` holds one item or none.
-pub trait Layer {
+pub trait Container {
     type Family: Family;
     type Inner;
     /// What holds the results of arithmetic on the items.
@@ -65,7 +65,7 @@ pub trait Layer {
     }
 }
 
-impl<T> Layer for Option<T> {
+impl<T> Container for Option<T> {
     type Family = Maybe;
     type Inner = T;
     type Mapped<Out> = Option<Out>;
@@ -80,24 +80,24 @@ impl<T> Layer for Option<T> {
     }
 }
 
-impl<T, E> Layer for Result<T, E> {
+impl<T, E> Container for Result<T, E> {
     type Family = Maybe;
     type Inner = T;
-    type Mapped<Out> = Result<Out, Failed>;
+    type Mapped<Out> = Result<Out, ErasedError>;
     const VARIANTS: [&'static str; 2] = ["Err", "Ok"];
 
     fn items(&self) -> Vec<&T> {
         self.iter().collect()
     }
 
-    fn rebuild<Out>(mut items: Vec<Out>) -> Result<Out, Failed> {
-        items.pop().ok_or(Failed)
+    fn rebuild<Out>(mut items: Vec<Out>) -> Result<Out, ErasedError> {
+        items.pop().ok_or(ErasedError)
     }
 }
 
 macro_rules! sequences {
     ($([$($generics:tt)*] $sequence:ty;)*) => {$(
-        impl<$($generics)*> Layer for $sequence {
+        impl<$($generics)*> Container for $sequence {
             type Family = Sequence;
             type Inner = T;
             type Mapped<Out> = Vec<Out>;
@@ -114,7 +114,7 @@ macro_rules! sequences {
 }
 sequences! { [T] [T]; [T] Vec<T>; [T] VecDeque<T>; [T] Box<[T]>; [T, const N: usize] [T; N]; }
 
-impl<L: Layer + ?Sized> Layer for &L {
+impl<L: Container + ?Sized> Container for &L {
     type Family = L::Family;
     type Inner = L::Inner;
     type Mapped<Out> = L::Mapped<Out>;

@@ -2,12 +2,12 @@
 //! each pair of types. In a debug build the benchmark's `area` takes 38% more instructions without them, and so more
 //! than in quickcheck.
 
-use super::{Add, Mul, Operator, Shape, Sub, Way};
-use crate::base::ladder::ways;
+use super::{Add, Apply, Broadcast, Mul, OperationType, Sub};
+use crate::base::dispatch::candidates;
 use crate::number::{Literal, Real, Scalar, magnitude};
 
 /// Two operands of which each is an `f64`, a `Real` or a literal.
-pub struct Quick;
+pub struct Doubles;
 
 /// What `Scalar::real` would give, one part at a time.
 macro_rules! part {
@@ -36,26 +36,26 @@ macro_rules! size_of_sum {
     ($value:ident, $left:ident: $l:ident, $right:ident: $r:ident) => { part!(size $left: $l) + part!(size $right: $r) };
 }
 
-macro_rules! quick {
+macro_rules! doubles {
     ($($l:ident $r:ident,)*) => {$(
-        impl Shape<$l, $r> for Quick {
-            type Ways = ways![Quick, super::Scalars];
+        impl Broadcast<$l, $r> for Doubles {
+            type Candidates = candidates![Doubles, super::Scalars];
             type Left = $l;
             type Right = $r;
             type Whole<Out> = Out;
 
             #[inline(always)]
-            fn apply<O, W: Way<O, $l, $r>>(left: &$l, right: &$r) -> W::Out {
+            fn apply<O, W: Apply<O, $l, $r>>(left: &$l, right: &$r) -> W::Out {
                 W::apply(left, right)
             }
         }
 
-        quick!(Add, $l + $r, size_of_sum);
-        quick!(Sub, $l - $r, size_of_sum);
-        quick!(Mul, $l * $r, size_of_product);
+        doubles!(Add, $l + $r, size_of_sum);
+        doubles!(Sub, $l - $r, size_of_sum);
+        doubles!(Mul, $l * $r, size_of_product);
     )*};
     ($operator:ident, $l:ident $sign:tt $r:ident, $size:ident) => {
-        impl Way<$operator, $l, $r> for Quick {
+        impl Apply<$operator, $l, $r> for Doubles {
             type Out = Real;
 
             #[inline(always)]
@@ -71,9 +71,9 @@ macro_rules! quick {
         }
     };
 }
-quick! { f64 f64, f64 Real, f64 Literal, Real f64, Real Real, Real Literal, Literal f64, Literal Real, }
+doubles! { f64 f64, f64 Real, f64 Literal, Real f64, Real Real, Real Literal, Literal f64, Literal Real, }
 
-fn general<O: Operator>(left: &impl Scalar, right: &impl Scalar) -> Real {
+fn general<O: OperationType>(left: &impl Scalar, right: &impl Scalar) -> Real {
     Real::apply(O::OPERATION, &left.real(), &right.real())
 }
 
@@ -82,12 +82,15 @@ mod tests {
     use super::*;
     use rand::{RngExt, SeedableRng, rngs::SmallRng};
 
-    fn agrees<O: Operator, L: Scalar, R: Scalar>(left: L, right: R)
+    fn agrees<O: OperationType, L: Scalar, R: Scalar>(left: L, right: R)
     where
-        Quick: Way<O, L, R, Out = Real>,
+        Doubles: Apply<O, L, R, Out = Real>,
     {
         let parts = |real: Real| (real.value, real.size, real.single);
-        assert_eq!(parts(<Quick as Way<O, L, R>>::apply(&left, &right)), parts(general::<O>(&left, &right)));
+        assert_eq!(
+            parts(<Doubles as Apply<O, L, R>>::apply(&left, &right)),
+            parts(general::<O>(&left, &right))
+        );
     }
 
     #[test]
