@@ -1,6 +1,6 @@
 //! The macro never panics, and what it emits is Rust, whatever the attribute says.
 
-use crate::stack::collect;
+use crate::expand;
 use proc_macro2::TokenStream;
 use quote::quote;
 use rand::seq::IndexedRandom;
@@ -152,7 +152,7 @@ fn attribute(rng: &mut SmallRng) -> String {
 }
 
 fn expansion(attributes: &[TokenStream], function: &str) -> String {
-    collect(quote!(#((#attributes))*), function.parse().unwrap()).to_string()
+    expand(quote!(#((#attributes))*), function.parse().unwrap()).to_string()
 }
 
 #[test]
@@ -197,4 +197,10 @@ fn nesting_is_refused_past_its_limit_and_expands_below_it() {
         }
     });
     checks.unwrap().join().unwrap();
+}
+
+#[test]
+fn a_call_on_a_closures_variable_is_not_the_source_call() {
+    let code = expansion(&[quote!(rel = "[1.0].into_iter().all(|a| f(a, b) == b)")], FUNCTIONS[0]);
+    assert!(code.contains(r#"Written ("f(a, b)")"#), "{code}");
 }

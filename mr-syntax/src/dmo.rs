@@ -141,7 +141,7 @@ impl Change {
 
     /// Whether it makes random choices of its own.
     pub fn is_random(&self) -> bool {
-        matches!(self, Self::Edit(Edit::Shuffle | Edit::Rotate))
+        matches!(self, Self::Edit(edit) if edit.is_random())
     }
 
     /// See [`Operator::mapping_rules`].

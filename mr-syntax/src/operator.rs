@@ -71,12 +71,26 @@ pub enum Edit {
     Lower,
 }
 
+impl Edit {
+    /// Whether it makes random choices.
+    pub fn is_random(self) -> bool {
+        matches!(self, Self::Shuffle | Self::Rotate)
+    }
+}
+
 /// A way to make a sequence or a text longer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Growth {
     Append,
     Prepend,
     Repeat,
+}
+
+impl Growth {
+    /// Whether its operand is a count, and not what is added.
+    pub fn takes_count(self) -> bool {
+        self == Self::Repeat
+    }
 }
 
 /// Fixed arithmetic on a number.

@@ -26,6 +26,16 @@ pub enum Access {
     Index(Box<Expr>),
 }
 
+impl Access {
+    /// The name or number of the field, or the text of the index.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Field(member) => member.to_token_stream().to_string(),
+            Self::Index(index) => print::expression(index),
+        }
+    }
+}
+
 impl Target {
     pub fn parse(expr: &Expr) -> Option<Self> {
         let (mut target, access) = match bare(expr) {
@@ -38,11 +48,16 @@ impl Target {
             }
         };
         target.text += &match &access {
-            Access::Field(member) => format!(".{}", member.to_token_stream()),
-            Access::Index(index) => format!("[{}]", print::expression(index)),
+            Access::Field(_) => format!(".{}", access.name()),
+            Access::Index(_) => format!("[{}]", access.name()),
         };
         target.path.push(access);
         Some(Self { expr: expr.clone(), ..target })
+    }
+
+    /// Whether the two are one place, or one is a part of the other.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.root == other.root && self.path.iter().zip(&other.path).all(|(a, b)| a.name() == b.name())
     }
 
     /// Whether it is the same place in every group, as `xs[0]` is and `xs[i]` is not.

@@ -33,6 +33,11 @@ pub fn as_ident(expr: &Expr) -> Option<&Ident> {
     }
 }
 
+/// The last name in a path.
+pub fn last_name(path: &syn::Path) -> String {
+    path.segments.last().map_or(String::new(), |last| last.ident.to_string())
+}
+
 /// The name and the arguments of a call such as `Inc(a)`, whose function is one word.
 pub fn as_call(expr: &Expr) -> Option<(&Ident, Vec<&Expr>)> {
     match bare(expr) {

@@ -1,53 +1,52 @@
 //! `#[derive(Draw)]` and `#[derive(Compare)]`.
 
-pub mod compare;
-pub mod draw;
+mod compare;
+mod draw;
 
-use crate::errors::fail;
-use crate::lists::{each, mapped};
-use crate::stack::given_runtime;
-use crate::tokens::rehome;
+pub use compare::compare;
+pub use draw::draw;
+
+use crate::collect::given_runtime;
+use crate::emit::with_one_hygiene;
+use mr_syntax::errors::fail;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
-use syn::{Attribute, Data, DeriveInput, Field, GenericParam, Ident, Result};
+use quote::{format_ident, quote};
+use syn::{Attribute, Data, DeriveInput, Fields, Ident, Path, Result, parse_quote};
 
 /// A struct, or one variant of an enum.
-struct Shape<'a> {
+struct Variant<'a> {
     name: &'a Ident,
     /// `Self` or `Self::Variant`.
     path: TokenStream,
-    /// Each with its name or number.
-    fields: Vec<(TokenStream, &'a Field)>,
+    fields: &'a Fields,
 }
 
-impl Shape<'_> {
+impl Variant<'_> {
     /// A pattern that binds each field, and the names that it binds.
     fn pattern(&self, prefix: &str) -> (TokenStream, Vec<Ident>) {
-        let (path, mut fields, mut names) = (&self.path, TokenStream::new(), Vec::new());
-        for (member, _) in &self.fields {
-            let name = format_ident!("__mr_{prefix}_{}", names.len());
-            fields.extend(quote!(#member: #name,));
-            names.push(name);
-        }
-        (quote!(#path { #fields }), names)
+        let names: Vec<Ident> =
+            (0..self.fields.len()).map(|at| format_ident!("__mr_{prefix}_{at}")).collect();
+        let (path, members) = (&self.path, self.fields.members());
+        (quote!(#path { #(#members: #names,)* }), names)
     }
 }
 
-fn shapes<'a>(item: &'a DeriveInput, derive: &str) -> Result<Vec<Shape<'a>>> {
-    let shape = |name, path, fields: &'a syn::Fields| {
-        let mut members = fields.members();
-        Shape { name, path, fields: mapped(fields, |field| (members.next().to_token_stream(), field)) }
-    };
+fn variants<'a>(item: &'a DeriveInput, derive: &str) -> Result<Vec<Variant<'a>>> {
     match &item.data {
-        Data::Struct(record) => Ok(vec![shape(&item.ident, quote!(Self), &record.fields)]),
+        Data::Struct(record) => {
+            Ok(vec![Variant { name: &item.ident, path: quote!(Self), fields: &record.fields }])
+        }
         Data::Enum(choice) if !choice.variants.is_empty() => {
-            Ok(mapped(&choice.variants, |syn::Variant { ident, fields, .. }| {
-                shape(ident, quote!(Self::#ident), fields)
-            }))
+            let variant = |syn::Variant { ident, fields, .. }: &'a _| Variant {
+                name: ident,
+                path: quote!(Self::#ident),
+                fields,
+            };
+            Ok(choice.variants.iter().map(variant).collect())
         }
         _ => fail(
             &item.ident,
-            &format!(
+            format!(
                 "`{derive}` is derived for a struct, or an enum that has a variant; for anything else, write the trait by hand"
             ),
         ),
@@ -55,47 +54,36 @@ fn shapes<'a>(item: &'a DeriveInput, derive: &str) -> Result<Vec<Shape<'a>>> {
 }
 
 /// The path of mr-runtime, which `#[draw(crate = path)]` or `#[compare(crate = path)]` on the type may give.
-fn runtime(item: &DeriveInput, helper: &str) -> Result<TokenStream> {
-    let Some(attribute) = named(&item.attrs, helper).first().copied() else {
-        return Ok(quote!(::mr_runtime));
-    };
-    if let Ok(list) = attribute.meta.require_list()
-        && let Some(given) = given_runtime(list.tokens.clone())
-    {
-        return Ok(given);
+fn runtime(item: &DeriveInput, helper: &str) -> Result<Path> {
+    let Some(attribute) = named(&item.attrs, helper).next() else { return Ok(parse_quote!(::mr_runtime)) };
+    match attribute.meta.require_list().ok().and_then(|list| given_runtime(list.tokens.clone())) {
+        Some(given) => Ok(given),
+        None => fail(attribute, format!("on a type, `#[{helper}(..)]` takes only `crate = path`")),
     }
-    fail(attribute, &format!("on a type, `#[{helper}(..)]` takes only `crate = path`"))
 }
 
-fn named<'a>(attributes: &'a [Attribute], name: &str) -> Vec<&'a Attribute> {
-    let mut named = Vec::new();
-    for attribute in attributes {
-        if attribute.path().is_ident(name) {
-            named.push(attribute);
-        }
-    }
-    named
+fn named<'a>(attributes: &'a [Attribute], name: &str) -> impl Iterator<Item = &'a Attribute> {
+    attributes.iter().filter(move |attribute| attribute.path().is_ident(name))
 }
 
 /// The `impl` of a trait of the runtime, which it asks of each type parameter too.
 fn implementation(
-    mut item: DeriveInput,
-    runtime: &TokenStream,
-    name_of_trait: TokenStream,
+    item: &DeriveInput,
+    runtime: &Path,
+    of_trait: TokenStream,
     body: TokenStream,
 ) -> TokenStream {
-    each(&mut item.generics.params, |parameter| {
-        if let GenericParam::Type(parameter) = parameter {
-            parameter.bounds.push(syn::parse_quote!(#runtime::#name_of_trait));
-        }
-    });
-    let ((parameters, arguments, bounds), name, body) =
-        (item.generics.split_for_impl(), &item.ident, rehome(body, false));
+    let mut generics = item.generics.clone();
+    for parameter in generics.type_params_mut() {
+        parameter.bounds.push(parse_quote!(#runtime::#of_trait));
+    }
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let (name, body) = (&item.ident, with_one_hygiene(body, false));
     quote! {
         const _: () = {
             use #runtime::__private as __mr;
             #[automatically_derived]
-            impl #parameters #runtime::#name_of_trait for #name #arguments #bounds { #body }
+            impl #parameters #runtime::#of_trait for #name #arguments #bounds { #body }
         };
     }
 }

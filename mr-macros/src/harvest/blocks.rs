@@ -1,97 +1,95 @@
 //! Blocks, whose items and `cfg`s decide which names mean the same outside the body.
 
-use super::{Flow, Harvest};
-use crate::lists::pieces;
-use crate::spelling::is_not_in_name;
-use crate::tokens::{any_token, has_word, unraw};
-use proc_macro2::TokenTree;
-use quote::ToTokens;
-use syn::{Block, Item, Stmt};
+use super::{Flow, Harvester};
+use mr_syntax::tokens::{has_word, unraw};
+use syn::visit::Visit;
+use syn::{Block, Expr, Ident, Item, Stmt};
 
-impl Harvest {
-    fn is_conditional(&self, tokens: &dyn ToTokens) -> bool {
-        self.has_cfg && has_word(tokens, "cfg")
+/// The names in a piece of code, and whether it brings in others that it does not spell out.
+#[derive(Default)]
+struct Names {
+    spelt: Vec<String>,
+    has_glob: bool,
+}
+
+impl Visit<'_> for Names {
+    fn visit_ident(&mut self, ident: &Ident) {
+        self.spelt.push(unraw(ident));
     }
 
-    pub(super) fn block(&mut self, block: &mut Block) -> Flow {
-        let doubts = self.doubts;
-        for statement in &mut block.stmts {
+    fn visit_use_glob(&mut self, _: &syn::UseGlob) {
+        self.has_glob = true;
+    }
+}
+
+fn as_constant(statement: &Stmt) -> Option<(&Ident, &Expr)> {
+    match statement {
+        Stmt::Item(
+            Item::Const(syn::ItemConst { ident, expr, .. })
+            | Item::Static(syn::ItemStatic { ident, expr, .. }),
+        ) => Some((ident, expr)),
+        _ => None,
+    }
+}
+
+impl Harvester {
+    pub(super) fn block(&mut self, block: &Block) -> Flow {
+        let outer = self.opaque_scopes;
+        for statement in &block.stmts {
             self.declare(statement);
         }
         let mut last = Flow::default();
-        for statement in &mut block.stmts {
-            let conditional = usize::from(self.is_conditional(statement));
-            self.doubts += conditional;
-            last = self.statement(statement);
-            self.doubts -= conditional;
+        for statement in &block.stmts {
+            let is_conditional = self.has_cfg && has_word(statement, "cfg");
+            last = self.in_scope(is_conditional, |harvester| harvester.statement(statement));
         }
-        self.doubts = doubts;
+        self.opaque_scopes = outer;
         last
     }
 
     /// Items are in scope in their whole block, so they are read first.
-    fn declare(&mut self, statement: &mut Stmt) {
-        let conditional = self.is_conditional(statement);
-        match statement {
-            Stmt::Item(
-                Item::Const(syn::ItemConst { ident, expr, .. })
-                | Item::Static(syn::ItemStatic { ident, expr, .. }),
-            ) => {
-                self.hidden.push(unraw(ident));
-                // Its value may name an item of this block that comes later.
-                self.doubts += usize::from(conditional);
-                let value = if any_token(expr, &|token| matches!(token, TokenTree::Ident(_))) {
-                    Flow::default()
-                } else {
-                    self.flow(expr)
-                };
-                self.doubts -= usize::from(conditional);
-                self.bind(ident, value);
-            }
-            Stmt::Item(Item::Fn(_) | Item::Impl(_)) => {}
+    fn declare(&mut self, statement: &Stmt) {
+        let mut names = Names::default();
+        if let Some((name, value)) = as_constant(statement) {
+            names.visit_expr(value);
+            // A value that names something has to wait, since that may be a later item of this block.
+            let value = if names.spelt.is_empty() { self.flow(value) } else { Flow::default() };
+            self.hidden.insert(unraw(name));
+            self.locals.insert(unraw(name), value);
+            return;
+        }
+        let is_opaque = match statement {
+            Stmt::Item(Item::Fn(_) | Item::Impl(_)) => false,
             Stmt::Item(item) => {
-                let is_glob =
-                    matches!(item, Item::Use(_)) && any_token(item, &|token| token.to_string() == "*");
-                self.doubts += usize::from(is_glob || matches!(item, Item::Macro(_) | Item::ForeignMod(_)));
-                for word in pieces(&item.to_token_stream().to_string(), is_not_in_name) {
-                    self.hidden.push(word.to_owned());
-                }
+                names.visit_item(item);
+                self.hidden.extend(names.spelt);
+                matches!(item, Item::Use(_) if names.has_glob)
+                    || matches!(item, Item::Macro(_) | Item::ForeignMod(_) | Item::Verbatim(_))
             }
             // A macro such as `thread_local!` or `lazy_static!` declares what it names.
             Stmt::Macro(call) => {
-                self.doubts += usize::from(
-                    ["static", "const", "use"].iter().any(|word| has_word(&call.mac.tokens, word)),
-                )
+                ["static", "const", "use"].iter().any(|word| has_word(&call.mac.tokens, word))
             }
-            _ => {}
-        }
+            _ => false,
+        };
+        self.opaque_scopes += usize::from(is_opaque);
     }
 
-    fn statement(&mut self, statement: &mut Stmt) -> Flow {
+    fn statement(&mut self, statement: &Stmt) -> Flow {
+        if let Some((name, value)) = as_constant(statement) {
+            let value = self.flow(value);
+            self.locals.insert(unraw(name), value);
+        }
         match statement {
             Stmt::Expr(expr, _) => return self.flow(expr),
             Stmt::Macro(call) => _ = self.in_macro(&call.mac),
             Stmt::Local(local) => {
-                let (mut value, mut is_refutable) = (Flow::default(), false);
-                if let Some(init) = &mut local.init {
-                    value = self.flow(&mut init.expr);
-                    if let Some((_, otherwise)) = &mut init.diverge {
-                        self.flow(otherwise);
-                        is_refutable = true;
-                    }
-                }
-                self.pattern(&mut local.pat, &value, is_refutable);
+                let value = self.all(local.init.as_ref().map(|init| &*init.expr));
+                let otherwise = local.init.as_ref().and_then(|init| Some(&*init.diverge.as_ref()?.1));
+                self.all(otherwise);
+                self.pattern(&local.pat, &value, otherwise.is_some());
             }
-            Stmt::Item(
-                Item::Const(syn::ItemConst { ident, expr, .. })
-                | Item::Static(syn::ItemStatic { ident, expr, .. }),
-            ) => {
-                let value = self.flow(expr);
-                self.bind(ident, value);
-            }
-            Stmt::Item(Item::Fn(inner)) => {
-                _ = self.in_doubt(&mut |harvest| _ = harvest.block(&mut inner.block))
-            }
+            Stmt::Item(Item::Fn(inner)) => _ = self.opaquely(|harvester| harvester.visit_block(&inner.block)),
             Stmt::Item(_) => {}
         }
         Flow::default()

@@ -6,73 +6,114 @@ mod blocks;
 mod expressions;
 mod patterns;
 
-use crate::lists::{holds, lacks, mapped};
 use crate::signature::{Function, generic_name};
-use crate::tokens::{bare, copy, expression, has_word, unraw};
+use mr_syntax::tokens::{bare, has_word, unraw};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use syn::parse::{ParseStream, Parser};
-use syn::{BinOp, Block, Expr, Ident, Lit, Path, UnOp};
+use syn::{BinOp, Block, Expr, Lit, Path, UnOp};
 
 const MOST_CONSTANTS: usize = 256;
+const LONGEST_TEXT: usize = 256;
 
-pub struct Constant {
-    /// Literals and named constants, with arithmetic.
-    pub expr: Expr,
-    text: String,
-    /// The parameters that it is compared with, one bit each.
-    pub directly: u64,
-    pub indirectly: u64,
-}
-
-/// What a value is made of.
-#[derive(Clone, Default)]
-struct Flow {
-    /// The parameters that it is, or is a part of.
-    is: u64,
-    /// The parameters that it is a sum or difference of. A factor at the size of a product would overflow it.
-    from: u64,
-    /// The constants that it may be.
-    constants: Vec<usize>,
-}
-
-impl Flow {
-    fn add(&mut self, other: Flow) {
-        for &constant in &other.constants {
-            if !self.constants.contains(&constant) {
-                self.constants.push(constant);
-            }
-        }
-        self.is |= other.is;
-        self.from |= other.from;
-    }
-
-    fn or(mut self, other: Flow) -> Flow {
-        self.add(other);
-        self
-    }
-
-    fn summed(self) -> Flow {
-        Flow { is: 0, from: self.is | self.from, constants: Vec::new() }
-    }
-}
-
+/// The values that some code mentions, which make good inputs for it.
 #[derive(Default)]
 pub struct Harvest {
     pub constants: Vec<Constant>,
     pub texts: Vec<String>,
-    locals: Vec<(String, Flow)>,
+}
+
+/// A number in the code. The sets of parameters have one bit each, as `parameter_bit` gives.
+pub struct Constant {
+    /// Literals and named constants, with arithmetic.
+    pub expr: Expr,
+    /// The parameters that it is compared with.
+    pub directly: u64,
+    /// The parameters whose sum or difference it is compared with.
+    pub indirectly: u64,
+}
+
+/// Parameters past the 64th share the last bit.
+pub fn parameter_bit(parameter: usize) -> u64 {
+    1 << parameter.min(63)
+}
+
+impl Harvest {
+    /// A body that does not parse has no constants, and the compiler says what is wrong with it.
+    pub fn of_body(function: &Function, body: &TokenStream) -> Harvest {
+        let mut harvester = Harvester::new(function);
+        for name in &function.names {
+            let flow = Flow { parameters: parameter_bit(name.parameter), ..Flow::default() };
+            harvester.locals.insert(unraw(&name.ident), flow);
+        }
+        harvester.has_cfg = has_word(body, "cfg");
+        if let Ok(body) = block_with_attributes.parse2(body.clone()) {
+            harvester.block(&body);
+        }
+        harvester.found
+    }
+
+    /// The constants in an attribute's expressions, which can also name `vars` and outputs. They count as compared
+    /// with no parameter, so that an attribute never widens the range that a parameter is drawn from.
+    pub fn of_expressions(function: &Function, other_names: Vec<String>, expressions: &[&Expr]) -> Harvest {
+        let mut harvester = Harvester::new(function);
+        harvester.hidden.extend(function.names.iter().map(|name| unraw(&name.ident)).chain(other_names));
+        for expr in expressions {
+            harvester.flow(expr);
+        }
+        harvester.found
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.constants.is_empty() && self.texts.is_empty()
+    }
+}
+
+/// Where a value may come from.
+#[derive(Clone, Default)]
+struct Flow {
+    /// The parameters that it is, or is a part of.
+    parameters: u64,
+    /// The parameters that it is a sum or difference of. Products are not followed, since a factor as large as the
+    /// constant would overflow them.
+    summands: u64,
+    /// The constants that it may be, as places in `Harvest::constants`.
+    constants: BTreeSet<usize>,
+}
+
+impl Flow {
+    fn or(mut self, other: Flow) -> Flow {
+        self.constants.extend(other.constants);
+        self.parameters |= other.parameters;
+        self.summands |= other.summands;
+        self
+    }
+
+    fn summed(self) -> Flow {
+        Flow { summands: self.parameters | self.summands, ..Flow::default() }
+    }
+}
+
+/// Walks code once, in order, and follows each value to where it is compared.
+#[derive(Default)]
+struct Harvester {
+    found: Harvest,
+    /// The place in `found.constants` of each constant's text.
+    places: HashMap<String, usize>,
+    /// The value that each local name was last given.
+    locals: HashMap<String, Flow>,
     /// Names that mean something else, or nothing, outside the body.
-    hidden: Vec<String>,
-    /// While this is above 0, no name is sure to mean the same outside.
-    doubts: usize,
+    hidden: HashSet<String>,
+    /// How many of the scopes around this point may give any name a meaning of their own, as a glob import does.
+    opaque_scopes: usize,
     has_cfg: bool,
     /// The type whose constants are safe to name.
     own_type: Option<String>,
 }
 
 fn is_in_capitals(name: &str) -> bool {
-    name.chars().next().is_some_and(char::is_uppercase) && lacks(name, char::is_lowercase)
+    name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase)
 }
 
 fn block_with_attributes(input: ParseStream) -> syn::Result<Block> {
@@ -82,69 +123,45 @@ fn block_with_attributes(input: ParseStream) -> syn::Result<Block> {
     Ok(Block { brace_token, stmts: Block::parse_within(&inside)? })
 }
 
-impl Harvest {
-    /// A body that does not parse has no constants, and the compiler says what is wrong with it.
-    pub fn of_body(function: &Function, body: &TokenStream) -> Harvest {
-        let mut harvest = Harvest::new(function);
-        for name in &function.names {
-            harvest.bind(&name.ident, Flow { is: 1 << name.parameter.min(63), ..Flow::default() });
-        }
-        harvest.has_cfg = has_word(body, "cfg");
-        if let Ok(mut body) = block_with_attributes.parse2(body.clone()) {
-            harvest.block(&mut body);
-        }
-        harvest
+impl Harvester {
+    fn new(function: &Function) -> Harvester {
+        let owner =
+            function.owner.as_ref().filter(|it| it.generics.params.is_empty() && it.of_trait.is_none());
+        let own_type = owner.map(|owner| owner.self_type.to_token_stream().to_string());
+        let hidden = function.generics().map(|generic| unraw(generic_name(generic))).collect();
+        Harvester { hidden, own_type, ..Harvester::default() }
     }
 
-    /// An attribute's comparisons take no parameter out of its window.
-    pub fn of_expressions(function: &Function, mut others: Vec<String>, expressions: &[&Expr]) -> Harvest {
-        let mut harvest = Harvest::new(function);
-        harvest.hidden.append(&mut mapped(&function.names, |name| unraw(&name.ident)));
-        harvest.hidden.append(&mut others);
-        for expr in expressions {
-            harvest.flow(&mut copy(*expr));
-        }
-        harvest
+    /// Runs `walk` without taking named constants, if the scope `is_opaque`.
+    fn in_scope(&mut self, is_opaque: bool, walk: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        self.opaque_scopes += usize::from(is_opaque);
+        let flow = walk(self);
+        self.opaque_scopes -= usize::from(is_opaque);
+        flow
     }
 
-    fn new(function: &Function) -> Harvest {
-        let own_type = match &function.owner {
-            Some(owner) if owner.generics.params.is_empty() && owner.of_trait.is_none() => {
-                Some(owner.of_type.to_string())
-            }
-            _ => None,
-        };
-        let hidden = mapped(function.generics(), |generic| unraw(generic_name(generic)));
-        Harvest { hidden, own_type, ..Harvest::default() }
-    }
-
-    /// Where `locals` has the value that a name was last given.
-    fn local(&self, name: &Ident) -> Option<usize> {
-        let name = unraw(name);
-        self.locals.iter().position(|(known, _)| *known == name)
-    }
-
-    fn bind(&mut self, name: &Ident, value: Flow) {
-        match self.local(name) {
-            Some(at) => self.locals[at].1 = value,
-            None => self.locals.push((unraw(name), value)),
-        }
+    /// Walks code whose names may mean nothing outside it, and whose value is not followed.
+    fn opaquely(&mut self, walk: impl FnOnce(&mut Self)) -> Flow {
+        self.in_scope(true, |harvester| {
+            walk(harvester);
+            Flow::default()
+        })
     }
 
     fn is_named_constant(&self, path: &Path) -> bool {
-        let names = mapped(&path.segments, |segment| unraw(&segment.ident));
+        let names: Vec<String> = path.segments.iter().map(|segment| unraw(&segment.ident)).collect();
         let Some((last, modules)) = names.split_last() else { return false };
         // Any other type might be generic, and then its constant cannot be named without its arguments.
         let is_plain = |name: &String| {
-            name.chars().next().is_some_and(|first| first.is_lowercase() || first == '$')
+            name.starts_with(|first: char| first.is_lowercase() || first == '$')
                 || self.own_type.as_ref().is_some_and(|own| name == "Self" || name == own)
         };
-        self.doubts == 0
+        self.opaque_scopes == 0
             && is_in_capitals(last)
             && modules.iter().all(is_plain)
             && path.segments.iter().all(|segment| segment.arguments.is_none())
-            && !holds(&self.hidden, &names[0])
-            && self.local(&path.segments[0].ident).is_none()
+            && !self.hidden.contains(&names[0])
+            && !self.locals.contains_key(&names[0])
     }
 
     /// The expression in the form that generated code can work out, if it is constant.
@@ -188,14 +205,12 @@ impl Harvest {
 
     fn constant(&mut self, folded: TokenStream) -> Flow {
         let text = folded.to_string();
-        let at = self.constants.iter().position(|known| known.text == text).unwrap_or(self.constants.len());
-        if at == MOST_CONSTANTS {
-            return Flow::default();
+        if !self.places.contains_key(&text) && self.places.len() < MOST_CONSTANTS {
+            self.places.insert(text.clone(), self.found.constants.len());
+            let expr = syn::parse2(folded.clone()).unwrap_or(Expr::Verbatim(folded));
+            self.found.constants.push(Constant { expr, directly: 0, indirectly: 0 });
         }
-        if at == self.constants.len() {
-            self.constants.push(Constant { expr: expression(folded), text, directly: 0, indirectly: 0 });
-        }
-        Flow { constants: vec![at], ..Flow::default() }
+        Flow { constants: self.places.get(&text).copied().into_iter().collect(), ..Flow::default() }
     }
 
     fn text(&mut self, literal: &Lit) {
@@ -206,17 +221,18 @@ impl Harvest {
             Lit::Byte(byte) => char::from(byte.value()).into(),
             _ => return,
         };
-        if text.len() <= 256 && self.texts.len() < MOST_CONSTANTS && !holds(&self.texts, &text) {
-            self.texts.push(text);
+        let texts = &mut self.found.texts;
+        if text.len() <= LONGEST_TEXT && texts.len() < MOST_CONSTANTS && !texts.contains(&text) {
+            texts.push(text);
         }
     }
 
     /// Notes that two values are compared.
-    fn meet(&mut self, left: &Flow, right: &Flow) {
-        for (one, other) in &[(left, right), (right, left)] {
+    fn compared(&mut self, left: &Flow, right: &Flow) {
+        for (one, other) in [(left, right), (right, left)] {
             for &at in &one.constants {
-                self.constants[at].directly |= other.is;
-                self.constants[at].indirectly |= other.from;
+                self.found.constants[at].directly |= other.parameters;
+                self.found.constants[at].indirectly |= other.summands;
             }
         }
     }

@@ -1,205 +1,172 @@
-//! The faults that show when a test is held against the function's signature.
+//! The errors that show when a test's keys are held against the function's signature.
 
-use super::usage::{COMPARISONS, Usage};
-use super::{Purpose, Stage, Test};
-use crate::errors::{Errors, nearest, unknown};
-use crate::lists::{holds, mapped};
-use crate::parse::Attribute;
-use crate::parse::dmo::{Mutation, Target};
-use crate::parse::settings::Origin;
-use crate::signature::{Function, generic_name};
-use crate::spelling;
-use crate::tokens::{as_call, has_word, unraw};
-use syn::GenericParam;
+use super::{Plan, Purpose, Stage};
+use crate::signature::types::{has_trait_object, is_opaque};
+use crate::signature::{Function, Parameter, generic_name};
+use mr_syntax::attribute::{Assignment, Attribute, GivenType, Origin, Var};
+use mr_syntax::dmo::Mutation;
+use mr_syntax::errors::{Errors, nearest, unknown};
+use mr_syntax::print;
+use mr_syntax::relation::Comparison;
+use mr_syntax::target::Target;
+use mr_syntax::tokens::{as_call, unraw};
+use std::collections::HashSet;
+use syn::{GenericParam, Ident};
 
-pub fn test(function: &Function, test: &Test, attributes: &[Attribute], errors: &mut Errors) {
+pub fn test(function: &Function, plan: &Plan, attributes: &[Attribute], errors: &mut Errors) {
     if function.output().is_none() {
         let message = "this function has no output to compare: it returns nothing and takes no `&mut`; put the attribute on a wrapper that returns what it changed";
         return errors.at(&function.signature.ident, message);
     }
-    let mut all_vars = Vec::new();
-    for attribute in attributes {
-        all_vars.append(&mut attribute.settings.var_names());
-    }
-    for stage in &test.stages {
-        let mut check = Check { function, stage, errors };
-        check.names(matches!(test.purpose, Purpose::Relation));
+    let parameters: &Vec<String> = &function.names.iter().map(|name| unraw(&name.ident)).collect();
+    let all_vars: Vec<String> =
+        attributes.iter().flat_map(|attribute| attribute.settings.var_names()).collect();
+    for stage in &plan.stages {
+        let mut check = Check { function, parameters, stage, errors };
+        check.names(matches!(plan.purpose, Purpose::Relation));
         check.targets(&all_vars);
         check.relation();
     }
-    Check { function, stage: &test.stages[0], errors }.generics();
+    Check { function, parameters, stage: &plan.stages[0], errors }.generics();
 }
 
+/// The checks of one stage.
 struct Check<'a> {
     function: &'a Function,
+    /// The names that the parameters bind.
+    parameters: &'a [String],
     stage: &'a Stage,
     errors: &'a mut Errors,
 }
 
 impl Check<'_> {
-    fn parameters(&self) -> Vec<String> {
-        mapped(&self.function.names, |name| unraw(&name.ident))
-    }
-
+    /// Parameters, `vars` and outputs need names of their own.
     fn names(&mut self, is_relation: bool) {
         let output = self.stage.output();
-        let is_output = |name: &str| name == output || name.strip_suffix('2') == Some(&output);
-        for name in &self.function.names {
-            let other = if output == "y" { "out" } else { "y" };
-            if is_output(&unraw(&name.ident)) && (is_relation || !self.stage.settings.examples.is_empty()) {
-                self.errors.at(&name.ident, &format!("the parameter `{}` has the name of an output; add `output = {other}` to call the outputs `{other}` and `{other}2`", name.ident));
+        let is_output = |name: &Ident| [output.clone(), format!("{output}2")].contains(&unraw(name));
+        let other = if output == "y" { "out" } else { "y" };
+        for name in self.function.names.iter().map(|name| &name.ident) {
+            if is_output(name) && (is_relation || !self.stage.settings.examples.is_empty()) {
+                self.errors.at(name, format!("the parameter `{name}` has the name of an output; add `output = {other}` to call the outputs `{other}` and `{other}2`"));
             }
         }
-        for var in &self.stage.settings.vars {
-            if is_output(&unraw(&var.name)) || holds(&self.parameters(), &unraw(&var.name)) {
-                self.errors.at(
-                    &var.name,
-                    &format!("`{}` is a parameter or an output already; `vars` needs a new name", var.name),
-                );
+        for Var { name, .. } in &self.stage.settings.vars {
+            if is_output(name) || self.parameters.contains(&unraw(name)) {
+                let message =
+                    format!("`{name}` is a parameter or an output already; `vars` needs a new name");
+                self.errors.at(name, message);
             }
         }
     }
 
-    fn known(&mut self, target: &Target, also: &[String]) {
-        let (name, mut known) = (unraw(&target.root), self.parameters());
-        known.append(&mut also.to_vec());
-        if holds(&known, &name) {
+    /// A target must lie in a parameter, or in one of the `others`.
+    fn target(&mut self, target: &Target, others: &[String]) {
+        let (name, known) = (unraw(&target.root), [self.parameters, others].concat());
+        if known.contains(&name) {
             return;
         }
-        let message = if holds(&self.stage.settings.var_names(), &name) {
+        let message = if self.stage.settings.var_names().contains(&name) {
             format!("`{name}` is in `vars`, and only a parameter can stand here")
         } else {
             unknown("parameter", &name, &known)
         };
-        self.errors.at(&target.root, &message);
+        self.errors.at(&target.root, message);
     }
 
     fn targets(&mut self, all_vars: &[String]) {
-        let settings = &self.stage.settings;
-        for bound in &settings.domain {
-            self.known(&bound.target, &[]);
-        }
-        for bound in &settings.source {
-            self.known(&bound.target, &[]);
+        let (settings, output) = (&self.stage.settings, self.stage.output());
+        for entry in settings.domain.iter().chain(&settings.source) {
+            self.target(&entry.target, &[]);
         }
         for var in &settings.vars {
             if let Origin::Like(target) = &var.origin {
-                self.known(target, &[]);
+                self.target(target, &[]);
             }
         }
         // A shared example may set a variable that only some of the relations have.
-        let mut in_example = all_vars.to_vec();
-        in_example.push(self.stage.output());
+        let in_example = [all_vars, std::slice::from_ref(&output)].concat();
         for example in &settings.examples {
-            let mut given = Vec::new();
-            for value in &example.values {
-                self.known(&value.target, &in_example);
-                if holds(&given, &value.target.text) {
-                    self.errors.at(
-                        &value.target,
-                        &format!("`{}` is given twice in this example", value.target.text),
-                    );
+            let mut given = HashSet::new();
+            for Assignment { target, .. } in &example.values {
+                self.target(target, &in_example);
+                if !given.insert(&target.text) {
+                    self.errors.at(target, format!("`{}` is given twice in this example", target.text));
                 }
-                given.push(value.target.text.clone());
-                if unraw(&value.target.root) == self.stage.output() && !value.target.steps.is_empty() {
-                    self.errors.at(
-                        &value.target,
-                        &format!("a known output is given whole, as in `{} = 5`", self.stage.output()),
-                    );
+                if unraw(&target.root) == output && !target.path.is_empty() {
+                    self.errors.at(target, format!("a known output is given whole, as in `{output} = 5`"));
                 }
             }
         }
-        if let Some(dmo) = &self.stage.dmo {
-            for mutation in &dmo.mutations {
-                self.known(&mutation.target, &[]);
-            }
-            mutated_once(&dmo.mutations, self.errors);
+        for mutation in self.stage.mutations() {
+            self.target(&mutation.target, &[]);
         }
+        mutated_once(self.stage.mutations(), self.errors);
     }
 
+    /// A `rel` must read a follow-up that exists.
     fn relation(&mut self) {
         let Some(rel) = &self.stage.rel else { return };
-        let (f, labels) = (self.stage.output(), self.function.labels());
-        let usage = Usage::of(&rel.expr, &f, &labels);
-        let near = match as_call(&rel.expr) {
-            Some((function, _)) if *function != f => nearest(&function.to_string(), &COMPARISONS),
-            _ => None,
-        };
-        let message = match (&self.stage.dmo, near) {
+        let (f, text, usage) = (self.stage.output(), &rel.text, self.stage.usage(&self.function.labels()));
+        let shorthands = Comparison::ALL.map(Comparison::shorthand);
+        let called = as_call(&rel.expr).map(|(name, _)| name.to_string()).filter(|name| *name != f);
+        let message = match (&self.stage.dmo, called.and_then(|name| nearest(&name, &shorthands))) {
             (None, _) if usage.follow_up => format!(
-                "`{}` needs the follow-up `{f}2`, and there is no `dmo` to make one; add one, such as `dmo = \"Inc(a)\"`, or call `{f}(..)`",
-                rel.text
+                "`{text}` needs the follow-up `{f}2`, and there is no `dmo` to make one; add one, such as `dmo = \"Inc(a)\"`, or call `{f}(..)`"
             ),
-            (None, _) if usage.calls == 0 => format!(
-                "`{}` uses no follow-up, so it is no metamorphic relation; add a `dmo` and use `{f}2`, or call `{f}(..)` with other arguments",
-                rel.text
+            (None, _) if usage.calls.is_empty() => format!(
+                "`{text}` uses no follow-up, so it is no metamorphic relation; add a `dmo` and use `{f}2`, or call `{f}(..)` with other arguments"
             ),
             (Some(_), Some(near)) if !usage.follow_up => {
-                format!("`{}` uses no follow-up; did you mean `{near}(..)`?", rel.text)
+                format!("`{text}` uses no follow-up; did you mean `{near}(..)`?")
             }
-            (Some(dmo), _) if !usage.follow_up => format!(
-                "`{}` ignores the follow-up that `{}` makes; use its output `{f}2`, or compare that with `eq(..)`, `gt(..)` and so on",
-                rel.text, dmo.text
+            (Some(dmo), None) if !usage.follow_up => format!(
+                "`{text}` ignores the follow-up that `{}` makes; use its output `{f}2`, or compare that with `eq(..)`, `gt(..)` and so on",
+                dmo.text
             ),
             _ => return,
         };
-        self.errors.at(&rel.expr, &message);
+        self.errors.at(&rel.expr, message);
     }
 
+    /// `types` must give every type that the signature leaves open, and no other.
     fn generics(&mut self) {
-        let types = &self.stage.settings.types;
-        let is_given = |name: &str| self.stage.settings.given_type(name).is_some();
+        let settings = &self.stage.settings;
         let mut known = Vec::new();
         for generic in self.function.generics() {
             let name = generic_name(generic);
             let sample = if matches!(generic, GenericParam::Const(_)) { "3" } else { "f64" };
-            if !is_given(&unraw(name)) {
+            if settings.given_type(&unraw(name)).is_none() {
                 self.errors.at(
                     name,
-                    &format!("a test needs to know what `{name}` is; add `types({name} = {sample})`"),
+                    format!("a test needs to know what `{name}` is; add `types({name} = {sample})`"),
                 );
             }
             known.push(unraw(name));
         }
-        for parameter in &self.function.parameters {
-            let (label, declared) = (
-                parameter.label.strip_prefix("r#").unwrap_or(&parameter.label),
-                spelling::of_type(&parameter.declared),
-            );
-            let is_opaque = has_word(&parameter.declared, "impl")
-                || declared.starts_with('&')
-                    && has_word(&parameter.declared, "dyn")
-                    && !declared.contains("<dyn");
-            if is_opaque && !is_given(label) {
-                self.errors.at(
-                    &parameter.declared,
-                    &format!("a test needs a type for `{declared}`; add `types({} = f64)`", parameter.label),
-                );
+        for Parameter { label, declared } in &self.function.parameters {
+            if is_opaque(declared) && settings.given_type(label).is_none() {
+                let text = print::of_type(declared);
+                self.errors
+                    .at(declared, format!("a test needs a type for `{text}`; add `types({label} = f64)`"));
             }
-            if is_opaque || has_word(&parameter.declared, "dyn") {
-                known.push(label.to_owned());
+            if is_opaque(declared) || has_trait_object(declared) {
+                known.push(label.trim_start_matches("r#").to_owned());
             }
         }
-        for (name, _) in types {
-            if !holds(&known, &unraw(name)) {
-                self.errors.at(name, &unknown("generic parameter", &unraw(name), &known));
-            }
+        for GivenType { name, .. } in
+            settings.types.iter().filter(|given| !known.contains(&unraw(&given.name)))
+        {
+            self.errors.at(name, unknown("generic parameter", &unraw(name), &known));
         }
     }
 }
 
+/// Refuses two mutations of one place, or of a place and a part of it.
 pub fn mutated_once(mutations: &[Mutation], errors: &mut Errors) {
-    let lies_in = |inner: &Target, outer: &Target| {
-        let rest = inner.text.strip_prefix(outer.text.as_str()).map(str::as_bytes);
-        matches!(rest, Some([] | [b'.' | b'[', ..]))
-    };
     for (at, Mutation { target, .. }) in mutations.iter().enumerate() {
-        if let Some(earlier) = mutations[..at]
-            .iter()
-            .find(|earlier| lies_in(target, &earlier.target) || lies_in(&earlier.target, target))
-        {
+        if let Some(earlier) = mutations[..at].iter().find(|earlier| earlier.target.overlaps(target)) {
             let text = &earlier.target.text;
-            errors.at(target, &format!("`{text}` is mutated twice, and each entry reads the source; chain them, as in `Inc_Double({text})`, or assign: `{text} = ..`"));
+            errors.at(target, format!("`{text}` is mutated twice, and each entry reads the source; chain them, as in `Inc_Double({text})`, or assign: `{text} = ..`"));
         }
     }
 }

@@ -1,41 +1,32 @@
 //! How settings combine.
 
-use crate::errors::Errors;
-use crate::lists::holds;
-use crate::parse::settings::{Assignment, Settings};
+use mr_syntax::attribute::Settings;
+use mr_syntax::errors::Errors;
 use quote::ToTokens;
+use std::collections::HashSet;
 
-/// What `shared` has under other keys, and then `own`. With no `key`, both are kept whole.
-fn merged<T: Clone>(own: &[T], shared: &[T], key: Option<fn(&T) -> String>) -> Vec<T> {
-    let mut merged = Vec::new();
-    for item in shared {
-        if !matches!(key, Some(key) if own.iter().any(|mine| key(mine) == key(item))) {
-            merged.push(item.clone());
-        }
-    }
-    for item in own {
-        merged.push(item.clone());
-    }
-    merged
+/// The entries of `shared` that `own` does not replace, and then `own`.
+fn overridden<T: Clone, K: PartialEq>(own: &[T], shared: &[T], key: impl Fn(&T) -> &K) -> Vec<T> {
+    let kept = shared.iter().filter(|entry| own.iter().all(|mine| key(mine) != key(entry)));
+    kept.chain(own).cloned().collect()
 }
 
 /// A relation's own settings win, parameter by parameter. `valid`, `when` and `example` add up.
 pub fn over(own: &Settings, shared: &Settings) -> Settings {
-    let target = |bound: &Assignment| bound.target.text.clone();
     Settings {
-        domain: merged(&own.domain, &shared.domain, Some(target)),
-        source: merged(&own.source, &shared.source, Some(target)),
-        vars: merged(&own.vars, &shared.vars, Some(|var| var.name.to_string())),
-        types: merged(&own.types, &shared.types, Some(|(name, _)| name.to_string())),
-        valid: merged(&own.valid, &shared.valid, None),
-        when: merged(&own.when, &shared.when, None),
-        examples: merged(&own.examples, &shared.examples, None),
-        tol: own.tol.clone().or(shared.tol.clone()),
-        cases: own.cases.clone().or(shared.cases.clone()),
-        seed: own.seed.clone().or(shared.seed.clone()),
-        timeout_ms: own.timeout_ms.clone().or(shared.timeout_ms.clone()),
-        block_on: own.block_on.clone().or(shared.block_on.clone()),
-        output: own.output.clone().or(shared.output.clone()),
+        domain: overridden(&own.domain, &shared.domain, |entry| &entry.target.text),
+        source: overridden(&own.source, &shared.source, |entry| &entry.target.text),
+        vars: overridden(&own.vars, &shared.vars, |var| &var.name),
+        types: overridden(&own.types, &shared.types, |given| &given.name),
+        valid: [&shared.valid[..], &own.valid].concat(),
+        when: [&shared.when[..], &own.when].concat(),
+        examples: [&shared.examples[..], &own.examples].concat(),
+        tol: own.tol.as_ref().or(shared.tol.as_ref()).cloned(),
+        cases: own.cases.as_ref().or(shared.cases.as_ref()).cloned(),
+        seed: own.seed.as_ref().or(shared.seed.as_ref()).cloned(),
+        timeout_ms: own.timeout_ms.as_ref().or(shared.timeout_ms.as_ref()).cloned(),
+        block_on: own.block_on.as_ref().or(shared.block_on.as_ref()).cloned(),
+        output: own.output.as_ref().or(shared.output.as_ref()).cloned(),
     }
 }
 
@@ -48,34 +39,30 @@ pub fn composed(own: &Settings, part: &Settings, is_first: bool) -> Settings {
     Settings { source: Vec::new(), examples: Vec::new(), ..both }
 }
 
-/// Settings of equal rank, among which nothing may be given twice.
-pub fn together(all: &[&Settings], errors: &mut Errors) -> Settings {
-    let (mut together, mut seen) = (Settings::default(), Vec::new());
+/// Merges settings of equal rank, among which nothing may be given twice.
+pub fn together<'a>(all: impl IntoIterator<Item = &'a Settings>, errors: &mut Errors) -> Settings {
+    let (mut together, mut seen) = (Settings::default(), HashSet::new());
     let mut given = |what: String, tokens: &dyn ToTokens| {
-        if holds(&seen, &what) {
-            errors.at(tokens, &format!("{what} is given twice"));
+        if let Some(what) = seen.replace(what) {
+            errors.at(tokens, format!("{what} is given twice"));
         }
-        seen.push(what);
     };
     for settings in all {
-        for bound in &settings.domain {
-            given(format!("the `domain` of `{}`", bound.target.text), &bound.target);
-        }
-        for bound in &settings.source {
-            given(format!("the `source` of `{}`", bound.target.text), &bound.target);
+        let Settings { domain, source, cases, seed, timeout_ms, block_on, .. } = settings;
+        for (key, entries) in [("domain", domain), ("source", source)] {
+            for entry in entries {
+                given(format!("the `{key}` of `{}`", entry.target.text), &entry.target);
+            }
         }
         for var in &settings.vars {
             given(format!("`{}` in `vars`", var.name), &var.name);
         }
-        for (name, _) in &settings.types {
-            given(format!("the type of `{name}`"), name);
+        for entry in &settings.types {
+            given(format!("the type of `{}`", entry.name), &entry.name);
         }
-        for (key, value) in &[
-            ("cases", &settings.cases),
-            ("seed", &settings.seed),
-            ("timeout_ms", &settings.timeout_ms),
-            ("block_on", &settings.block_on),
-        ] {
+        for (key, value) in
+            [("cases", cases), ("seed", seed), ("timeout_ms", timeout_ms), ("block_on", block_on)]
+        {
             if let Some(value) = value {
                 given(format!("`{key}`"), value);
             }

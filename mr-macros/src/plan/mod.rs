@@ -1,55 +1,82 @@
-//! Checks a function's attributes against its signature, and merges them into tests.
+//! Merges a function's attributes into tests, checks them against its signature, and names them.
 
 mod check;
+mod compose;
 mod merge;
 mod naming;
-mod rules;
-pub mod usage;
+mod usage;
 
 pub use check::mutated_once;
+pub use usage::{Binders, Usage};
 
-use crate::errors::{Errors, fail, unknown};
-use crate::lists::{joined, mapped};
-use crate::parse::dmo::{Dmo, Mutation};
-use crate::parse::settings::{Example, Settings};
-use crate::parse::{Attribute, Written};
 use crate::signature::Function;
-use crate::tokens::{as_call, unraw};
+use mr_syntax::attribute::{Attribute, Example, Settings, Written};
+use mr_syntax::dmo::{Dmo, Mutation};
+use mr_syntax::errors::Errors;
+use mr_syntax::tokens::{mentions, unraw};
 use proc_macro2::Span;
-use std::rc::Rc;
-use syn::{Error, Expr, Ident, Result};
+use syn::{Expr, Ident, Result};
 
-pub struct Test {
+/// One test, with all settings that apply to it. Its expressions are still as they were written.
+pub struct Plan {
     pub name: Ident,
     pub span: Span,
     pub title: String,
     pub purpose: Purpose,
-    /// One for each composed relation. The first gives the source and says how the test runs.
+    /// One for each composed relation, or else just one.
     pub stages: Vec<Stage>,
+    /// The names in its `compose(..)`.
     pub composed: Vec<String>,
 }
 
+/// What a test is for.
 pub enum Purpose {
     Relation,
-    /// The known output of the stage's only example.
-    Special(Rc<Expr>),
+    /// Checks this known output of the stage's only example.
+    KnownOutput(Box<Expr>),
+    /// Lets `cargo mr discover` call the function.
     Discover,
 }
 
+/// One relation of a test.
 pub struct Stage {
-    pub dmo: Option<Rc<Dmo>>,
+    pub dmo: Option<Dmo>,
     pub rel: Option<Written>,
     pub settings: Settings,
 }
 
+impl Plan {
+    /// The first stage's settings, which give the source and say how the test runs.
+    pub fn settings(&self) -> &Settings {
+        &self.stages[0].settings
+    }
+
+    pub fn last_stage(&self) -> &Stage {
+        &self.stages[self.stages.len() - 1]
+    }
+}
+
 impl Stage {
+    fn without_relation(settings: Settings) -> Stage {
+        Stage { dmo: None, rel: None, settings }
+    }
+
     pub fn mutations(&self) -> &[Mutation] {
         self.dmo.as_ref().map_or(&[], |dmo| &dmo.mutations)
     }
 
-    /// What the source output is called.
+    /// What the source's output is called.
     pub fn output(&self) -> String {
         output_name(&self.settings)
+    }
+
+    /// The outputs that its `rel` reads.
+    pub fn usage(&self, labels: &[String]) -> Usage {
+        self.rel.as_ref().map(|rel| Usage::of(&rel.expr, &self.output(), labels)).unwrap_or_default()
+    }
+
+    pub fn dmo_mentions(&self, name: &str) -> bool {
+        self.dmo.iter().flat_map(|dmo| mentions(&dmo.tokens)).any(|mention| mention.name == name)
     }
 }
 
@@ -57,238 +84,111 @@ fn output_name(settings: &Settings) -> String {
     settings.output.as_ref().map_or("f".into(), unraw)
 }
 
-struct Planner<'a> {
-    function: &'a Function,
-    attributes: &'a [Attribute],
-    shared: Settings,
-}
-
-pub fn tests(function: &Function, attributes: &[Attribute]) -> Result<Vec<Test>> {
+pub fn tests(function: &Function, attributes: &[Attribute]) -> Result<Vec<Plan>> {
     let mut errors = Errors::default();
-    let mut shared = Vec::new();
-    for attribute in attributes {
-        if !attribute.is_relation() {
-            shared.push(&attribute.settings);
-        }
-    }
-    let shared = merge::together(&shared, &mut errors);
-    let planner = Planner { function, attributes, shared };
-    let mut drafts = Vec::new();
-    for attribute in attributes {
-        drafts.append(&mut planner.drafts(attribute, &mut errors));
-    }
+    let shared = attributes.iter().filter(|attribute| !attribute.is_relation());
+    let shared = merge::together(shared.map(|attribute| &attribute.settings), &mut errors);
+    let planner = Planner { attributes, shared };
+    let mut drafts: Vec<Draft> = attributes.iter().flat_map(|it| planner.drafts(it, &mut errors)).collect();
     let has_relation = attributes.iter().any(Attribute::is_relation);
     if !has_relation || attributes.iter().any(|attribute| attribute.discover) {
         drafts.push(planner.discover(has_relation));
     }
     for draft in &drafts {
-        check::test(function, &draft.test, attributes, &mut errors);
+        check::test(function, &draft.plan, attributes, &mut errors);
     }
     errors.finish()?;
-    naming::assign(drafts)
+    naming::settle(drafts)
 }
 
-/// A test whose name may still clash.
+/// A test whose name may still clash with another's.
 struct Draft {
-    test: Test,
-    given: Option<Ident>,
-    derived: String,
-    /// What a clash is settled by.
+    plan: Plan,
+    /// Whether its name comes from `name = ..`.
+    is_named: bool,
+    /// The text whose hash settles a clash.
     text: String,
 }
 
+impl Draft {
+    fn new(attribute: &Attribute, name: &str, title: String, purpose: Purpose, stages: Vec<Stage>) -> Draft {
+        let (name, span) = (Ident::new(name, attribute.span), attribute.span);
+        let plan = Plan { name, span, title, purpose, stages, composed: Vec::new() };
+        Draft { plan, is_named: false, text: attribute.text.clone() }
+    }
+
+    fn rename(&mut self, name: &Ident) {
+        (self.plan.name, self.is_named) = (name.clone(), true);
+    }
+}
+
+/// A function's attributes, and the settings of those that state no relation.
+struct Planner<'a> {
+    attributes: &'a [Attribute],
+    shared: Settings,
+}
+
 impl Planner<'_> {
+    /// The tests of one attribute: one for each known output, and one for its relation.
     fn drafts(&self, attribute: &Attribute, errors: &mut Errors) -> Vec<Draft> {
-        let own = if attribute.is_relation() {
-            merge::together(&[&attribute.settings], errors)
-        } else {
-            Settings::default()
-        };
+        let own = merge::together(attribute.is_relation().then_some(&attribute.settings), errors);
         let settings = merge::over(&own, &self.shared);
-        let mut drafts = Vec::new();
-        for example in &attribute.settings.examples {
-            if let Some(special) = self.special(attribute, example, &settings) {
-                drafts.push(special);
-            }
-        }
+        let examples = attribute.settings.examples.iter();
+        let mut drafts: Vec<Draft> =
+            examples.filter_map(|it| known_output(attribute, it, &settings)).collect();
         match (&attribute.name, &mut drafts[..]) {
-            _ if attribute.is_relation() => match self.relation(attribute) {
-                Ok(relation) => drafts.push(relation),
-                Err(error) => errors.push(error),
-            },
-            (Some(name), [only]) => only.given = Some(name.clone()),
+            _ if attribute.is_relation() => drafts.extend(errors.keep(self.relation(attribute))),
+            (Some(name), [only]) => only.rename(name),
             (Some(name), _) => errors.at(name, "`name` names a test, and this attribute makes none; give it a `rel`, or one `example` with a known output"),
             (None, _) => {}
         }
         drafts
     }
 
-    fn draft(
-        &self,
-        attribute: &Attribute,
-        title: String,
-        purpose: Purpose,
-        stages: Vec<Stage>,
-        derived: String,
-    ) -> Draft {
-        let test = Test {
-            name: self.function.signature.ident.clone(),
-            span: attribute.span,
-            title,
-            purpose,
-            stages,
-            composed: Vec::new(),
-        };
-        Draft { test, given: None, derived, text: attribute.text.clone() }
-    }
-
-    fn special(&self, attribute: &Attribute, example: &Example, settings: &Settings) -> Option<Draft> {
-        let known = example.values.iter().find(|value| value.target.text == output_name(settings))?;
-        let settings = Settings { examples: vec![example.clone()], when: Vec::new(), ..settings.clone() };
-        let stages = vec![Stage { dmo: None, rel: None, settings }];
-        let draft = self.draft(
-            attribute,
-            example.text.clone(),
-            Purpose::Special(known.value.clone()),
-            stages,
-            naming::of_formula(&example.text),
-        );
-        Some(Draft { text: draft.text.clone() + &example.text, ..draft })
-    }
-
-    /// It has every relation's generic types at hand, for a function whose settings alone do not give them.
     fn discover(&self, has_relation: bool) -> Draft {
-        let mut settings = Settings { examples: Vec::new(), ..self.shared.clone() };
-        for Attribute { settings: own, .. } in if has_relation { self.attributes } else { &[] } {
-            let needed = Settings {
-                types: own.types.clone(),
-                output: own.output.clone(),
-                block_on: own.block_on.clone(),
-                ..Settings::default()
-            };
-            settings = merge::over(&settings, &needed);
+        let mut settings = self.shared.clone();
+        if has_relation {
+            settings.examples.clear();
+            // The shared settings alone may not say how to call the function.
+            for Attribute { settings: own, .. } in self.attributes {
+                let (types, output, block_on) = (own.types.clone(), own.output.clone(), own.block_on.clone());
+                settings =
+                    merge::over(&settings, &Settings { types, output, block_on, ..Settings::default() });
+            }
         }
-        let examples = if has_relation { Vec::new() } else { self.shared.examples.clone() };
-        let stages = vec![Stage { dmo: None, rel: None, settings: Settings { examples, ..settings } }];
-        let draft = self.draft(
-            &self.attributes[0],
-            "no relation".into(),
-            Purpose::Discover,
-            stages,
-            "discover".into(),
-        );
+        let stages = vec![Stage::without_relation(settings)];
+        let draft =
+            Draft::new(&self.attributes[0], "discover", "no relation".into(), Purpose::Discover, stages);
         Draft { text: "discover".into(), ..draft }
     }
 
     fn relation(&self, attribute: &Attribute) -> Result<Draft> {
         let stages = self.stages(attribute, 0)?;
-        let composed = mapped(attribute.compose.as_deref().unwrap_or_default(), Ident::to_string);
-        let (title, derived) = match (&attribute.dmo, &attribute.rel) {
+        let composed: Vec<String> = attribute.compose.iter().flatten().map(Ident::to_string).collect();
+        let (title, name) = match (&attribute.dmo, &attribute.rel) {
             (Some(dmo), Some(rel)) => {
                 (format!("{} => {}", dmo.text, rel.text), naming::of_mutation(dmo, rel))
             }
             (_, Some(rel)) => (rel.text.clone(), naming::of_formula(&rel.text)),
-            _ => (
-                format!("compose({})", joined(&composed, ", ")),
-                naming::of_formula(&joined(&composed, " then ")),
-            ),
+            _ => (format!("compose({})", composed.join(", ")), naming::of_formula(&composed.join(" then "))),
         };
-        let mut draft = self.draft(attribute, title, Purpose::Relation, stages, derived);
-        (draft.given, draft.test.composed) = (attribute.name.clone(), composed);
+        let mut draft = Draft::new(attribute, &name, title, Purpose::Relation, stages);
+        draft.plan.composed = composed;
+        if let Some(name) = &attribute.name {
+            draft.rename(name);
+        }
         Ok(draft)
-    }
-
-    /// The stages of a relation, with composed relations opened up.
-    fn stages(&self, attribute: &Attribute, depth: usize) -> Result<Vec<Stage>> {
-        const MOST_STAGES: usize = 16;
-        let Some(parts) = &attribute.compose else {
-            return match (&attribute.dmo, &attribute.rel) {
-                (Some(dmo), None) => fail(
-                    &dmo.tokens,
-                    &rules::missing_rel(dmo, &output_name(&merge::over(&attribute.settings, &self.shared))),
-                ),
-                _ => Ok(vec![Stage {
-                    dmo: attribute.dmo.clone(),
-                    rel: attribute.rel.clone(),
-                    settings: merge::over(&attribute.settings, &self.shared),
-                }]),
-            };
-        };
-        if attribute.dmo.is_some() || attribute.rel.is_some() || parts.len() < 2 {
-            return Err(Error::new(
-                attribute.span,
-                "`compose` takes two or more named relations, and no `dmo` or `rel` of its own: `compose(swap, double)`",
-            ));
-        }
-        let mut stages = Vec::new();
-        for (at, part) in parts.iter().enumerate() {
-            if depth > MOST_STAGES || stages.len() > MOST_STAGES {
-                return fail(
-                    part,
-                    &format!(
-                        "`compose` goes round in a circle here, or chains more than {MOST_STAGES} relations"
-                    ),
-                );
-            }
-            let mut opened = self.stages(self.named(part)?, depth + 1)?;
-            check_part(part, &opened[opened.len() - 1], at + 1 == parts.len())?;
-            stages.append(&mut opened);
-        }
-        let (mut is_first, mut tol) = (true, None);
-        for stage in &mut stages {
-            stage.settings =
-                merge::composed(&attribute.settings, &stage.settings, std::mem::take(&mut is_first));
-            tol = tol.or(stage.settings.tol.clone());
-        }
-        stages[0].settings.tol = tol;
-        Ok(stages)
-    }
-
-    fn named(&self, name: &Ident) -> Result<&Attribute> {
-        let mut names = Vec::new();
-        for attribute in self.attributes {
-            match &attribute.name {
-                Some(known) if attribute.is_relation() && known == name => return Ok(attribute),
-                Some(known) if attribute.is_relation() => names.push(known.to_string()),
-                _ => {}
-            }
-        }
-        if names.is_empty() {
-            return fail(name, &format!("no relation is called `{name}`; give one `name = {name}`"));
-        }
-        fail(name, &unknown("relation", &name.to_string(), &names))
     }
 }
 
-fn check_part(name: &Ident, stage: &Stage, is_last: bool) -> Result<()> {
-    let (Some(dmo), Some(rel)) = (&stage.dmo, &stage.rel) else {
-        return fail(name, &format!("`{name}` has no `dmo`, so it has no follow-up to hand on"));
-    };
-    let (in_rel, in_dmo) = (
-        usage::Usage::of(&rel.expr, &stage.output(), &[]),
-        usage::Usage::of(&dmo.tokens, &stage.output(), &[]),
-    );
-    let gives_output = match as_call(&rel.expr) {
-        Some((function, operands)) if function == "eq" && operands.len() == 1 => {
-            !usage::Usage::of(operands[0], &stage.output(), &[]).follow_up
-        }
-        _ => false,
-    };
-    if !is_last && !gives_output {
-        return fail(
-            name,
-            &format!(
-                "`{name}` must be `eq(..)`, since the next relation needs its follow-up's output; only the last may be anything else"
-            ),
-        );
-    }
-    if in_rel.calls > 0 || in_rel.states || in_dmo.source {
-        return fail(
-            name,
-            &format!(
-                "`{name}` needs a call or a state between the two ends, and `compose` runs only the ends"
-            ),
-        );
-    }
-    Ok(())
+/// The test of an example that gives the output.
+fn known_output(attribute: &Attribute, example: &Example, settings: &Settings) -> Option<Draft> {
+    let known = example.values.iter().find(|value| value.target.text == output_name(settings))?;
+    let settings = Settings { examples: vec![example.clone()], when: Vec::new(), ..settings.clone() };
+    let (name, purpose) =
+        (naming::of_formula(&example.text), Purpose::KnownOutput(Box::new(known.value.clone())));
+    let mut draft =
+        Draft::new(attribute, &name, example.text.clone(), purpose, vec![Stage::without_relation(settings)]);
+    draft.text += &example.text;
+    Some(draft)
 }

@@ -1,32 +1,55 @@
 //! The names that a parameter's pattern binds.
 
-use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote};
-use syn::{Ident, Pat};
+use mr_syntax::target::Access;
+use syn::{FnArg, Ident, Pat, parse_quote};
 
+/// A name for a parameter, or for a part of one, as `x` is in `(x, y): (f64, f64)`.
 #[derive(Clone)]
 pub struct Name {
     pub ident: Ident,
     pub parameter: usize,
-    /// The way from the parameter to the part that a pattern names.
-    pub path: Vec<Part>,
-    /// Whether the pattern binds that part by reference.
+    /// The way from the parameter to the part.
+    pub path: Vec<Access>,
     pub by_reference: bool,
 }
 
-#[derive(Clone)]
-pub enum Part {
-    /// The name or number of a field.
-    Field(TokenStream),
-    Element(usize),
+pub(super) fn bound_by(input: &FnArg, parameter: usize, by_reference: bool) -> Vec<Name> {
+    match input {
+        FnArg::Typed(typed) => names_in(&typed.pat, parameter, &[], by_reference),
+        FnArg::Receiver(receiver) => {
+            vec![Name { ident: receiver.self_token.into(), parameter, path: Vec::new(), by_reference }]
+        }
+    }
 }
 
-impl ToTokens for Part {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(match self {
-            Part::Field(member) => quote!(.#member),
-            Part::Element(at) => quote!([#at]),
-        });
+fn names_in(pattern: &Pat, parameter: usize, path: &[Access], by_reference: bool) -> Vec<Name> {
+    let inside = |inner, part| names_in(inner, parameter, &[path, &[part]].concat(), by_reference);
+    match pattern {
+        Pat::Tuple(syn::PatTuple { elems, .. })
+        | Pat::TupleStruct(syn::PatTupleStruct { elems, .. })
+        | Pat::Slice(syn::PatSlice { elems, .. }) => {
+            let part = |at: syn::Index| match pattern {
+                Pat::Slice(_) => Access::Index(parse_quote!(#at)),
+                _ => Access::Field(at.into()),
+            };
+            // After `..`, positions count from an end that only the compiler knows.
+            let known = elems.iter().take_while(|element| !is_rest(element));
+            known.enumerate().flat_map(|(at, element)| inside(element, part(at.into()))).collect()
+        }
+        Pat::Struct(record) => record
+            .fields
+            .iter()
+            .flat_map(|field| inside(&field.pat, Access::Field(field.member.clone())))
+            .collect(),
+        Pat::Paren(inner) => names_in(&inner.pat, parameter, path, by_reference),
+        Pat::Reference(inner) => names_in(&inner.pat, parameter, path, false),
+        Pat::Ident(syn::PatIdent { ident, by_ref, subpat, .. }) => {
+            let inner = subpat.iter().flat_map(|(_, inner)| names_in(inner, parameter, path, by_reference));
+            let by_reference = by_reference || by_ref.is_some();
+            let name = Name { ident: ident.clone(), parameter, path: path.to_vec(), by_reference };
+            std::iter::once(name).chain(inner).collect()
+        }
+        _ => Vec::new(),
     }
 }
 
@@ -34,46 +57,5 @@ fn is_rest(pattern: &Pat) -> bool {
     match pattern {
         Pat::Ident(syn::PatIdent { subpat: Some((_, inner)), .. }) => is_rest(inner),
         _ => matches!(pattern, Pat::Rest(_)),
-    }
-}
-
-/// `at` says where the pattern stands.
-pub(super) fn bind(pattern: &Pat, at: Name, names: &mut Vec<Name>) {
-    let inside = |part| {
-        let mut inside = at.clone();
-        inside.path.push(part);
-        inside
-    };
-    match pattern {
-        Pat::Tuple(syn::PatTuple { elems, .. })
-        | Pat::TupleStruct(syn::PatTupleStruct { elems, .. })
-        | Pat::Slice(syn::PatSlice { elems, .. }) => {
-            for (place, element) in elems.iter().enumerate() {
-                // After `..`, positions count from an end that only the compiler knows.
-                if is_rest(element) {
-                    break;
-                }
-                let part = match pattern {
-                    Pat::Slice(_) => Part::Element(place),
-                    _ => Part::Field(Literal::usize_unsuffixed(place).to_token_stream()),
-                };
-                bind(element, inside(part), names);
-            }
-        }
-        Pat::Struct(record) => {
-            for field in &record.fields {
-                bind(&field.pat, inside(Part::Field(field.member.to_token_stream())), names);
-            }
-        }
-        Pat::Paren(inner) => bind(&inner.pat, at, names),
-        Pat::Reference(inner) => bind(&inner.pat, Name { by_reference: false, ..at }, names),
-        Pat::Ident(named) => {
-            let by_reference = at.by_reference || named.by_ref.is_some();
-            names.push(Name { ident: named.ident.clone(), by_reference, ..at.clone() });
-            if let Some((_, inner)) = &named.subpat {
-                bind(inner, at, names);
-            }
-        }
-        _ => {}
     }
 }

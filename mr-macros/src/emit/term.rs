@@ -1,0 +1,284 @@
+//! Prints expressions.
+//!
+//! The macro sees only how types are spelt. So where the meaning depends on a type, as for `2*f`, the code calls a
+//! method such as `mr_apply`, and method lookup in the runtime picks the way that suits. Operands are bound by `match`,
+//! which keeps their temporaries alive where `let` would not.
+
+use super::call;
+use super::primitive::{Number, literal};
+use super::step::{group, skip, steps};
+use crate::ir::{Conversion, Kind, Local, Position, Site, Term, TypeOf, View};
+use mr_syntax::operator::{Action, Arithmetic, Edit, Growth, Operator};
+use mr_syntax::relation::Comparison;
+use mr_syntax::target::Access;
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+
+impl ToTokens for Term {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(term(self));
+    }
+}
+
+fn term(whole: &Term) -> TokenStream {
+    macro_rules! here {
+        ($($code:tt)*) => { quote_spanned!(whole.span=> $($code)*) };
+    }
+    let span = whole.span;
+    match &*whole.kind {
+        Kind::Verbatim(tokens) => tokens.clone(),
+        Kind::Template(template, terms) => fill(template.to_token_stream(), terms),
+        Kind::Paren(inner) => here!((#inner)),
+        Kind::Borrow(inner) => here!(&#inner),
+        Kind::Deref(inner) => here!((*#inner)),
+        Kind::Not(inner) => here!((!#inner)),
+        Kind::And(left, right) => here!((#left && #right)),
+        Kind::Or(left, right) => here!((#left || #right)),
+        Kind::Field(base, member) => here!(#base.#member),
+        Kind::Index(base, index) => here!(#base[#index]),
+        Kind::Range(start, limits, end) => here!(#start #limits #end),
+        Kind::Cast(value, to) => here!(((#value) as #to)),
+        Kind::Function(function, arguments) => here!(#function(#(#arguments),*)),
+        Kind::Method { receiver, name, turbofish, arguments } => {
+            here!(#receiver.#name #turbofish(#(#arguments),*))
+        }
+        Kind::Tuple(parts) => here!((#(#parts,)*)),
+        Kind::Array(items) => here!([#(#items),*]),
+        Kind::Some(inner) => here!(::core::option::Option::Some(#inner)),
+        Kind::Cloned(place) => here!(::core::clone::Clone::clone(&#place)),
+        Kind::If { condition, then, otherwise: None } => here!((if #condition #then)),
+        Kind::If { condition, then, otherwise } => here!((if #condition #then else { #otherwise })),
+        Kind::Match(value, arms) => {
+            let arms = arms.iter().map(|(pattern, body)| quote!(#pattern => #body));
+            here!((match #value { #(#arms,)* }))
+        }
+        Kind::Block(statements, last) => here!({ #(#statements)* #last }),
+
+        Kind::Place(variable, parts) => [variable.to_token_stream(), path(parts)].into_iter().collect(),
+        Kind::Primitive(place, _) => term(place),
+        Kind::WithInputs(locals, body) => here!({ #(#locals)* let __mr_value = #body; __mr_value }),
+        Kind::Call(before, made, position) => {
+            let (before, noted) = (steps(before, *position), call::note_change(made, *position));
+            let made = call::call(made, *position);
+            here!(({ #before #noted #made }))
+        }
+        Kind::State(argument, pointee) => here!(({ let __mr_state: &#pointee = &#argument; __mr_state })),
+
+        Kind::Literal(number) => literal(number),
+        Kind::MinusOne => here!(__mr::Minus),
+        Kind::Arithmetic { operator, left, right, if_integers } => match Number::of(whole) {
+            Some(number) => number.code,
+            None => arithmetic(*operator, left, right, if_integers.as_deref(), span),
+        },
+        Kind::Shift(number, by) => here!((__mr::same_type_as(#number, 0i128) << #by)),
+        Kind::ComputedArray(items) => here!(__mr::array(&[#(&#items),*])),
+        Kind::Ok(inner) => here!(::core::result::Result::<_, __mr::Failed>::Ok(#inner)),
+        Kind::Settled(value) => {
+            here!((match #value { __mr_value => __mr::argument(&__mr_value).mr_settle(__mr_value) }))
+        }
+        Kind::ComputedCast(value, to) => here!(__mr::cast::<#to>(&#value)),
+        Kind::Usize(value) => here!(__mr::same_type_as(#value, 0usize)),
+
+        Kind::Convert(conversion, value, to) => match (conversion, to) {
+            (Conversion::Computed, TypeOf::Value(old))
+                if Number::of(old).and(Number::of(value)).is_some() =>
+            {
+                here!(__mr::fitted(#value, #old))
+            }
+            _ => convert(*conversion, value, to, span),
+        },
+        Kind::Edit(how, sequence, position) => edit(*how, sequence, *position, span),
+        Kind::Grow { growth, sequence, added, added_span } => {
+            grow(*growth, sequence, added, [span, *added_span])
+        }
+        Kind::OrSkip(option, position) => {
+            let skip = skip(quote!(Misfit), *position);
+            here!(match #option { __mr::Some(__mr_value) => __mr_value, _ => #skip })
+        }
+        Kind::OrUnwind(option) => here!(__mr::or_skip(#option)),
+        Kind::OrRefuse(option, text) => here!(__mr::or_refuse(#option, #text)),
+
+        Kind::Bool(value) => here!(({ let __mr_truth: bool = #value; __mr_truth })),
+        Kind::Compare { comparison, left, right, site: None } => exactly(*comparison, left, right, span),
+        Kind::Compare { comparison, left, right, site: Some(site) } => {
+            judge(*comparison, left, right, site, span)
+        }
+        Kind::IsEmpty(sequence, wanted) => here!((#sequence.is_empty() == #wanted)),
+        Kind::RustEq(left, right, wanted) => here!(((#left == #right) == #wanted)),
+        Kind::Vacuous(guard) => {
+            let skip = skip(quote!(Vacuous), Position::default());
+            here!((if #guard { #skip } else { false }))
+        }
+    }
+}
+
+/// Puts each term in the place of its hole. A hole may be inside a macro, so this works on tokens.
+fn fill(template: TokenStream, terms: &[Term]) -> TokenStream {
+    let filled = |token| match token {
+        TokenTree::Ident(ident) => match Kind::hole_number(&ident) {
+            Some(number) => term(&terms[number]),
+            None => ident.into_token_stream(),
+        },
+        TokenTree::Group(group) => {
+            let mut filled = Group::new(group.delimiter(), fill(group.stream(), terms));
+            filled.set_span(group.span());
+            filled.into_token_stream()
+        }
+        other => other.into(),
+    };
+    if terms.is_empty() { template } else { template.into_iter().map(filled).collect() }
+}
+
+impl ToTokens for Local {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Local { name, place, view } = self;
+        tokens.extend(match view {
+            View::Value if Number::of(place).is_some() => quote!(let #name = #place;),
+            View::Value => quote!(let #name = ::core::clone::Clone::clone(&#place);),
+            View::Reference(Some(pointee)) => quote!(let #name: &#pointee = &#place;),
+            View::Reference(None) => quote!(let #name = &#place;),
+        });
+    }
+}
+
+/// `.field[index]`.
+pub fn path(parts: &[Access]) -> TokenStream {
+    let part = |access: &Access| match access {
+        Access::Field(member) => quote!(.#member),
+        Access::Index(index) => quote!([#index]),
+    };
+    parts.iter().map(part).collect()
+}
+
+pub fn operator(arithmetic: Arithmetic) -> TokenStream {
+    match arithmetic {
+        Arithmetic::Add => quote!(__mr::Add),
+        Arithmetic::Sub => quote!(__mr::Sub),
+        Arithmetic::Mul => quote!(__mr::Mul),
+        Arithmetic::Div => quote!(__mr::Div),
+        Arithmetic::Rem => quote!(__mr::Rem),
+    }
+}
+
+fn arithmetic(
+    how: Arithmetic,
+    left: &Term,
+    right: &Term,
+    if_integers: Option<&str>,
+    span: Span,
+) -> TokenStream {
+    let operator = operator(how);
+    // A trait that is not implemented for a division of integers makes the compiler print the message.
+    let check = if_integers.map(|message| {
+        let message = message.replace('{', "{{").replace('}', "}}");
+        quote_spanned! {span=>
+            #[diagnostic::on_unimplemented(message = #message, label = "say which division is meant")]
+            trait Unambiguous {}
+            #[diagnostic::do_not_recommend]
+            impl Unambiguous for __mr::Unsurprising {}
+            let _: &dyn Unambiguous = &__mr::division(__mr_left, __mr_right).mr_division();
+        }
+    });
+    quote_spanned! {span=>
+        (match (&#left, &#right) {
+            (__mr_left, __mr_right) => {
+                #check
+                __mr::operands(__mr_left, __mr_right).mr_shape::<#operator>().mr_apply(__mr_left, __mr_right)
+            }
+        })
+    }
+}
+
+/// An `Option` of a value in another type.
+pub fn convert(conversion: Conversion, value: impl ToTokens, to: &TypeOf, span: Span) -> TokenStream {
+    let function = match conversion {
+        Conversion::Computed => quote!(computed),
+        Conversion::Written => quote!(written),
+        Conversion::Derived => quote!(derived),
+        Conversion::Domain => quote!(given),
+    };
+    convert_by(function, value, to, span)
+}
+
+fn convert_by(function: TokenStream, value: impl ToTokens, to: impl ToTokens, span: Span) -> TokenStream {
+    quote_spanned!(span=> (match #value { __mr_value => __mr::#function(&__mr_value, #to).mr_convert(__mr_value) }))
+}
+
+/// The runtime has a function for each operator on sequences, which has the operator's name in lower case.
+fn runtime_function(action: Action, span: Span) -> Option<Ident> {
+    Operator::doing(action).map(|operator| Ident::new(&operator.name.to_lowercase(), span))
+}
+
+fn edit(edit: Edit, sequence: &Term, position: Position, span: Span) -> TokenStream {
+    let (function, group) = (runtime_function(Action::Edit(edit), span), group(position));
+    let source = edit.is_random().then(|| quote_spanned!(span=> , &mut #group.source));
+    quote_spanned!(span=> __mr::#function(&#sequence #source))
+}
+
+fn grow(growth: Growth, sequence: &Term, added: &Term, [span, added_span]: [Span; 2]) -> TokenStream {
+    let function = runtime_function(Action::Grow(growth), span);
+    let added = match growth.takes_count() {
+        true => quote_spanned!(span=> &#added),
+        false => convert_by(quote!(addition), added, quote!(&#sequence), added_span),
+    };
+    quote_spanned!(span=> __mr::#function(&#sequence, #added))
+}
+
+pub fn comparison(comparison: Comparison) -> TokenStream {
+    match comparison {
+        Comparison::Eq => quote!(__mr::Op::Eq),
+        Comparison::Ne => quote!(__mr::Op::Ne),
+        Comparison::Lt => quote!(__mr::Op::Lt),
+        Comparison::Le => quote!(__mr::Op::Le),
+        Comparison::Gt => quote!(__mr::Op::Gt),
+        Comparison::Ge => quote!(__mr::Op::Ge),
+    }
+}
+
+/// What compares `__mr_left` and `__mr_right` in the best way that their types allow.
+fn comparer(how: Comparison, span: Span) -> TokenStream {
+    let question = if how.is_order() { quote!(__mr::Order) } else { quote!(__mr::Equality) };
+    quote_spanned!(span=> __mr::sides(__mr_left, __mr_right).mr_open::<#question>())
+}
+
+fn exactly(how: Comparison, left: &Term, right: &Term, span: Span) -> TokenStream {
+    let op = comparison(how);
+    if let Some((Number { code: left, .. }, Number { code: right, .. })) =
+        Number::of(left).zip(Number::of(right))
+    {
+        return quote_spanned!(span=> __mr::test_numbers(#left, #right, #op));
+    }
+    let comparer = comparer(how, span);
+    quote_spanned! {span=>
+        (match (&#left, &#right) {
+            (__mr_left, __mr_right) => #comparer.mr_plainly(__mr_left, __mr_right, #op),
+        })
+    }
+}
+
+/// The result goes through `__mr_held`, so that a shared group is given back before the next comparison borrows it.
+fn judge(how: Comparison, left: &Term, right: &Term, site: &Site, span: Span) -> TokenStream {
+    let Site { left: left_text, right: right_text, is_negated, id, position } = site;
+    let (op, group) = (comparison(how), group(*position));
+    let site =
+        quote!(&__mr::Site { op: #op, left: #left_text, right: #right_text, negated: #is_negated, id: #id });
+    if let Some((Number { code: left, .. }, Number { code: right, .. })) =
+        Number::of(left).zip(Number::of(right))
+    {
+        return quote_spanned! {span=>
+            ({
+                let __mr_held = __mr::judge_numbers(#left, #right, &mut #group.comparison, #site);
+                __mr_held
+            })
+        };
+    }
+    let comparer = comparer(how, span);
+    quote_spanned! {span=>
+        (match (&#left, &#right) {
+            (__mr_left, __mr_right) => {
+                let __mr_held = #comparer.mr_judge(__mr_left, __mr_right, &mut #group.comparison, #site);
+                __mr_held
+            }
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! Binds the names in each planned test, gives each expression its meaning, and reports what is wrong with them.
+//!
+//! After an error it goes on with a stand-in, to find the other errors too. A tree with a stand-in is never returned.
+
+mod call;
+mod callee;
+mod class;
+mod domain;
+mod group;
+mod guide;
+mod input;
+mod mutation;
+mod plain;
+mod relation;
+mod scope;
+mod value;
+
+use crate::harvest::Harvest;
+use crate::ir::{Domain, Suite, TypeOf};
+use crate::plan::Plan;
+use crate::signature::Function;
+use mr_syntax::attribute::Attribute;
+use mr_syntax::domain::Purpose;
+use mr_syntax::errors::collect_all;
+use scope::{Context, Frame};
+use syn::{Expr, Result};
+
+pub fn suite<'a>(function: &'a Function, attributes: &[Attribute], plans: &'a [Plan]) -> Result<Suite<'a>> {
+    let tests = collect_all(plans.iter().map(|plan| group::test(function, plan)))?;
+    let body = attributes.iter().find_map(|attribute| attribute.body.as_ref()).unwrap_or(&function.body);
+    let is_gated = !attributes.iter().any(|attribute| attribute.ungated);
+    Ok(Suite { function, constants: Harvest::of_body(function, body), tests, is_gated })
+}
+
+/// The domain of a field in `#[derive(Draw)]`, which can name no input.
+pub fn field_domain(expr: &Expr, of_type: TypeOf) -> Result<Domain> {
+    let context = Context::default();
+    let domain = context.scope(&Frame::default()).domain(expr, of_type, Purpose::Draw);
+    context.errors.into_inner().finish().map(|()| domain)
+}
