@@ -2,6 +2,7 @@
 //! proposes by compiling each candidate as a real attribute in a scratch copy.
 
 mod caller;
+mod connection;
 mod inputs;
 mod names;
 mod patterns;

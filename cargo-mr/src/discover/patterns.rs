@@ -82,13 +82,22 @@ pub fn probe(pattern: &Pattern, function: &Function) -> String {
     format!("dmo = {:?}, rel = {rel:?}{vars}", pattern.dmo)
 }
 
-/// If the compiler's `error` is that `PI` or the like is not in scope, gives it its path in the pattern.
-pub fn spell_out_constant(pattern: &mut Pattern, error: &str) -> bool {
-    let missing = error.strip_prefix("cannot find value `").and_then(|rest| rest.split('`').next());
-    let Some(name) = missing.filter(|name| CONSTANTS.contains(name)) else { return false };
+/// The pattern as it was given, and then with `PI` or the like written with its path, for where that is not in scope.
+/// The first of them that compiles is the one meant.
+pub fn spellings(pattern: Pattern) -> Vec<Pattern> {
+    let mut spellings = vec![pattern];
+    for name in CONSTANTS {
+        let with_path: Vec<Pattern> = spellings.iter().filter_map(|it| with_path(it, name)).collect();
+        spellings.extend(with_path);
+    }
+    spellings
+}
+
+/// `None` if the pattern does not name the constant.
+fn with_path(pattern: &Pattern, name: &str) -> Option<Pattern> {
     let is_word = |character: char| character.is_alphanumeric() || "_:".contains(character);
-    let before = pattern.clone();
-    for text in [&mut pattern.dmo].into_iter().chain(&mut pattern.calls).chain(&mut pattern.vars) {
+    let mut changed = pattern.clone();
+    for text in [&mut changed.dmo].into_iter().chain(&mut changed.calls).chain(&mut changed.vars) {
         let places: Vec<usize> = text.rmatch_indices(name).map(|(at, _)| at).collect();
         for at in places {
             if !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word) {
@@ -96,7 +105,7 @@ pub fn spell_out_constant(pattern: &mut Pattern, error: &str) -> bool {
             }
         }
     }
-    *pattern != before
+    (changed != *pattern).then_some(changed)
 }
 
 /// The `dmo` as a call: `f(3*x, y)`. `None` if it changes a field, or one parameter twice.
@@ -111,4 +120,15 @@ fn call(function: &Function, dmo: &str) -> Option<String> {
     let arguments =
         arguments.into_iter().zip(&function.parameters).map(|(new, old)| new.unwrap_or(old.name.clone()));
     Some(format!("{}({})", function.tests[0].output, arguments.collect::<Vec<_>>().join(", ")))
+}
+
+#[test]
+fn a_constant_gets_its_path_only_after_the_spellings_that_leave_it_alone() {
+    let pattern = Pattern { dmo: "x = E*x + PI + PIN".into(), vars: None, calls: Vec::new() };
+    let dmos: Vec<String> =
+        spellings(pattern).iter().map(|it| it.dmo.replace("core::f64::consts", "")).collect();
+    assert_eq!(
+        dmos,
+        ["x = E*x + PI + PIN", "x = E*x + ::PI + PIN", "x = ::E*x + PI + PIN", "x = ::E*x + ::PI + PIN"]
+    );
 }

@@ -18,6 +18,7 @@ pub struct Job {
     pub pattern: Option<Pattern>,
 }
 
+/// Gives each search its test. A function that cannot be called gets a problem or a note in its discovery.
 pub fn prepare(
     workspace: &Workspace,
     builder: &mut TrialBuilder,
@@ -41,39 +42,31 @@ pub fn prepare(
         match function.discover_test() {
             _ if !settings.given.is_empty() => {
                 for pattern in settings.given.patterns(function) {
-                    trials.push(Trial { function, arguments: Some(patterns::probe(&pattern, function)) });
-                    waiting.push(job(Some(pattern)));
+                    let spellings = patterns::spellings(pattern);
+                    trials.extend(
+                        spellings
+                            .iter()
+                            .map(|it| Trial { function, arguments: Some(patterns::probe(it, function)) }),
+                    );
+                    waiting.push(spellings.into_iter().map(Some).map(job).collect());
                 }
             }
             Some(test) => ready.push((job(None), test.clone())),
             None => {
                 trials.push(Trial { function, arguments: None });
-                waiting.push(job(None));
+                waiting.push(vec![job(None)]);
             }
         }
     }
     let _spinner = ui::spinner("building");
-    let mut built = builder.build(&trials)?;
-    loop {
-        let mut is_mended = false;
-        for ((job, trial), built) in waiting.iter_mut().zip(&mut trials).zip(&built) {
-            if let (Some(pattern), Err(error)) = (&mut job.pattern, built)
-                && patterns::spell_out_constant(pattern, &error.message)
-            {
-                trial.arguments = Some(patterns::probe(pattern, trial.function));
-                is_mended = true;
-            }
-        }
-        if !is_mended {
-            break;
-        }
-        built = builder.build(&trials)?;
-    }
-    let mut refusals = Vec::new();
-    for (job, built) in waiting.into_iter().zip(built) {
-        match built {
-            Ok(test) => ready.push((job, test)),
-            Err(error) => refusals.push((job, error)),
+    let (mut built, mut refusals) = (builder.build(&trials)?.into_iter(), Vec::new());
+    for spellings in waiting {
+        // The first spelling that compiles, or else the error of the last.
+        let outcomes = spellings.into_iter().zip(&mut built);
+        match outcomes.reduce(|best, next| if best.1.is_ok() { best } else { next }) {
+            Some((job, Ok(test))) => ready.push((job, test)),
+            Some((job, Err(error))) => refusals.push((job, error)),
+            None => {}
         }
     }
     for (job, error) in refusals {

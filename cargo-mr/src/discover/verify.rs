@@ -6,7 +6,7 @@ use anyhow::Result;
 use mr_analysis::discovery::Candidate;
 use mr_runtime::wire::{CallRole, Request, RunResult, RunVerdict, Style, TestRun, Verdict};
 
-use super::caller::{call_text, launch};
+use super::connection::{call_text, launch};
 use super::trial::{Trial, TrialBuilder};
 use super::{Discovery, Settings, Verified};
 use crate::driver::{Failure, Session};

@@ -15,6 +15,7 @@ const LONGEST_SAMPLE_VALUE: usize = 160;
 /// The rows of a failure's message that the page shows in another form.
 const SHOWN_ELSEWHERE: [&str; 7] = ["-->", "vars", "call", "source", "follow-up", "replay", "keep"];
 
+/// What the page shows of one run.
 pub struct Evidence {
     pub failing: Option<SideBySide>,
     /// The rest of the message: what was expected, and so on.
@@ -45,6 +46,7 @@ pub struct Cell {
     pub changed: bool,
 }
 
+/// A group that was drawn, with its calls written out.
 pub struct Sample {
     pub sources: Vec<String>,
     pub follow_ups: Vec<String>,

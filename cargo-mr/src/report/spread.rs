@@ -15,13 +15,14 @@ const MOST_SHARES: usize = 6;
 const WIDTH: f64 = 200.0;
 const HEIGHT: f64 = 40.0;
 
+/// How one part of the inputs was spread.
 pub struct Spread {
     /// `a`, `self.width` or `xs.len()`.
     pub label: String,
-    pub shape: Shape,
+    pub chart: Chart,
 }
 
-pub enum Shape {
+pub enum Chart {
     /// `bars` is an SVG path.
     Histogram { low: String, high: String, bars: String },
     /// The commonest values, each with its share.
@@ -47,7 +48,7 @@ pub fn of(groups: &[Group]) -> Vec<Spread> {
     columns.retain(|(_, Column { names, has_fields, .. })| {
         !has_fields || names.iter().any(|name| *name != names[0])
     });
-    let spread = |(label, column): (String, Column)| Spread { label, shape: column.shape() };
+    let spread = |(label, column): (String, Column)| Spread { label, chart: column.chart() };
     columns.into_iter().take(MOST_SPREADS).map(spread).collect()
 }
 
@@ -95,12 +96,12 @@ fn column(label: String, columns: &mut Columns) -> &mut Column {
 }
 
 impl Column {
-    fn shape(self) -> Shape {
+    fn chart(self) -> Chart {
         let (low, high) =
             self.numbers.iter().fold((f64::MAX, f64::MIN), |(low, high), &it| (it.min(low), it.max(high)));
         if self.names.is_empty() && low < high {
             let bars = bars(&bins(&self.numbers, low, high));
-            return Shape::Histogram { low: compact(low), high: compact(high), bars };
+            return Chart::Histogram { low: compact(low), high: compact(high), bars };
         }
         let total = (self.names.len() + self.numbers.len()) as f64;
         let number = |&number: &f64| if low < high { "a finite number".to_owned() } else { compact(number) };
@@ -114,7 +115,7 @@ impl Column {
             let rest = counts.split_off(MOST_SHARES - 1);
             counts.push((format!("{} others", rest.len()), rest.iter().map(|(_, count)| count).sum()));
         }
-        Shape::Shares(counts.into_iter().map(|(name, count)| (name, count as f64 / total)).collect())
+        Chart::Shares(counts.into_iter().map(|(name, count)| (name, count as f64 / total)).collect())
     }
 }
 

@@ -14,8 +14,6 @@ use crate::workspace::Test;
 /// Drawing is given up after this many rounds, or when the original has hung or crashed this often.
 const MOST_ROUNDS: u64 = 200;
 const MOST_FAILURES: usize = 20;
-/// In the whole domain, the server adds this and all the states to an output.
-const LEAVING: &str = ", leaving ";
 
 /// How a call ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -177,15 +175,10 @@ impl<'a> Sample<'a> {
 fn observed(group: Group) -> Observed {
     let call = group.calls.into_iter().next()?;
     let result = match call.output {
-        Some(output) => match output.rsplit_once(LEAVING) {
-            Some((output, states)) => {
-                CallResult::Returned { output: output.to_owned(), states: vec![states.to_owned()] }
-            }
-            None => CallResult::Returned {
-                output,
-                states: call.states.into_iter().map(|(_, state)| state).collect(),
-            },
-        },
+        Some(output) => {
+            let read = || call.states.into_iter().map(|(_, state)| state).collect();
+            CallResult::Returned { output, states: call.all_states.map_or_else(read, |all| vec![all]) }
+        }
         None if group.message.contains(OUT_OF_STEPS) => CallResult::Failed(KillCause::Hang),
         None => CallResult::Failed(KillCause::Panic),
     };
@@ -207,7 +200,7 @@ impl CallResult {
     pub fn text(&self) -> String {
         match self {
             CallResult::Returned { output, states } => {
-                [std::slice::from_ref(output), states].concat().join(LEAVING)
+                [std::slice::from_ref(output), states].concat().join(", leaving ")
             }
             CallResult::Failed(cause) => format!("({cause})"),
         }

@@ -84,7 +84,7 @@ impl Group<'_> {
             observer.numbers_by_call.push(std::mem::take(&mut observer.nudger.read));
         }
         if let Some(log) = &mut observer.log {
-            log.calls.push(CallLog { role, arguments, output: None, states: Vec::new() });
+            log.calls.push(CallLog { role, arguments, output: None, states: Vec::new(), all_states: None });
             if let Some(timer) = &observer.timer {
                 timer.note(log, self.example, self.source.choices());
             }
@@ -113,9 +113,9 @@ impl Group<'_> {
     /// For `cargo mr score`: two versions of a function differ if their `&mut` parameters do, whatever they return.
     pub fn add_to_output(&mut self, states: &dyn Debug) {
         if self.whole_domain
-            && let Some(CallLog { output: Some(output), .. }) = self.last_call()
+            && let Some(call) = self.last_call()
         {
-            *output = format!("{output}, leaving {states:?}");
+            call.all_states = Some(format!("{states:?}"));
         }
     }
 

@@ -37,4 +37,6 @@ pub(crate) struct CallLog {
     pub(crate) output: Option<String>,
     /// Each `&mut` parameter that the relation reads after the call.
     pub(crate) states: Vec<(&'static str, String)>,
+    /// All `&mut` parameters after the call, which only `cargo mr score` asks for.
+    pub(crate) all_states: Option<String>,
 }

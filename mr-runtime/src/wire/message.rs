@@ -63,6 +63,8 @@ pub struct Call {
     pub output: Option<String>,
     /// The name and value of each `&mut` parameter that `after` or `after2` reads.
     pub states: Vec<(String, String)>,
+    /// All `&mut` parameters of a function that also returns a value. Only for a source call alone, in the whole domain.
+    pub all_states: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +108,7 @@ codec! { to_client:
     struct Constants { numbers, texts }
     struct Group { verdict, cause, message, tape, inputs, calls, paths }
     enum Verdict { Held, Excused, Skipped, Violated, Panicked }
-    struct Call { role, arguments, output, states }
+    struct Call { role, arguments, output, states, all_states }
     enum CallRole { Source, FollowUp }
     struct RunResult { verdict, checked, excused, skipped, report, replay, keep, group }
     enum RunVerdict { Held, Violated, Panicked, Unchecked, Error }

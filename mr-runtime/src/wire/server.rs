@@ -161,6 +161,7 @@ fn group(outcome: &Outcome, choices: Vec<Choice>, log: Log) -> Group {
             role: if call.role == exec::Call::Source { CallRole::Source } else { CallRole::FollowUp },
             arguments: call.arguments,
             output: call.output,
+            all_states: call.all_states,
             states: call.states.into_iter().map(|(name, state)| (name.into(), state)).collect(),
         });
     }
