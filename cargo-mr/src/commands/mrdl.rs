@@ -55,7 +55,7 @@ struct Loss {
     reason: String,
 }
 
-const MIXED: &str = "mixes AND with OR; MRDL gives them no order, and here AND binds tighter";
+const MIXES_AND_WITH_OR: &str = "mixes AND with OR; MRDL gives them no order, and here AND binds tighter";
 
 pub fn run(args: &Args, _: &Global) -> Result<Status> {
     match args {
@@ -94,7 +94,7 @@ fn run_export(args: &Export) -> Result<Status> {
                         ));
                     }
                     if relation.mixes_and_with_or() {
-                        ui::note(format_args!("{subject} {MIXED}"));
+                        ui::note(format_args!("{subject} {MIXES_AND_WITH_OR}"));
                     }
                     relations.push(relation);
                 }
@@ -173,7 +173,7 @@ fn run_import(args: &Import) -> Result<Status> {
             match import::attribute(relation, function.map(|it| &it.info), &surroundings) {
                 Ok(attribute) => {
                     if relation.mixes_and_with_or() {
-                        ui::note(format_args!("the relation at {place} {MIXED}"));
+                        ui::note(format_args!("the relation at {place} {MIXES_AND_WITH_OR}"));
                     }
                     let present = own.iter().any(|other| other.says_the_same(relation));
                     imported.push(Imported { operation, function, line, attribute, present });

@@ -4,6 +4,7 @@
 //! is tested at its edges and corners. Whatever fails is a further example for the next round.
 
 use mr_runtime::value::Precision;
+use mr_syntax::operator::{OPERATORS, Operator};
 use mr_syntax::relation::Comparison;
 use rand::RngExt;
 use rand::rngs::SmallRng;
@@ -291,12 +292,11 @@ impl RegionFinder<'_> {
         literal.or_else(simplest).unwrap_or_else(|| Constant::decimal(from))
     }
 
-    /// Whether an operator takes the number to a literal of the body.
+    /// Whether the number is a literal of the body, or one step of an operator takes it to one.
     fn is_literal(&self, number: f64) -> bool {
-        let images = [number, -number, number + 1.0, number - 1.0, number * 2.0, number / 2.0];
-        self.constants
-            .literals
-            .iter()
-            .any(|it| images.iter().any(|image| (image - it).abs() <= 1e-12 * it.abs()))
+        let stepped = OPERATORS.iter().filter_map(Operator::as_step).map(|step| step.apply(number));
+        let is_literal =
+            |image: f64| self.constants.literals.iter().any(|it| (image - it).abs() <= 1e-12 * it.abs());
+        stepped.chain([number]).any(is_literal)
     }
 }
