@@ -1,13 +1,13 @@
 //! What generated code and `cargo mr` use. None of it is stable: they are pinned to this exact version.
 
-pub use crate::arithmetic::container::ErasedError as Failed;
+pub use crate::arithmetic::container::ErasedError;
 pub use crate::arithmetic::settle::{argument, same_type_as};
 pub use crate::arithmetic::tree::array;
 pub use crate::arithmetic::{
     Add, Div, Minus, Mul, Rem, Sub, Truncating, Unsurprising, cast, division, on_doubles, on_numbers,
     operands,
 };
-pub use crate::base::comparator::Comparator as Op;
+pub use crate::base::comparator::Comparator;
 pub use crate::base::dispatch::Type;
 pub use crate::base::skip::{Skip, or_refuse, or_skip};
 pub use crate::compare::choose::{Equality, Order, judge_numbers, sides, test_numbers};
@@ -15,8 +15,8 @@ pub use crate::compare::sameness::{is_same, sameness};
 pub use crate::compare::{Site, Tolerance, field_by, variants_differ};
 pub use crate::exec::Verdict::{Held, Skipped, Stopped, Violated};
 pub use crate::exec::input::{Input, abilities, any, default_domain, drawable_input, field, ranged_input};
-pub use crate::exec::{Attribute, Call, Function, Group, Phase, Purpose, Setup as Run, Test, block_on};
-pub use crate::generate::BoxedGenerator as Domain;
+pub use crate::exec::{Attribute, Call, Function, Group, Phase, Purpose, Setup, Test, block_on};
+pub use crate::generate::BoxedGenerator;
 pub use crate::generate::combine::{input_of, listed, mapped, one_of, option, some_of};
 pub use crate::generate::convert::{addition, computed, derived, fitted, written};
 pub use crate::generate::foreign::{arbitrary, strategy};

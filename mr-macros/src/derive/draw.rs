@@ -37,7 +37,7 @@ pub fn draw(item: DeriveInput) -> Result<TokenStream> {
             __mr_source.draw()
         }
 
-        fn __domain() -> __mr::Domain<Self> {
+        fn __domain() -> __mr::BoxedGenerator<Self> {
             __mr::deferred(|| __mr::variants([#(#generators,)*]))
         }
 

@@ -43,7 +43,7 @@ pub fn call(call: &Call, position: Position) -> TokenStream {
     quote!({
         #declared
         #(#arguments = #built;)*
-        if #group.careful {
+        if #group.observed {
             #(#inputs.pass(&mut *#group, &mut #arguments);)*
             #still_valid
             if !#group.enter(&__mr::Call::#role) { #stop }
@@ -51,7 +51,7 @@ pub fn call(call: &Call, position: Position) -> TokenStream {
         #calling
         let __mr_output = #invocation;
         #judging
-        if #group.careful {
+        if #group.observed {
             #group.leave(#output);
             #(#states)*
         }
@@ -111,7 +111,7 @@ pub fn stop_after_source(call: &Call, output: &Ident) -> Option<TokenStream> {
     let states = states(call);
     (!states.is_empty() && call.callee.output == Output::Returned).then(|| {
         quote! {
-            if __mr_group.careful && __mr_group.stops_at_source() {
+            if __mr_group.observed && __mr_group.stops_at_source() {
                 { let __mr_dropped = #output; }
                 __mr_group.add_to_output(&(#(&#states),*));
                 return __mr::Stopped;

@@ -61,14 +61,14 @@ pub fn suite(suite: &Suite, runtime: &TokenStream) -> TokenStream {
 fn body(function: &Function, test: &Test, name: &Ident) -> TokenStream {
     let Test { setup, arguments, verdict, .. } = test;
     let aliases = aliases(function, test.plan.settings());
-    let constants = constants::add_to(&quote!(__mr_run.constants), &test.constants);
+    let constants = constants::add_to(&quote!(__mr_setup.constants), &test.constants);
     let steps = step::steps(&test.steps, Position::default());
     quote! {
-        fn #name(__mr_run: &mut __mr::Run<'_>) {
+        fn #name(__mr_setup: &mut __mr::Setup<'_>) {
             #aliases
             #constants
             #(#setup)*
-            __mr_run.drive(&mut |__mr_group| {
+            __mr_setup.drive(&mut |__mr_group| {
                 #(let mut #arguments;)*
                 #steps
                 let __mr_held = #verdict;

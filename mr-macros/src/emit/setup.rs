@@ -13,21 +13,21 @@ use syn::spanned::Spanned;
 impl ToTokens for Setup {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         tokens.extend(match self {
-            Setup::Setting(key, value) => quote_spanned!(key.span()=> __mr_run.#key(&#value);),
-            Setup::ExactTolerance => quote!(__mr_run.tolerance = __mr::Tolerance::Exact;),
+            Setup::Setting(key, value) => quote_spanned!(key.span()=> __mr_setup.#key(&#value);),
+            Setup::ExactTolerance => quote!(__mr_setup.tolerance = __mr::Tolerance::Exact;),
             Setup::Tolerance(amounts, span) => {
                 let amounts = amounts.iter().map(|amount| amount.as_ref().map_or(quote!(0u8), |it| quote!(#it)));
                 let given = quote_spanned!(*span=> given(#(&#amounts),*));
-                quote!(__mr_run.tolerance = __mr::Tolerance::#given;)
+                quote!(__mr_setup.tolerance = __mr::Tolerance::#given;)
             }
             Setup::Input(it) => ranged_input(it).unwrap_or_else(|| input(it)),
             Setup::Guide(Guide { input, is_from_when, path, comparison: how, bound }) => {
                 let (op, found) = (comparison(*how), quote!(__mr::constant(__mr_bound).mr_found(__mr_bound)));
-                quote!(match &#bound { __mr_bound => #input.guide(__mr_run, #is_from_when, &[#(#path),*], #op, #found) })
+                quote!(match &#bound { __mr_bound => #input.guide(__mr_setup, #is_from_when, &[#(#path),*], #op, #found) })
             }
             Setup::Prepare(input, parameter) => {
                 let parameters = parameter.map_or(0, parameter_bit);
-                quote!(#input.prepare(__mr_run, #parameters);)
+                quote!(#input.prepare(__mr_setup, #parameters);)
             }
         });
     }
@@ -39,7 +39,7 @@ fn ranged_input(Input { variable, label, of_type, is_drawable, entries, .. }: &I
     let (Form::Range(_, ends), true) = (&*domain.form, *is_drawable && path.is_empty()) else { return None };
     let (range, limits) = (literal_range(ends, &domain.text)?, *purpose == Purpose::Limit);
     Some(
-        quote_spanned!(of_type.span()=> let mut #variable = __mr::ranged_input(__mr_run, #label, #of_type, #range, #limits);),
+        quote_spanned!(of_type.span()=> let mut #variable = __mr::ranged_input(__mr_setup, #label, #of_type, #range, #limits);),
     )
 }
 
@@ -57,7 +57,7 @@ fn input(Input { variable, label, of_type, is_drawable, entries, own_domain }: &
         if parts.is_empty() {
             code.extend(match purpose {
                 Purpose::Limit => quote_spanned!(span=> #variable.domain(&|| #domain);),
-                Purpose::Draw => quote_spanned!(span=> #variable.source(__mr_run, #domain);),
+                Purpose::Draw => quote_spanned!(span=> #variable.source(__mr_setup, #domain);),
             });
             continue;
         }
@@ -67,7 +67,7 @@ fn input(Input { variable, label, of_type, is_drawable, entries, own_domain }: &
             code.extend(quote_spanned!(span=> #variable.field_limit(#field, |__mr_field| #domain);));
         }
         if !limits || !has_whole_source {
-            code.extend(quote_spanned!(span=> #variable.field_source(__mr_run, #limits, #field, |__mr_field| #domain);));
+            code.extend(quote_spanned!(span=> #variable.field_source(__mr_setup, #limits, #field, |__mr_field| #domain);));
         }
     }
     code.extend(own_domain.iter().map(|domain| quote!(#variable.draw_from(#domain);)));

@@ -79,7 +79,7 @@ fn draw(Draw { variable, input, examples, parts }: &Draw) -> TokenStream {
         Some(parts) => parts.iter().map(show).collect(),
         None => quote!(#input.show(__mr_group, &#variable);),
     };
-    quote!(let mut #variable = #drawn; #(#fields)* if __mr_group.careful { #shown })
+    quote!(let mut #variable = #drawn; #(#fields)* if __mr_group.observed { #shown })
 }
 
 fn admit(Admission { is_source, limits, valid }: &Admission, position: Position) -> TokenStream {

@@ -72,7 +72,7 @@ fn term(whole: &Term) -> TokenStream {
         },
         Kind::Shift(number, by) => here!((__mr::same_type_as(#number, 0i128) << #by)),
         Kind::ComputedArray(items) => here!(__mr::array(&[#(&#items),*])),
-        Kind::Ok(inner) => here!(::core::result::Result::<_, __mr::Failed>::Ok(#inner)),
+        Kind::Ok(inner) => here!(::core::result::Result::<_, __mr::ErasedError>::Ok(#inner)),
         Kind::Settled(value) => {
             here!((match #value { __mr_value => __mr::argument(&__mr_value).mr_settle(__mr_value) }))
         }
@@ -226,12 +226,12 @@ fn grow(growth: Growth, sequence: &Term, added: &Term, [span, added_span]: [Span
 
 pub fn comparison(comparison: Comparison) -> TokenStream {
     match comparison {
-        Comparison::Eq => quote!(__mr::Op::Eq),
-        Comparison::Ne => quote!(__mr::Op::Ne),
-        Comparison::Lt => quote!(__mr::Op::Lt),
-        Comparison::Le => quote!(__mr::Op::Le),
-        Comparison::Gt => quote!(__mr::Op::Gt),
-        Comparison::Ge => quote!(__mr::Op::Ge),
+        Comparison::Eq => quote!(__mr::Comparator::Eq),
+        Comparison::Ne => quote!(__mr::Comparator::Ne),
+        Comparison::Lt => quote!(__mr::Comparator::Lt),
+        Comparison::Le => quote!(__mr::Comparator::Le),
+        Comparison::Gt => quote!(__mr::Comparator::Gt),
+        Comparison::Ge => quote!(__mr::Comparator::Ge),
     }
 }
 

@@ -44,7 +44,7 @@ pub struct Group<'a> {
     /// Whether to tell [`Group::follow_up`] if each follow-up differs from the source.
     pub wants_changes: bool,
     /// Whether there is an observer, which must be shown each input and call.
-    pub careful: bool,
+    pub observed: bool,
     pub(super) observer: Option<&'a mut Observer>,
     /// Whether any follow-up differed from the source, and whether any did not.
     pub(super) changed: bool,

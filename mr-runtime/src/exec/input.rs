@@ -207,7 +207,7 @@ impl<T: Clone + Debug + 'static> Input<T> {
     /// Draws a value, and logs it if the group is logged.
     pub fn draw(&self, group: &mut Group) -> T {
         match self.source {
-            Some(ref source) if !group.careful => source.draw(group.source),
+            Some(ref source) if !group.observed => source.draw(group.source),
             _ => {
                 let value = self.draw_unseen(group);
                 self.show(group, &value);
@@ -232,7 +232,7 @@ impl<T: Clone + Debug + 'static> Input<T> {
         group.show(self.name, value, &self.abilities);
     }
 
-    /// Readies an argument of a careful group's next call.
+    /// Readies an argument of an observed group's next call.
     pub fn pass(&self, group: &mut Group, argument: &mut T) {
         if let Some(nudger) = group.nudger() {
             self.nudge(nudger, argument);
