@@ -65,10 +65,15 @@ impl<'a> TrialBuilder<'a> {
                 break build;
             }
             let mut is_explained = false;
-            for (index, range) in places {
-                let path = &trials[index].function.path;
-                refusals[index] = build.errors.iter().find(|error| error.touches(path, &range)).cloned();
-                is_explained |= refusals[index].is_some();
+            for error in &build.errors {
+                // Only the first trial that it names is at fault: a later span may be the attribute that expands them all.
+                let culprit = error.spans.iter().find_map(|span| {
+                    places.iter().find(|(index, range)| span.overlaps(&trials[*index].function.path, range))
+                });
+                if let Some((index, _)) = culprit {
+                    refusals[*index].get_or_insert_with(|| error.clone());
+                    is_explained = true;
+                }
             }
             if !is_explained {
                 bail!(

@@ -125,7 +125,7 @@ fn find_parts(path: Path, shape: &Shape, parts: &mut Vec<(Path, Part)>) {
     let mut add = |part| parts.push((path.clone(), part));
     let options = |options: Vec<String>| match options.len() {
         count @ ..=MOST_OPTIONS => {
-            let axis = Axis::new(&path.to_string(), AxisKind::Option, 0.0, count as f64 - 1.0);
+            let axis = Axis::new(path.to_string(), AxisKind::Option, 0.0, count as f64 - 1.0);
             Part::Choice(Axis { options, ..axis }, true)
         }
         _ => Part::Unfit("has more than 32 options"),
@@ -136,7 +136,7 @@ fn find_parts(path: Path, shape: &Shape, parts: &mut Vec<(Path, Part)>) {
     match &shape.kind {
         ShapeKind::Number(precision, window) if varies(window) => {
             let kind = if *precision == Precision::Integer { AxisKind::Int } else { AxisKind::Float };
-            add(Part::Choice(Axis::new(&path.to_string(), kind, window.low, window.high), window.bounded));
+            add(Part::Choice(Axis::new(path.to_string(), kind, window.low, window.high), window.bounded));
         }
         ShapeKind::Char(window) | ShapeKind::Collection { lengths: window, .. } if varies(window) => {
             add(Part::Unfit("is not a number"));

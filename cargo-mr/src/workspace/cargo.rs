@@ -53,7 +53,6 @@ pub struct ErrorSpan {
     pub path: PathBuf,
     /// Offsets into the file as it is on disk.
     pub bytes: Range<usize>,
-
     pub primary: bool,
 }
 
@@ -70,14 +69,14 @@ impl Build {
     }
 }
 
-impl CompileError {
-    /// Whether any of the error's spans overlaps `bytes` of the file `path`.
-    pub fn touches(&self, path: &Path, bytes: &Range<usize>) -> bool {
-        let overlaps =
-            |span: &Range<usize>| span.start < bytes.end && bytes.start < span.end.max(span.start + 1);
-        self.spans.iter().any(|span| span.path == path && overlaps(&span.bytes))
+impl ErrorSpan {
+    pub fn overlaps(&self, path: &Path, bytes: &Range<usize>) -> bool {
+        let Range { start, end } = self.bytes;
+        self.path == path && start < bytes.end && bytes.start < end.max(start + 1)
     }
+}
 
+impl CompileError {
     fn new(diagnostic: Diagnostic, root: &Path) -> Self {
         let notes = diagnostic.children.iter().flat_map(|child| &child.spans).map(|span| (span, false));
         let mut spans = Vec::new();
@@ -87,7 +86,6 @@ impl CompileError {
             spans.extend(calls.map(|span: &DiagnosticSpan| ErrorSpan {
                 path: relative_to(root, &span.file_name),
                 bytes: span.byte_start as usize..span.byte_end as usize,
-
                 primary,
             }));
         }

@@ -185,8 +185,7 @@ impl<T: Clone + Debug + 'static> Input<T> {
 
     /// Steers draws by a simple bound in `when` or `valid`.
     pub fn guide(&mut self, setup: &Setup, from_when: bool, path: &[&str], op: Comparator, bound: Harvested) {
-        if !setup.sampling.uniform
-            && !(from_when && setup.sampling.whole_domain)
+        if !(setup.sampling.uniform || (from_when && setup.sampling.whole_domain))
             && let Some(bound) = bound.number().filter(|_| bound.is_scalar)
             && let Some(part) = self.source.as_mut().and_then(|whole| part_at(whole, path))
         {
