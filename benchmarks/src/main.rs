@@ -1,7 +1,9 @@
-//! Measures mr-runtime beside a hand loop, quickcheck and proptest. docs/performance.md has the method.
+//! Measures mr-runtime beside a hand loop, quickcheck and proptest, and on a corpus of published crates.
+//! docs/performance.md has the method.
 
 mod build_cost;
 mod cargo;
+mod corpus;
 mod detection;
 mod speed;
 
@@ -26,14 +28,16 @@ fn print_row(name: &str, cells: &[String]) {
 fn main() -> Result<()> {
     let mut parts: Vec<String> = std::env::args().skip(1).collect();
     if parts.is_empty() {
-        parts = ["speed", "detection", "build"].map(String::from).into();
+        parts = ["speed", "detection", "build", "corpus"].map(String::from).into();
     }
-    for part in parts {
+    let mut parts = parts.into_iter();
+    while let Some(part) = parts.next() {
         match part.as_str() {
             "speed" => speed::measure()?,
             "detection" => detection::measure()?,
             "build" => build_cost::measure()?,
-            _ => bail!("unknown part `{part}`; the parts are speed, detection and build"),
+            "corpus" => corpus::measure(&corpus::Options::parse(&mut parts)?)?,
+            _ => bail!("unknown part `{part}`; the parts are speed, detection, build and, last, corpus"),
         }
     }
     Ok(())
