@@ -8,6 +8,7 @@ mod harvest;
 mod inputs;
 mod methods;
 mod odd_usage;
+mod one_call;
 mod operators;
 mod outputs;
 mod papers;

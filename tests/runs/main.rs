@@ -1,6 +1,7 @@
 //! Runs the tests in tests/specimens as `cargo test` would, and checks their verdicts and what they print.
 
 mod environment;
+mod one_call;
 mod program;
 mod protocol;
 mod released;

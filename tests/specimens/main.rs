@@ -3,6 +3,7 @@
 
 mod aliases;
 mod faults;
+mod one_call;
 mod papers;
 mod reports;
 mod shapes;

@@ -5,7 +5,7 @@ fn case_1(width: f64, height: f64) -> f64 {
     width * height
 }
 
-#[metamorphic(rel = "f > 0")]
+#[metamorphic(rel = "width > 0")]
 fn case_2(width: f64, height: f64) -> f64 {
     width * height
 }
@@ -52,6 +52,12 @@ fn case_10(width: f64, height: f64) -> f64 {
 
 #[metamorphic(dmo = Inc(width), rel = after2(width) > f)]
 fn case_11(width: f64, height: f64) -> f64 {
+    width * height
+}
+
+#[metamorphic(rel = "f == f")]
+#[metamorphic(rel = "f(width, height) <= (f)")]
+fn case_12(width: f64, height: f64) -> f64 {
     width * height
 }
 

@@ -182,6 +182,8 @@ pub struct Site {
     pub left: String,
     pub right: String,
     pub is_negated: bool,
+    /// Whether it is a round trip such as `decode(&f) == n`, which `None` or `Err` violates.
+    pub needs_values: bool,
     /// Unique in its test.
     pub id: u32,
     pub position: Position,

@@ -7,11 +7,11 @@ use mr_syntax::attribute::{Assignment, Attribute, GivenType, Origin, Var};
 use mr_syntax::dmo::Mutation;
 use mr_syntax::errors::{Errors, nearest, unknown};
 use mr_syntax::print;
-use mr_syntax::relation::Comparison;
+use mr_syntax::relation::{Comparison, Form, Relation};
 use mr_syntax::target::Target;
-use mr_syntax::tokens::{as_call, unraw};
+use mr_syntax::tokens::{as_call, bare, unraw};
 use std::collections::HashSet;
-use syn::{GenericParam, Ident};
+use syn::{Expr, GenericParam, Ident};
 
 pub fn test(function: &Function, plan: &Plan, attributes: &[Attribute], errors: &mut Errors) {
     if function.output().is_none() {
@@ -103,18 +103,22 @@ impl Check<'_> {
         mutated_once(self.stage.mutations(), self.errors);
     }
 
-    /// A `rel` must read a follow-up that exists.
+    /// A `rel` must read an output, and the follow-up's if and only if there is one.
     fn relation(&mut self) {
         let Some(rel) = &self.stage.rel else { return };
-        let (f, text, usage) = (self.stage.output(), &rel.text, self.stage.usage(&self.function.labels()));
+        let labels = self.function.labels();
+        let (f, text, usage) = (self.stage.output(), &rel.text, self.stage.usage(&labels));
         let shorthands = Comparison::ALL.map(Comparison::shorthand);
         let called = as_call(&rel.expr).map(|(name, _)| name.to_string()).filter(|name| *name != f);
         let message = match (&self.stage.dmo, called.and_then(|name| nearest(&name, &shorthands))) {
             (None, _) if usage.follow_up => format!(
                 "`{text}` needs the follow-up `{f}2`, and there is no `dmo` to make one; add one, such as `dmo = \"Inc(a)\"`, or call `{f}(..)`"
             ),
-            (None, _) if usage.calls.is_empty() => format!(
-                "`{text}` uses no follow-up, so it is no metamorphic relation; add a `dmo` and use `{f}2`, or call `{f}(..)` with other arguments"
+            (None, _) if !usage.any_output() => format!(
+                "`{text}` reads no output, so it says nothing about the function; use the output `{f}`, or `after(x)` for a parameter that the call changes"
+            ),
+            (None, _) if usage.calls.is_empty() && compares_with_itself(&rel.expr, &f, &labels) => format!(
+                "`{text}` compares the output with itself; compare it with an input, with another function's result, or with `{f}(..)` on other arguments"
             ),
             (Some(_), Some(near)) if !usage.follow_up => {
                 format!("`{text}` uses no follow-up; did you mean `{near}(..)`?")
@@ -159,6 +163,13 @@ impl Check<'_> {
             self.errors.at(name, unknown("generic parameter", &unraw(name), &known));
         }
     }
+}
+
+/// Whether it is `f == f`, `f(a, b) <= f` or the like.
+fn compares_with_itself(rel: &Expr, f: &str, labels: &[String]) -> bool {
+    let source_call = format!("{f}({})", labels.join(", "));
+    let text = |side| Some(print::expression(bare(side))).filter(|it| *it != source_call).unwrap_or(f.into());
+    matches!(Relation::condition(rel).form, Form::Compare { left, right, .. } if text(left) == text(right))
 }
 
 /// Refuses two mutations of one place, or of a place and a part of it.

@@ -21,9 +21,10 @@ pub fn class(plan: &Plan, labels: &[String]) -> Class {
                 .all(|(argument, label)| likes.contains(argument) || argument == label)
     };
     let further_sources = calls.iter().filter(is_source).count();
+    let further_calls = usize::from(plan.last_stage().dmo.is_some()) + calls.len();
     Class {
-        sources: 1 + further_sources.max(usize::from(!likes.is_empty())),
-        follow_ups: usize::from(plan.last_stage().dmo.is_some()) + calls.len() - further_sources,
+        sources: 1 + further_sources.max(usize::from(!likes.is_empty() && further_calls > 0)),
+        follow_ups: further_calls - further_sources,
         is_deterministic: plan.stages.iter().all(is_deterministic),
     }
 }

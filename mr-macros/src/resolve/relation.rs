@@ -77,6 +77,10 @@ pub struct Verdict {
     pub is_strict: bool,
     /// How often the rest of the relation reads `f` and `f2`.
     remaining_uses: [usize; 2],
+    /// Whether the relation reads the source call alone.
+    has_one_call: bool,
+    /// Whether one of its alternatives says more of the output than that it is absent.
+    reads_present_output: bool,
 }
 
 impl Verdict {
@@ -86,6 +90,8 @@ impl Verdict {
             return stand_in();
         };
         self.remaining_uses = output_uses(scope, expr);
+        self.has_one_call = !scope.usage(expr).any_follow_up();
+        self.reads_present_output = reads_present_output(scope, &relation);
         scope.with_inputs(Key::Rel, expr, |scope| self.alternatives(scope, &relation))
     }
 
@@ -108,9 +114,18 @@ impl Verdict {
             Form::Or(left, right) => {
                 Kind::Or(self.alternatives(scope, left), self.alternatives(scope, right)).term()
             }
-            _ if scope.usage(relation.expr).any_follow_up() => self.truth(scope, relation, false),
+            _ if self.shows_something(scope, relation.expr) => self.truth(scope, relation, false),
             _ => Kind::Vacuous(self.truth(scope, relation, false)).term(),
         }
+    }
+
+    /// Whether a group counts as checked if this alternative holds.
+    fn shows_something(&self, scope: Scope, alternative: &Expr) -> bool {
+        let usage = scope.usage(alternative);
+        if !self.has_one_call {
+            return usage.any_follow_up();
+        }
+        usage.source && !(self.reads_present_output && asks_if_absent(scope, alternative))
     }
 
     /// Negation is pushed down to the comparisons, so that `!(f2 > f)` allows what `le(f)` does.
@@ -196,11 +211,31 @@ impl Verdict {
             left: if is_shorthand { String::new() } else { print::expression(left) },
             right: print::expression(right),
             is_negated,
+            needs_values: self.has_one_call
+                && comparison == Comparison::Eq
+                && [(left, of_left), (right, of_right)].iter().any(|(side, of)| of.source && is_call(side)),
             id: scope.context.number(),
             position: scope.position,
         };
         Kind::Compare { comparison, left: left_term, right: right_term, site: Some(site) }.at(span)
     }
+}
+
+/// `f.is_none()` or `f.is_err()`.
+fn asks_if_absent(scope: Scope, expr: &Expr) -> bool {
+    matches!(bare(expr), Expr::MethodCall(call) if (call.method == "is_none" || call.method == "is_err")
+        && as_ident(&call.receiver).is_some_and(|name| scope.is_output(name)))
+}
+
+fn reads_present_output(scope: Scope, relation: &Relation) -> bool {
+    match &relation.form {
+        Form::Or(left, right) => reads_present_output(scope, left) || reads_present_output(scope, right),
+        _ => scope.usage(relation.expr).source && !asks_if_absent(scope, relation.expr),
+    }
+}
+
+fn is_call(expr: &Expr) -> bool {
+    matches!(bare(expr), Expr::Call(_) | Expr::MethodCall(_))
 }
 
 /// How often an expression reads `f` and `f2`.

@@ -52,6 +52,8 @@ pub struct Site {
     pub right: &'static str,
     /// Whether `op` is the opposite of what was written, under a `!`.
     pub negated: bool,
+    /// Whether it is a round trip such as `decode(&f) == n`, which `None` or `Err` violates.
+    pub needs_values: bool,
     pub id: u32,
 }
 
@@ -74,6 +76,7 @@ struct Walk {
     op: Comparator,
     exact: bool,
     negated: bool,
+    needs_values: bool,
     /// In a precondition two `None` are simply equal.
     in_precondition: bool,
     depth: u32,
@@ -87,6 +90,7 @@ impl Walk {
         op: Comparator::Eq,
         exact: false,
         negated: false,
+        needs_values: false,
         in_precondition: false,
         depth: 0,
         mixed: false,
@@ -165,7 +169,8 @@ impl Comparison {
         if let Some(notes) = &mut self.notes {
             notes.gaps.start(site.id);
         }
-        let held = self.whole(Walk { op: site.op, negated: site.negated, ..Walk::START }, parts);
+        let &Site { op, negated, needs_values, .. } = site;
+        let held = self.whole(Walk { op, negated, needs_values, ..Walk::START }, parts);
         if !held && matches!(site.op, Comparator::Ne) {
             self.excess = None;
         }
@@ -265,7 +270,7 @@ impl Comparison {
 
     /// An absent output against a bare value, as in `f2 >= 0`, which says nothing about errors.
     pub(crate) fn absent_against_value(&mut self) -> bool {
-        if self.walk.is_at_outputs() { self.both_absent() } else { self.unequal() }
+        if self.walk.is_at_outputs() && !self.walk.needs_values { self.both_absent() } else { self.unequal() }
     }
 
     pub(crate) fn unequal(&mut self) -> bool {

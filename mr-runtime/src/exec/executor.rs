@@ -73,7 +73,7 @@ impl Executor<'_> {
             wants_changes: true,
             observed: true,
             observer: Some(&mut observer),
-            changed: false,
+            changed: self.test.has_one_call(),
             unchanged: false,
         };
         let result = catch(|| (self.body)(&mut group));
@@ -128,7 +128,7 @@ impl Executor<'_> {
             wants_changes,
             observed: false,
             observer: None,
-            changed: false,
+            changed: self.test.has_one_call(),
             unchanged: false,
         };
         let (mut draw, mut state, mut changed) = (draws.start, group.source.random_state(), false);

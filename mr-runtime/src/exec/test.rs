@@ -69,6 +69,11 @@ pub struct Attribute {
 }
 
 impl Test {
+    /// Whether a group is the source call alone, so that there is no follow-up to differ from it.
+    pub(crate) fn has_one_call(&self) -> bool {
+        self.attribute.sources + self.attribute.follow_ups == 1
+    }
+
     /// The name that the test harness knows it by.
     pub(crate) fn path(&self) -> String {
         let Function { module, tests, .. } = self.function;

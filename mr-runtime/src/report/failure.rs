@@ -105,7 +105,7 @@ fn add_call(report: &mut Report, test: &Test, call: &CallLog) {
         _ = write!(text, "\nleaving {name} = {}", brief(state));
     }
     match call.role {
-        Call::Source => report.row(if test.purpose == Purpose::Special { "call" } else { "source" }, &text),
+        Call::Source => report.row(if test.has_one_call() { "call" } else { "source" }, &text),
         Call::FollowUp => report.row("follow-up", &text),
         Call::Written(written) => report.row("follow-up", &format!("{text}, from {written}")),
     }

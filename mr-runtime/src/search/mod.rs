@@ -177,9 +177,7 @@ impl Search<'_, '_> {
             let case = execution.case();
             return Err(Stop::Failed(execution.outcome, case));
         }
-        // Only a relation has follow-ups that could differ.
-        self.tally
-            .add(&execution.outcome, execution.changed || self.executor.test.purpose != Purpose::Relation);
+        self.tally.add(&execution.outcome, execution.changed);
         if rounding::is_unstable(&execution.outcome) && self.first_unstable.is_none() {
             self.first_unstable = Some(execution.case());
         }

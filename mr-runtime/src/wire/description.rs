@@ -126,9 +126,10 @@ impl FunctionInfo {
 
 #[cfg(feature = "client")]
 impl Description {
-    /// How many source and follow-up calls a group has: `1-1`, `1-N`, `M-1` or `M-N`.
+    /// How many source and follow-up calls a group has: `1-0`, `1-1`, `1-N`, `M-1` or `M-N`.
     pub fn class(&self) -> &'static str {
         match (self.sources > 1, self.follow_ups > 1) {
+            (false, false) if self.follow_ups == 0 => "1-0",
             (false, false) => "1-1",
             (false, true) => "1-N",
             (true, false) => "M-1",

@@ -19,6 +19,7 @@ const RUN_KEYS: [&str; 6] = ["example", "cases", "seed", "timeout_ms", "types", 
 pub fn relation(test: &Description, surroundings: &Surroundings) -> Result<Relation> {
     ensure!(test.purpose == Purpose::Relation, "MRDL has no known outputs");
     ensure!(test.compose.is_empty(), "MRDL has no `compose`");
+    ensure!(test.class() != "1-0", "MRDL has no relations of one call");
     let parameters = parameter_names(&test.function)?;
     if let Some(var) = test.vars.iter().find(|var| is_used(&var.name, test)) {
         anyhow::bail!("MRDL has no `vars`, and it draws `{}`", var.name);
