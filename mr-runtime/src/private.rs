@@ -37,3 +37,4 @@ pub use std::ops::Bound;
 pub use std::option::Option::Some;
 pub use std::string::String;
 pub use std::vec::Vec;
+pub use std::{column, line};

@@ -1,6 +1,9 @@
 //! Runs the tests in tests/specimens as `cargo test` would, and checks their verdicts and what they print.
 
+#[cfg(unix)]
+mod cargo;
 mod environment;
+mod follow_up;
 mod one_call;
 mod program;
 mod protocol;

@@ -13,7 +13,7 @@ fn a_violation_shows_both_calls_and_how_to_see_it_again() {
   expected    2*f + 2*b = 52.0
   difference  1.0 (allowed 5.3e-8)
   found after {}
-  replay      MR_REPLAY={} cargo test -p mr-workspace reports::mr_area::inc_double_a_eq
+  replay      MR_REPLAY={} (with the same command)
   keep        example(a = 25.0, b = 1.0)
 ",
         printed.row("found after"),

@@ -13,6 +13,7 @@ fn sections(printed: &Printed) -> Vec<String> {
     for section in text.split("\n---- ").skip(1) {
         let (name, rest) = section.split_once(" stdout ----\n").unwrap();
         let lines = rest.lines().take_while(|line| !matches!(*line, "successes:" | "failures:"));
+        let lines = lines.filter(|line| !line.starts_with("(what the failing group prints"));
         sections.push(format!("---- {name}\n{}\n", lines.collect::<Vec<_>>().join("\n").trim_end()));
     }
     sections.sort();

@@ -3,6 +3,7 @@
 
 mod aliases;
 mod faults;
+mod follow_up;
 mod one_call;
 mod papers;
 mod reports;

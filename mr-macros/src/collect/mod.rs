@@ -3,7 +3,10 @@
 //! An attribute cannot recognise its siblings, which may be renamed or qualified. So each one only adds its arguments
 //! to a hidden attribute at the end of the list. That one runs last, and sees them all.
 
+mod harness;
 mod methods;
+
+pub use harness::warning_without_harness;
 
 use crate::signature::Function;
 use mr_syntax::attribute::runtime_path;

@@ -5,7 +5,7 @@ use crate::plan::Purpose;
 use crate::signature::Function;
 use mr_syntax::attribute::{Assignment, Origin, Var, Written};
 use mr_syntax::print;
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::Ident;
 
@@ -14,7 +14,7 @@ pub fn function(function: &Function, module: &Ident, constants: &TokenStream) ->
     let labels = function.labels();
     let types = function.parameters.iter().map(|parameter| print::of_type(&parameter.declared));
     let output = function.return_type().map_or("()".into(), |returned| print::of_type(returned));
-    let line = quote_spanned!(function.signature.ident.span()=> ::core::line!());
+    let line = position("line", function.signature.ident.span());
     quote! {
         __mr::Function {
             name: #name,
@@ -30,6 +30,12 @@ pub fn function(function: &Function, module: &Ident, constants: &TokenStream) ->
     }
 }
 
+/// `line!()` or `column!()` at `span`. Under edition 2015 a path with the user's span would not find `::core`.
+fn position(name: &str, span: Span) -> TokenStream {
+    let name = Ident::new(name, span);
+    quote_spanned!(span=> __mr::#name!())
+}
+
 pub fn test(test: &Test, body: &Ident) -> TokenStream {
     let Test { plan, is_strict, .. } = test;
     let purpose = match plan.purpose {
@@ -39,8 +45,7 @@ pub fn test(test: &Test, body: &Ident) -> TokenStream {
     };
     let (name, title, drawn, attribute) =
         (plan.name.to_string(), &plan.title, drawn_types(test), attribute(test));
-    let (line, column) =
-        (quote_spanned!(plan.span=> ::core::line!()), quote_spanned!(plan.span=> ::core::column!()));
+    let (line, column) = (position("line", plan.span), position("column", plan.span));
     let examples = plan.settings().examples.iter().map(|example| &example.text);
     quote! {
         __mr::Test {

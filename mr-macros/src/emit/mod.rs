@@ -8,6 +8,7 @@
 mod call;
 mod constants;
 mod describe;
+mod dispatch;
 mod domain;
 mod hygiene;
 mod primitive;

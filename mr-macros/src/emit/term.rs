@@ -4,9 +4,9 @@
 //! method such as `mr_apply`, and method lookup in the runtime picks the way that suits. Operands are bound by `match`,
 //! which keeps their temporaries alive where `let` would not.
 
-use super::call;
 use super::primitive::{Number, literal};
 use super::step::{group, skip, steps};
+use super::{call, dispatch};
 use crate::ir::{Conversion, Kind, Local, Position, Site, Term, TypeOf, View};
 use mr_syntax::operator::{Action, Arithmetic, Edit, Growth, Operator};
 use mr_syntax::relation::Comparison;
@@ -74,7 +74,8 @@ fn term(whole: &Term) -> TokenStream {
         Kind::ComputedArray(items) => here!(__mr::array(&[#(&#items),*])),
         Kind::Ok(inner) => here!(::core::result::Result::<_, __mr::ErasedError>::Ok(#inner)),
         Kind::Settled(value) => {
-            here!((match #value { __mr_value => __mr::argument(&__mr_value).mr_settle(__mr_value) }))
+            let argument = dispatch::on(here!(&__mr_value), here!(__mr::argument(&__mr_value)), span);
+            here!((match #value { __mr_value => #argument.mr_settle(__mr_value) }))
         }
         Kind::ComputedCast(value, to) => here!(__mr::cast::<#to>(&#value)),
         Kind::Usize(value) => here!(__mr::same_type_as(#value, 0usize)),
@@ -168,6 +169,8 @@ fn arithmetic(
     span: Span,
 ) -> TokenStream {
     let operator = operator(how);
+    let [division, operands] = [quote!(division), quote!(operands)]
+        .map(|start| on_both_sides(quote_spanned!(span=> __mr::#start(__mr_left, __mr_right)), span));
     // A trait that is not implemented for a division of integers makes the compiler print the message.
     let check = if_integers.map(|message| {
         let message = message.replace('{', "{{").replace('}', "}}");
@@ -176,17 +179,21 @@ fn arithmetic(
             trait Unambiguous {}
             #[diagnostic::do_not_recommend]
             impl Unambiguous for __mr::Unsurprising {}
-            let _: &dyn Unambiguous = &__mr::division(__mr_left, __mr_right).mr_division();
+            let _: &dyn Unambiguous = &#division.mr_division();
         }
     });
     quote_spanned! {span=>
         (match (&#left, &#right) {
-            (__mr_left, __mr_right) => {
+            __mr_sides @ (__mr_left, __mr_right) => {
                 #check
-                __mr::operands(__mr_left, __mr_right).mr_shape::<#operator>().mr_apply(__mr_left, __mr_right)
+                #operands.mr_shape::<#operator>().mr_apply(__mr_left, __mr_right)
             }
         })
     }
+}
+
+fn on_both_sides(start: TokenStream, span: Span) -> TokenStream {
+    dispatch::on(quote_spanned!(span=> __mr_sides), start, span)
 }
 
 /// An `Option` of a value in another type.
@@ -201,7 +208,9 @@ pub fn convert(conversion: Conversion, value: impl ToTokens, to: &TypeOf, span: 
 }
 
 fn convert_by(function: TokenStream, value: impl ToTokens, to: impl ToTokens, span: Span) -> TokenStream {
-    quote_spanned!(span=> (match #value { __mr_value => __mr::#function(&__mr_value, #to).mr_convert(__mr_value) }))
+    let start = quote_spanned!(span=> __mr::#function(&__mr_pair.0, __mr_pair.1));
+    let start = dispatch::on(quote_spanned!(span=> &__mr_pair), start, span);
+    quote_spanned!(span=> (match (#value, #to) { __mr_pair => #start.mr_convert(__mr_pair.0) }))
 }
 
 /// The runtime has a function for each operator on sequences, which has the operator's name in lower case.
@@ -238,7 +247,8 @@ pub fn comparison(comparison: Comparison) -> TokenStream {
 /// What compares `__mr_left` and `__mr_right` in the best way that their types allow.
 fn comparer(how: Comparison, span: Span) -> TokenStream {
     let question = if how.is_order() { quote!(__mr::Order) } else { quote!(__mr::Equality) };
-    quote_spanned!(span=> __mr::sides(__mr_left, __mr_right).mr_open::<#question>())
+    let sides = on_both_sides(quote_spanned!(span=> __mr::sides(__mr_left, __mr_right)), span);
+    quote_spanned!(span=> #sides.mr_open::<#question>())
 }
 
 fn exactly(how: Comparison, left: &Term, right: &Term, span: Span) -> TokenStream {
@@ -251,7 +261,7 @@ fn exactly(how: Comparison, left: &Term, right: &Term, span: Span) -> TokenStrea
     let comparer = comparer(how, span);
     quote_spanned! {span=>
         (match (&#left, &#right) {
-            (__mr_left, __mr_right) => #comparer.mr_plainly(__mr_left, __mr_right, #op),
+            __mr_sides @ (__mr_left, __mr_right) => #comparer.mr_plainly(__mr_left, __mr_right, #op),
         })
     }
 }
@@ -274,7 +284,7 @@ fn judge(how: Comparison, left: &Term, right: &Term, site: &Site, span: Span) ->
     let comparer = comparer(how, span);
     quote_spanned! {span=>
         (match (&#left, &#right) {
-            (__mr_left, __mr_right) => {
+            __mr_sides @ (__mr_left, __mr_right) => {
                 let __mr_held = #comparer.mr_judge(__mr_left, __mr_right, &mut #group.comparison, #site);
                 __mr_held
             }

@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng, rngs::SmallRng};
 
 /// A SplitMix64 generator. A copy gives the same bits again.
 #[derive(Clone, Copy)]
-pub(crate) struct RandomState(u64);
+pub(crate) struct RandomState(pub(crate) u64);
 
 impl RandomState {
     pub(crate) fn seeded(seed: u64) -> RandomState {

@@ -2,6 +2,7 @@
 
 use super::group::Observer;
 use super::panics::{Unwound, catch};
+use super::progress::Progress;
 use super::watch::Watch;
 use super::{Execution, Group, Log, Mode, Outcome, Phase, Sampling, Settings, Start, Test, Verdict};
 use crate::base::skip::refuse;
@@ -24,6 +25,7 @@ pub(crate) struct Executor<'a> {
     /// Those of the inputs, if the conditions asked for them.
     pub(crate) shapes: Vec<Field>,
     pub(super) watch: Option<Arc<Watch>>,
+    pub(super) progress: Arc<Progress>,
     pub(super) body: &'a mut dyn FnMut(&mut Group) -> Verdict,
 }
 
@@ -40,6 +42,7 @@ pub(crate) struct Streak {
 impl Executor<'_> {
     /// Runs a group and records it. A gap that rounding explains is still a violation here.
     pub(crate) fn run(&mut self, start: &Start, mode: Mode) -> Execution {
+        self.progress.start_recorded(self.source.random_state(), start);
         if mode.paths {
             self.source.keep_paths();
         }
@@ -63,6 +66,7 @@ impl Executor<'_> {
             log: (mode.log || timer.is_some()).then(Log::default),
             arguments: Vec::new(),
             timer,
+            progress: Arc::clone(&self.progress),
         };
         let mut group = Group {
             source: &mut self.source,
@@ -132,9 +136,11 @@ impl Executor<'_> {
             unchanged: false,
         };
         let (mut draw, mut state, mut changed) = (draws.start, group.source.random_state(), false);
+        let progress = &*self.progress;
         let result = catch(|| {
             while draw < draws.end && !group.source.must_record() {
                 state = group.source.random_state();
+                progress.start_unrecorded(state, draw);
                 group.source.start_unrecorded(draw, self.sampling.uniform);
                 group.phase = Phase::Drawing;
                 let verdict = (self.body)(&mut group);

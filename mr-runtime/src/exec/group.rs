@@ -2,13 +2,14 @@
 
 use super::log::{CallLog, InputLog};
 use super::watch::Timer;
-use super::{Call, Calls, Log, Purpose, Test};
+use super::{Call, Calls, Case, Log, Progress, Purpose, Start, Test};
 use crate::base::skip::Skip;
 use crate::compare::Comparison;
 use crate::generate::Source;
 use crate::generate::nudge::{Nudge, Nudger};
 use crate::tape::Choice;
 use std::fmt::Debug;
+use std::sync::Arc;
 
 /// What the generated closure returns.
 #[derive(Clone, Copy)]
@@ -60,6 +61,7 @@ pub(super) struct Observer {
     /// Those of the next call, if there is a log.
     pub(super) arguments: Vec<String>,
     pub(super) timer: Option<Timer>,
+    pub(super) progress: Arc<Progress>,
 }
 
 impl Group<'_> {
@@ -79,6 +81,11 @@ impl Group<'_> {
         let arguments = std::mem::take(&mut observer.arguments);
         if observer.calls == Calls::None || (observer.calls == Calls::Source && role != Call::Source) {
             return false;
+        }
+        if self.source.must_record() {
+            let case =
+                Case { example: self.example, choices: self.source.choices().to_vec(), unstable: false };
+            observer.progress.refine(self.source.random_state(), Start::Replay(case));
         }
         if observer.nudger.nudge == Nudge::Read {
             observer.numbers_by_call.push(std::mem::take(&mut observer.nudger.read));

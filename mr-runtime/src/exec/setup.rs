@@ -1,7 +1,7 @@
 //! The part of a test that runs once, before any group.
 
 use super::panics::{Unwound, catch_silently};
-use super::{Executor, Group, Test, Verdict, Watch};
+use super::{Executor, Group, Progress, Test, Verdict, Watch};
 use crate::base::skip::refuse;
 use crate::compare::Tolerance;
 use crate::generate::{AnyGenerator, Source};
@@ -35,6 +35,8 @@ pub(crate) struct Conditions {
     pub(crate) constants: Constants,
     /// Without one, `timeout_ms` has no effect.
     pub(crate) watch: Option<Arc<Watch>>,
+    /// Is told which group is running.
+    pub(crate) progress: Arc<Progress>,
     /// Whether to fill [`Executor::shapes`].
     pub(crate) wants_shapes: bool,
 }
@@ -47,6 +49,7 @@ pub struct Setup<'a> {
     test: &'static Test,
     settings: Settings,
     watch: Option<Arc<Watch>>,
+    progress: Arc<Progress>,
     shapes: Option<Vec<Field>>,
     job: &'a mut dyn FnMut(&mut Executor),
 }
@@ -54,14 +57,14 @@ pub struct Setup<'a> {
 /// Sets up a test and lends its executor to `job`. An error is a fault in the attribute.
 pub(crate) fn with_executor<T>(
     test: &'static Test,
-    Conditions { sampling, constants, watch, wants_shapes }: Conditions,
+    Conditions { sampling, constants, watch, progress, wants_shapes }: Conditions,
     mut job: impl FnMut(&mut Executor) -> T,
 ) -> Result<T, String> {
     let mut result = None;
     let job = &mut |executor: &mut Executor| result = Some(job(executor));
     let (tolerance, settings) = (Tolerance::Default, Settings::default());
     let shapes = wants_shapes.then(Vec::new);
-    let mut setup = Setup { constants, tolerance, sampling, test, settings, watch, shapes, job };
+    let mut setup = Setup { constants, tolerance, sampling, test, settings, watch, progress, shapes, job };
     let ended = catch_silently(|| {
         (test.function.constants)(&mut setup.constants);
         (test.body)(&mut setup);
@@ -113,6 +116,7 @@ impl Setup<'_> {
             source: Source::new(0, std::mem::take(&mut self.constants)),
             shapes: self.shapes.take().unwrap_or_default(),
             watch: self.watch.take(),
+            progress: Arc::clone(&self.progress),
             body,
         });
     }

@@ -15,7 +15,9 @@ const TIME_LIMIT_OF_FIXED_SEED: Duration = Duration::from_secs(10);
 pub(super) struct Environment {
     seed: Option<u64>,
     cases: Option<u64>,
-    pub(super) replay: Option<Token>,
+    replay: Option<Token>,
+    /// The one package that the token is for, if `@package` follows it.
+    replay_package: Option<String>,
     in_ci: bool,
     /// Whether the harness shows what a passing test prints.
     pub(super) shows_output: bool,
@@ -28,8 +30,15 @@ fn variable(name: &str) -> Option<String> {
     env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-pub(super) fn has_argument(wanted: &str) -> bool {
+fn has_argument(wanted: &str) -> bool {
     env::args_os().any(|argument| argument == *wanted)
+}
+
+/// Whether the test harness gathers standard output and standard error into one text.
+pub(super) fn is_captured() -> bool {
+    !has_argument("--nocapture")
+        && !has_argument("--no-capture")
+        && variable("RUST_TEST_NOCAPTURE").is_none_or(|value| value == "0")
 }
 
 fn whole_number(name: &str, least: u64) -> Result<Option<u64>, String> {
@@ -42,21 +51,36 @@ fn whole_number(name: &str, least: u64) -> Result<Option<u64>, String> {
 
 impl Environment {
     pub(super) fn read() -> Result<Environment, String> {
-        let replay = variable("MR_REPLAY").map(|text| {
+        let text = variable("MR_REPLAY");
+        let mut parts = text.iter().flat_map(|text| text.splitn(2, '@'));
+        let replay = parts.next().map(|text| {
             text.parse().map_err(|cause| {
                 format!("MR_REPLAY is no replay token: {cause}; copy it whole from a failure's `replay` line")
             })
         });
-        let asked =
-            has_argument("--nocapture") || has_argument("--no-capture") || has_argument("--show-output");
         Ok(Environment {
             seed: whole_number("MR_SEED", 0)?,
             cases: whole_number("MR_CASES", 1)?,
             replay: replay.transpose()?,
+            replay_package: parts.next().map(String::from),
             in_ci: variable("CI").is_some_and(|value| value != "false" && value != "0"),
             in_nextest: variable("NEXTEST").is_some(),
-            shows_output: asked || variable("RUST_TEST_NOCAPTURE").is_some_and(|value| value != "0"),
+            shows_output: !is_captured() || has_argument("--show-output"),
         })
+    }
+
+    /// The token that this test is to replay. It is an error to name a test and give it the token of another.
+    pub(super) fn token_for(&self, test: &Test) -> Result<Option<&Token>, &'static str> {
+        let is_elsewhere = self.replay_package.as_deref().is_some_and(|it| Some(it) != test.function.package);
+        match &self.replay {
+            _ if is_elsewhere => Ok(None),
+            Some(token) if token.is_for(test) => Ok(Some(token)),
+            // nextest names every test that it starts.
+            Some(_) if has_argument(&test.path()) && !self.in_nextest => {
+                Err("MR_REPLAY is the token of another test, or this one has been renamed since")
+            }
+            _ => Ok(None),
+        }
     }
 
     pub(super) fn fixed_seed(&self, test: &Test, settings: Settings) -> Option<u64> {

@@ -2,16 +2,21 @@
 
 mod cache;
 mod environment;
+mod invocation;
+mod stall;
 
 use crate::base::skip::Skip;
 use crate::exec::{Conditions, Executor, Mode, Outcome, Purpose, Start, Test, Token, Watch, with_executor};
 use crate::report;
 use crate::search::{Conclusion, Failure, Origin, judge, search};
 use crate::tape::Fit;
-use environment::{Environment, has_argument};
-use std::io::Write;
+use environment::{Environment, is_captured};
+use std::io::{IsTerminal, Write};
 use std::sync::Arc;
 use std::time::Duration;
+
+/// For the threads that run the user's code in the place of the test's own.
+const STACK_SIZE: usize = 16 << 20;
 
 /// `Ok` holds what to print, if anything, and `Err` the report of a failed test.
 type Ending = Result<Option<String>, String>;
@@ -47,19 +52,20 @@ impl Test {
     }
 
     fn check(&'static self, watch: Option<Arc<Watch>>) -> Ending {
-        let ending = Environment::read().and_then(|environment| {
-            with_executor(self, Conditions { watch, ..Conditions::default() }, |executor| match &environment
-                .replay
-            {
-                Some(token) if token.is_for(self) => replay(executor, token),
-                Some(_) if has_argument(&self.path()) => Err(report::error(
-                    self,
-                    "MR_REPLAY is the token of another test, or this one has been renamed since",
-                )),
-                _ => search_and_report(executor, &environment),
+        let refused = |cause: &str| report::error(self, cause);
+        let environment = Environment::read().map_err(|cause| refused(&cause))?;
+        let token = environment.token_for(self).map_err(refused)?;
+        let ending = stall::watched(self, |progress| {
+            with_executor(self, Conditions { watch, progress, ..Conditions::default() }, |executor| {
+                // A token that was left in the environment must not turn the test into a check of one group.
+                if let Some(token) = token {
+                    replay(executor, token)?;
+                    println!("{}: the replayed group holds, so the ordinary run follows", self.path());
+                }
+                search_and_report(executor, &environment)
             })
         });
-        ending.map_err(|cause| report::error(self, &cause))?
+        ending.map_err(|cause| refused(&cause))?
     }
 
     fn check_on_another_thread(&'static self) -> Ending {
@@ -67,7 +73,7 @@ impl Test {
         let shared = Arc::clone(&watch);
         let worker = std::thread::Builder::new()
             .name(self.path())
-            .stack_size(16 << 20)
+            .stack_size(STACK_SIZE)
             .spawn(move || self.check(Some(shared)))
             .map_err(|cause| report::error(self, &format!("no thread for `timeout_ms`: {cause}")))?;
         loop {
@@ -76,10 +82,9 @@ impl Test {
                 return worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
             if let Some(hung) = watch.hung() {
-                let (outcome, origin) = (Outcome::TimedOut(hung.limit_ms), Origin::Unknown);
                 let failure =
-                    Failure { outcome, case: hung.case, log: hung.log, origin, remarks: Vec::new() };
-                return Err(report::failure(self, &failure));
+                    Failure::new(Outcome::TimedOut(hung.limit_ms), hung.case, hung.log, Origin::Unknown);
+                return Err(report::failure(self, &failure, invocation::of_this_run().as_ref()));
             }
         }
     }
@@ -99,7 +104,7 @@ fn search_and_report(executor: &mut Executor, environment: &Environment) -> Endi
             if uses_cache {
                 cache::store(test, &failure.case);
             }
-            Err(report::failure(test, failure))
+            Err(report_failure(executor, failure))
         }
         Conclusion::Unchecked(why) => Err(report::unchecked(test, *why, &findings.tally, plan.seed)),
         Conclusion::Held => {
@@ -123,7 +128,21 @@ fn search_and_report(executor: &mut Executor, environment: &Environment) -> Endi
     }
 }
 
-fn replay(executor: &mut Executor, token: &Token) -> Ending {
+/// Runs the failing group last and under a line, so that what it prints stands apart from what all the others did.
+fn report_failure(executor: &mut Executor, failure: &Failure) -> String {
+    const MARK: &str = "(what the failing group prints, if anything, starts here)";
+    if !matches!(failure.outcome, Outcome::TimedOut(_)) {
+        println!("{MARK}");
+        if !is_captured() && !std::io::stdout().is_terminal() {
+            eprintln!("{MARK}");
+        }
+        executor.run(&Start::Replay(failure.case.clone()), Mode::default());
+    }
+    report::failure(executor.test, failure, invocation::of_this_run().as_ref())
+}
+
+/// `Ok` if the token's group holds.
+fn replay(executor: &mut Executor, token: &Token) -> Result<(), String> {
     let test = executor.test;
     let stale = |cause: &str| {
         Err(report::error(
@@ -141,12 +160,10 @@ fn replay(executor: &mut Executor, token: &Token) -> Ending {
         }
         _ if execution.fit != Fit::Exact => stale("its inputs lie outside the domain or the source"),
         outcome if outcome.is_failure() => {
-            let (case, log) = (token.case.clone(), execution.log);
-            Err(report::failure(
-                test,
-                &Failure { outcome, case, log, origin: Origin::Token, remarks: Vec::new() },
-            ))
+            let failure = Failure::new(outcome, token.case.clone(), execution.log, Origin::Token);
+            let failure = failure.with_variation(executor);
+            Err(report_failure(executor, &failure))
         }
-        _ => Ok(Some(format!("{}: the replayed group holds", test.path()))),
+        _ => Ok(()),
     }
 }

@@ -1,26 +1,30 @@
 //! The report of a group that failed.
 
-use super::{Report, brief, comparison, plural};
-use crate::exec::{Call, CallLog, Log, Outcome, Phase, Purpose, Test, Token};
-use crate::search::{Failure, Origin};
+use super::{Invocation, Report, brief, comparison, panic, plural, replay};
+use crate::exec::{Call, CallLog, Log, Outcome, Phase, Purpose, Test};
+use crate::search::{Failure, Origin, Variation};
 use std::fmt::Write;
 
 const MOST_CALLS: usize = 12;
 const MOST_COMPARISONS: usize = 4;
 const LONGEST_KEEP: usize = 4000;
 
-pub(crate) fn failure(test: &Test, Failure { outcome, case, log, origin, remarks }: &Failure) -> String {
+pub(crate) fn failure(test: &Test, failure: &Failure, invocation: Option<&Invocation>) -> String {
+    let Failure { outcome, case, log, origin, variation, remarks } = failure;
     let mut report = Report::new(test, headline(test, outcome));
     add_inputs(&mut report, test, log);
     add_calls(&mut report, test, &log.calls);
     match outcome {
-        Outcome::Panicked(_, panic) => report.row("panic", &panic.to_string()),
+        Outcome::Panicked(_, it) => panic::add_rows(&mut report, it),
         Outcome::TimedOut(limit) => report.row("timeout", &format!("the group took more than {limit} ms")),
         _ => {
             for failed in log.comparisons.iter().take(MOST_COMPARISONS) {
                 comparison::add_rows(&mut report, failed);
             }
         }
+    }
+    if let Some(variation) = variation {
+        report.row("note", &variation_note(variation));
     }
     for remark in remarks {
         report.row("note", remark);
@@ -37,7 +41,7 @@ pub(crate) fn failure(test: &Test, Failure { outcome, case, log, origin, remarks
         Origin::Token => report.row("found with", "MR_REPLAY"),
         Origin::Unknown => {}
     }
-    report.row("replay", &replay_command(test, &Token::new(test, case.clone())));
+    replay::add_row(&mut report, test, case, invocation);
     if let Some(keep) = keep(log).filter(|_| test.purpose == Purpose::Relation) {
         report.row("keep", &keep);
     }
@@ -66,7 +70,7 @@ fn headline(test: &Test, outcome: &Outcome) -> &'static str {
 }
 
 /// The inputs that no call shows: `vars`, or all of them if no call was made.
-fn add_inputs(report: &mut Report, test: &Test, log: &Log) {
+pub(super) fn add_inputs(report: &mut Report, test: &Test, log: &Log) {
     // A parameter may be a pattern that binds several names.
     let is_parameter = |name: &str| {
         let patterns = test.function.parameters.iter().map(|(pattern, _)| pattern);
@@ -111,11 +115,16 @@ fn add_call(report: &mut Report, test: &Test, call: &CallLog) {
     }
 }
 
-fn replay_command(test: &Test, token: &Token) -> String {
-    let package = test.function.package.map(|package| format!(" -p {package}")).unwrap_or_default();
-    // `cargo test` runs an example's tests only on request.
-    let program = std::env::current_exe().unwrap_or_default();
-    let is_example = program.parent().is_some_and(|folder| folder.ends_with("examples"));
-    let targets = if is_example { " --examples" } else { "" };
-    format!("MR_REPLAY={token} cargo test{package}{targets} {}", test.path())
+fn variation_note(variation: &Variation) -> String {
+    let evidence = match variation {
+        Variation::Outputs(one, other) => {
+            format!("the same call gave {} and then {}", brief(one), brief(other))
+        }
+        Variation::Verdict => "this group held when it was run again".into(),
+        Variation::Vanished(runs) => format!("this group failed once and then held {runs} times, as shown"),
+    };
+    format!(
+        "{evidence}: the function depends on more than its inputs\n\
+         look for the order of a `HashMap` or `HashSet`, a clock, random numbers, threads or a static"
+    )
 }

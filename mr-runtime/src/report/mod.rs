@@ -2,9 +2,14 @@
 
 mod comparison;
 mod failure;
+mod panic;
+mod replay;
+mod stall;
 mod summary;
 
 pub(crate) use failure::{failure, keep};
+pub(crate) use replay::Invocation;
+pub(crate) use stall::{Stall, stall};
 pub(crate) use summary::{summary, unchecked};
 
 use crate::exec::Test;

@@ -1,6 +1,6 @@
 //! A failing group, made ready for its report.
 
-use super::{Budget, judge, shrink};
+use super::{Budget, Variation, judge, shrink, variation};
 use crate::exec::{Case, Executor, Log, Mode, Outcome, Start};
 
 /// How often a failure is run again before it counts as one that does not repeat.
@@ -27,10 +27,23 @@ pub(crate) struct Failure {
     pub(crate) case: Case,
     pub(crate) log: Log,
     pub(crate) origin: Origin,
+    pub(crate) variation: Option<Variation>,
     pub(crate) remarks: Vec<String>,
 }
 
 impl Failure {
+    pub(crate) fn new(outcome: Outcome, case: Case, log: Log, origin: Origin) -> Failure {
+        Failure { outcome, case, log, origin, variation: None, remarks: Vec::new() }
+    }
+
+    /// Runs the group some more times, to see whether it always goes the same way.
+    pub(crate) fn with_variation(mut self, executor: &mut Executor) -> Failure {
+        if !matches!(self.outcome, Outcome::TimedOut(_)) {
+            self.variation = variation::find(executor, &self.case, &self.log);
+        }
+        self
+    }
+
     /// Shrinks a failing group, and runs it again for its log.
     pub(super) fn simplified(
         executor: &mut Executor,
@@ -54,14 +67,13 @@ impl Failure {
             for _ in 0..REPEATS {
                 let again = judge(executor, &start, Mode::logged());
                 if again.outcome.is_failure() {
-                    return Failure { outcome: again.outcome, case, log: again.log, origin, remarks };
+                    let failure = Failure { remarks, ..Failure::new(again.outcome, case, again.log, origin) };
+                    return if budget.is_some() { failure.with_variation(executor) } else { failure };
                 }
                 log = again.log;
             }
         }
-        let remark = format!(
-            "this group failed once and then held {REPEATS} times, as shown: the function depends on more than its inputs"
-        );
-        Failure { outcome, case: found, log, origin, remarks: vec![remark] }
+        let variation = Some(Variation::Vanished(REPEATS));
+        Failure { variation, ..Failure::new(outcome, found, log, origin) }
     }
 }

@@ -9,12 +9,14 @@ mod ranges;
 mod rounding;
 mod shrink;
 mod tally;
+mod variation;
 mod verdict;
 
 pub(crate) use failure::{Failure, Origin};
 pub(crate) use ranges::Ranges;
 pub(crate) use shrink::Budget;
 pub(crate) use tally::{DRAWS_PER_GROUP, Tally, Unchecked};
+pub(crate) use variation::Variation;
 pub(crate) use verdict::judge;
 
 use crate::exec::{Case, Execution, Executor, Mode, Outcome, Purpose, Start};

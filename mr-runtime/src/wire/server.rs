@@ -197,7 +197,7 @@ fn run_test(executor: &mut Executor, run: &TestRun) -> RunResult {
                 Outcome::Panicked(..) => RunVerdict::Error,
                 _ => RunVerdict::Violated,
             },
-            report: report::failure(test, &failure),
+            report: report::failure(test, &failure, None),
             replay: Token::new(test, failure.case.clone()).to_string(),
             keep: report::keep(&failure.log).unwrap_or_default(),
             group: Some(group(&failure.outcome, failure.case.choices, failure.log)),
