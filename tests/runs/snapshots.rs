@@ -88,7 +88,7 @@ fn replays_and_malformed_variables() {
     let specimens = Specimens::new();
     let runs = [
         &[TOKEN][..],
-        &[TOKEN, ("SPECIMEN", "mended")],
+        &[TOKEN, ("SPECIMEN", "mended"), ("MR_SEED", "1"), ("MR_CASES", "50")],
         &[TOKEN, ("SPECIMEN", "narrowed")],
         &[("MR_REPLAY", "hello")],
         &[("MR_REPLAY", "1-q9f3k2")],
