@@ -3,6 +3,7 @@
 mod arithmetic;
 mod calls;
 mod domains;
+mod evidence;
 mod foreign;
 mod harvest;
 mod inputs;

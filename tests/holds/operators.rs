@@ -71,3 +71,20 @@ fn text(s: &str) -> String {
 fn letter(c: char, on: bool) -> bool {
     c.is_alphabetic() && on
 }
+
+#[metamorphic(vars(by: (f64, f64)), dmo = "Add(corners, by)", rel = "eq(f + by)")]
+#[metamorphic(vars(by: (f64, f64)), dmo = "corners = 2*by - corners", rel = "eq(2*by - f)")]
+#[metamorphic(dmo = "Scale(corners, (2, -1))", rel = "eq(f*(2, -1))")]
+fn midpoints(corners: &[(f64, f64)]) -> Vec<(f64, f64)> {
+    corners.windows(2).map(|side| (side[0].0.midpoint(side[1].0), side[0].1.midpoint(side[1].1))).collect()
+}
+
+#[metamorphic(vars(by: [i32; 2]), dmo = "Add(ends, by)", rel = "eq(f)")]
+fn taxicab(ends: [[i32; 2]; 2]) -> u32 {
+    ends[0][0].abs_diff(ends[1][0]) + ends[0][1].abs_diff(ends[1][1])
+}
+
+#[metamorphic(dmo = "Add(columns, (1, 2))", rel = "eq(f + columns.0.len() + 2*columns.1.len())")]
+fn both_totals(columns: (Vec<i32>, Vec<i32>)) -> i32 {
+    columns.0.iter().chain(&columns.1).sum()
+}

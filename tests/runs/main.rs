@@ -5,6 +5,7 @@ mod cargo;
 mod environment;
 mod follow_up;
 mod one_call;
+mod evidence;
 mod program;
 mod protocol;
 mod released;

@@ -112,7 +112,7 @@ fn verify(test: &Test, pace: Duration, settings: &Settings) -> Judgement {
 
 fn judge(session: &mut Session, test: &Test, seed: u64, cases: u64) -> Result<Judgement, Failure> {
     let start = Instant::now();
-    let first = session.test(&TestRun::new(seed, cases.min(FIRST_GROUPS)))?;
+    let first = session.test(&TestRun::with_evidence(seed, cases.min(FIRST_GROUPS)))?;
     let affordable = (FIRST_GROUPS as f64 * TIME_TO_VERIFY.div_duration_f64(start.elapsed())) as u64;
     let draws_a_group = 1 + first.skipped.iter().map(|(_, count)| count).sum::<u64>() / first.checked.max(1);
     let result = match first.verdict {

@@ -144,7 +144,7 @@ impl Checker<'_> {
     fn test(&mut self, cases: u64, each: f64) -> Result<RunResult, Failure> {
         let expected = Duration::from_secs_f64(each * cases as f64);
         self.session.launch.timeout = self.settings.timeout + expected * 2;
-        let mut result = self.session.test(&TestRun::new(self.seed, cases));
+        let mut result = self.session.test(&TestRun::with_evidence(self.seed, cases));
         let limit = std::mem::replace(&mut self.session.launch.timeout, self.settings.timeout);
         if let Err(Failure::Hung(_) | Failure::Crashed { .. }) = result {
             // Group by group, to name the input and to tell a hang from a slow run.

@@ -1,6 +1,6 @@
 //! The static descriptions of a function and of each test, which reports and `cargo mr` read.
 
-use crate::ir::{Class, Test};
+use crate::ir::{Class, Stated, Test};
 use crate::plan::Purpose;
 use crate::signature::Function;
 use mr_syntax::attribute::{Assignment, Origin, Var, Written};
@@ -37,7 +37,7 @@ fn position(name: &str, span: Span) -> TokenStream {
 }
 
 pub fn test(test: &Test, body: &Ident) -> TokenStream {
-    let Test { plan, is_strict, .. } = test;
+    let Test { plan, is_strict, stated: Stated { names_output, names_blank }, .. } = test;
     let purpose = match plan.purpose {
         Purpose::Relation => quote!(Relation),
         Purpose::KnownOutput(_) => quote!(Special),
@@ -58,6 +58,8 @@ pub fn test(test: &Test, body: &Ident) -> TokenStream {
             drawn: #drawn,
             examples: &[#(#examples),*],
             strict: #is_strict,
+            names_output: #names_output,
+            names_blank: #names_blank,
             attribute: #attribute,
             body: #body,
         }

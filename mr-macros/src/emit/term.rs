@@ -86,6 +86,10 @@ fn term(whole: &Term) -> TokenStream {
             {
                 here!(__mr::fitted(#value, #old))
             }
+            (Conversion::Computed | Conversion::Derived, TypeOf::Value(old)) => {
+                let function = converter(*conversion);
+                here!((match #value { __mr_value => __mr::#function(&__mr_value, #to).mr_replace(__mr_value, &#old) }))
+            }
             _ => convert(*conversion, value, to, span),
         },
         Kind::Edit(how, sequence, position) => edit(*how, sequence, *position, span),
@@ -198,13 +202,16 @@ fn on_both_sides(start: TokenStream, span: Span) -> TokenStream {
 
 /// An `Option` of a value in another type.
 pub fn convert(conversion: Conversion, value: impl ToTokens, to: &TypeOf, span: Span) -> TokenStream {
-    let function = match conversion {
+    convert_by(converter(conversion), value, to, span)
+}
+
+fn converter(conversion: Conversion) -> TokenStream {
+    match conversion {
         Conversion::Computed => quote!(computed),
         Conversion::Written => quote!(written),
         Conversion::Derived => quote!(derived),
         Conversion::Domain => quote!(given),
-    };
-    convert_by(function, value, to, span)
+    }
 }
 
 fn convert_by(function: TokenStream, value: impl ToTokens, to: impl ToTokens, span: Span) -> TokenStream {

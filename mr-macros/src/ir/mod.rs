@@ -42,7 +42,15 @@ pub struct Test<'a> {
     pub verdict: Term,
     /// Whether the relation needs two calls to differ, as `gt(f)` does.
     pub is_strict: bool,
+    pub stated: Stated,
     pub class: Class,
+}
+
+/// What a relation says of single outputs. The runtime's `Test` has the same fields.
+#[derive(Default)]
+pub struct Stated {
+    pub names_output: bool,
+    pub names_blank: bool,
 }
 
 /// What a group is made of.

@@ -6,7 +6,7 @@
 use super::input::VarInput;
 use super::relation::Verdict;
 use super::scope::{Context, Frame, Key, Subject};
-use super::{callee, class};
+use super::{callee, class, stated};
 use crate::harvest::Harvest;
 use crate::ir::{Callee, Kind, Phase, Role, Setup, Step, Term, Test, TypeOf};
 use crate::plan::{Binders, Plan, Purpose, Stage};
@@ -35,8 +35,20 @@ pub fn test<'a>(function: &Function, plan: &'a Plan) -> Result<Test<'a>> {
     let Layout { setup, steps, .. } = layout;
     context.errors.into_inner().finish()?;
     let (constants, class) = (constants(function, plan), class::class(plan, &function.labels()));
+    let stated = stated::stated(function, plan);
     let arguments = context.arguments.into_inner();
-    Ok(Test { plan, callee, constants, setup, arguments, steps, verdict, is_strict: judge.is_strict, class })
+    Ok(Test {
+        plan,
+        callee,
+        constants,
+        setup,
+        arguments,
+        steps,
+        verdict,
+        is_strict: judge.is_strict,
+        stated,
+        class,
+    })
 }
 
 /// The constants in a test's conditions, relations and operators.

@@ -13,6 +13,7 @@ mod mutation;
 mod plain;
 mod relation;
 mod scope;
+mod stated;
 mod value;
 
 use crate::harvest::Harvest;

@@ -1,5 +1,6 @@
 //! One level of `Option`, `Result` or sequence around a user's type.
 
+use crate::base::skip::Skip;
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::fmt;
@@ -59,7 +60,9 @@ pub trait Container {
 
     fn check_lengths(left: usize, right: usize) {
         if left != right {
-            assert!(Self::Family::MAYBE, "arithmetic on sequences of {left} and {right} items");
+            if !Self::Family::MAYBE {
+                Skip::UnequalLengths.raise();
+            }
             note_mixed();
         }
     }

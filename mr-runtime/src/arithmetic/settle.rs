@@ -1,6 +1,6 @@
 //! Gives a result of arithmetic a Rust type again, where it is handed to the user's code.
 
-use super::tree::{FromNumberTree, NumberTree, ToNumberTree};
+use super::tree::{Fitting, FromNumberTree, NumberTree, ToNumberTree};
 use crate::base::dispatch::{Dispatch, Type, candidates};
 use crate::base::skip::or_skip;
 use crate::number::{Exact, Literal, Real};
@@ -23,7 +23,7 @@ pub fn argument<S>(_: &S) -> Dispatch<candidates![Settled, AsItIs], Type<S>> {
 
 impl<Rest, S: Computed> Dispatch<(Settled, Rest), Type<S>> {
     pub fn mr_settle<T: FromNumberTree>(&self, value: S) -> T {
-        or_skip(T::from_tree(&value.tree()))
+        or_skip(T::from_tree(&value.tree(), Fitting::Finite))
     }
 }
 

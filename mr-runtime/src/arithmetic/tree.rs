@@ -35,19 +35,59 @@ impl NumberTree {
             }
             (NumberTree::Present(name, left), _) => NumberTree::Present(name, Box::new(both(left, right))),
             (_, NumberTree::Present(name, right)) => NumberTree::Present(name, Box::new(both(left, right))),
-            (NumberTree::Number(_), NumberTree::List(items) | NumberTree::Tuple(items)) => {
+            (_, NumberTree::List(items) | NumberTree::Tuple(items)) if right.has_items_like(left) => {
                 right.holding(items.iter().map(|item| both(left, item)))
             }
-            (NumberTree::List(items) | NumberTree::Tuple(items), NumberTree::Number(_)) => {
+            (NumberTree::List(items) | NumberTree::Tuple(items), _) if left.has_items_like(right) => {
                 left.holding(items.iter().map(|item| both(item, right)))
             }
-            (
-                NumberTree::List(lefts) | NumberTree::Tuple(lefts),
-                NumberTree::List(rights) | NumberTree::Tuple(rights),
-            ) => {
+            _ => {
+                let (lefts, rights) = (left.items().unwrap_or_default(), right.items().unwrap_or_default());
                 <Vec<NumberTree> as Container>::check_lengths(lefts.len(), rights.len());
                 left.holding(lefts.iter().zip(rights).map(|(left, right)| both(left, right)))
             }
+        }
+    }
+
+    /// Whether `other` meets each item of this list or tuple, as a vector meets each of many points. If not, the items
+    /// of the two meet in pairs.
+    fn has_items_like(&self, other: &NumberTree) -> bool {
+        let is_like = |item: &NumberTree| match (item.unwrapped(), other) {
+            (NumberTree::Absent(_), _) => true,
+            (NumberTree::List(_), NumberTree::List(_)) | (NumberTree::Tuple(_), NumberTree::Tuple(_)) => true,
+            (item, _) => item.has_items_like(other),
+        };
+        match (self, other) {
+            (NumberTree::Number(_), _) => false,
+            (_, NumberTree::Number(_)) => true,
+            // A list with no number does not show the type of its items.
+            (NumberTree::List(_), NumberTree::Tuple(_)) if self.is_vacant() => true,
+            _ => self.depth() > other.depth() && self.items().is_some_and(|items| items.iter().all(is_like)),
+        }
+    }
+
+    fn unwrapped(&self) -> &NumberTree {
+        if let NumberTree::Present(_, inner) = self { inner.unwrapped() } else { self }
+    }
+
+    /// How many lists and tuples lie around its deepest part.
+    fn depth(&self) -> usize {
+        self.items().map_or(0, |items| 1 + items.iter().map(NumberTree::depth).max().unwrap_or(0))
+    }
+
+    /// Whether it holds no number.
+    fn is_vacant(&self) -> bool {
+        self.all_numbers(|_| false)
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        self.all_numbers(|number| number.float().is_finite())
+    }
+
+    fn all_numbers(&self, test: fn(&Number) -> bool) -> bool {
+        match self.unwrapped() {
+            NumberTree::Number(number) => test(number),
+            other => other.items().unwrap_or_default().iter().all(|item| item.all_numbers(test)),
         }
     }
 
@@ -98,9 +138,16 @@ pub trait ToNumberTree {
     fn tree(&self) -> NumberTree;
 }
 
+/// Which values fit a float.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fitting {
+    Finite,
+    AnyFloat,
+}
+
 /// The way back, which fails where a number does not fit or an output is absent.
-pub trait FromNumberTree: Sized {
-    fn from_tree(tree: &NumberTree) -> Option<Self>;
+pub trait FromNumberTree: ToNumberTree + Sized {
+    fn from_tree(tree: &NumberTree, fitting: Fitting) -> Option<Self>;
 }
 
 macro_rules! leaves {
@@ -112,10 +159,11 @@ macro_rules! leaves {
         })*
         $(leaves!($primitive;);
         impl FromNumberTree for $primitive {
-            fn from_tree(tree: &NumberTree) -> Option<Self> {
+            fn from_tree(tree: &NumberTree, fitting: Fitting) -> Option<Self> {
                 match tree {
+                    NumberTree::Number(number) if Self::FLOAT && fitting == Fitting::AnyFloat => Some(Self::cast(*number)),
                     NumberTree::Number(number) => Self::fit_number(*number),
-                    NumberTree::Present(_, inner) => Self::from_tree(inner),
+                    NumberTree::Present(_, inner) => Self::from_tree(inner, fitting),
                     _ => None,
                 }
             }
@@ -163,24 +211,24 @@ impl<T: ToNumberTree, E> ToNumberTree for Result<T, E> {
 }
 
 impl<T: FromNumberTree> FromNumberTree for Option<T> {
-    fn from_tree(tree: &NumberTree) -> Option<Self> {
+    fn from_tree(tree: &NumberTree, fitting: Fitting) -> Option<Self> {
         match tree {
             NumberTree::Absent(_) => Some(None),
-            NumberTree::Present(_, inner) => T::from_tree(inner).map(Some),
-            bare => T::from_tree(bare).map(Some),
+            NumberTree::Present(_, inner) => T::from_tree(inner, fitting).map(Some),
+            bare => T::from_tree(bare, fitting).map(Some),
         }
     }
 }
 
 impl<T: FromNumberTree, E> FromNumberTree for Result<T, E> {
-    fn from_tree(tree: &NumberTree) -> Option<Self> {
-        Option::<T>::from_tree(tree)?.map(Ok)
+    fn from_tree(tree: &NumberTree, fitting: Fitting) -> Option<Self> {
+        Option::<T>::from_tree(tree, fitting)?.map(Ok)
     }
 }
 
 impl<T: FromNumberTree> FromNumberTree for Box<T> {
-    fn from_tree(tree: &NumberTree) -> Option<Self> {
-        T::from_tree(tree).map(Box::new)
+    fn from_tree(tree: &NumberTree, fitting: Fitting) -> Option<Self> {
+        T::from_tree(tree, fitting).map(Box::new)
     }
 }
 
@@ -203,8 +251,8 @@ macro_rules! sequences {
         }
 
         impl<T: FromNumberTree, $($generics)*> FromNumberTree for $sequence {
-            fn from_tree(tree: &NumberTree) -> Option<Self> {
-                let items: Option<Vec<T>> = tree.items()?.iter().map(T::from_tree).collect();
+            fn from_tree(tree: &NumberTree, fitting: Fitting) -> Option<Self> {
+                let items: Option<Vec<T>> = tree.items()?.iter().map(|item| T::from_tree(item, fitting)).collect();
                 items?.try_into().ok()
             }
         }
@@ -221,9 +269,9 @@ macro_rules! tuple {
         }
 
         impl<$($part: FromNumberTree),+> FromNumberTree for ($($part,)+) {
-            fn from_tree(tree: &NumberTree) -> Option<Self> {
+            fn from_tree(tree: &NumberTree, fitting: Fitting) -> Option<Self> {
                 let items = tree.exactly([$($index),+].len())?;
-                Some(($($part::from_tree(&items[$index])?,)+))
+                Some(($($part::from_tree(&items[$index], fitting)?,)+))
             }
         }
     };

@@ -13,6 +13,7 @@ pub enum Skip {
     Misfit,
     TooLarge,
     DivisionByZero,
+    UnequalLengths,
     Unchanged,
     NoOutputs,
     Vacuous,
@@ -20,7 +21,7 @@ pub enum Skip {
 }
 
 impl Skip {
-    pub(crate) const ALL: [Skip; 12] = [
+    pub(crate) const ALL: [Skip; 13] = [
         Skip::When,
         Skip::SourceInvalid,
         Skip::SourceOutside,
@@ -29,6 +30,7 @@ impl Skip {
         Skip::Misfit,
         Skip::TooLarge,
         Skip::DivisionByZero,
+        Skip::UnequalLengths,
         Skip::Unchanged,
         Skip::NoOutputs,
         Skip::Vacuous,
@@ -45,6 +47,7 @@ impl Skip {
             Skip::Misfit => "a computed value did not fit its type",
             Skip::TooLarge => "a result was too large to hold",
             Skip::DivisionByZero => "an integer was divided by zero",
+            Skip::UnequalLengths => "arithmetic met sequences of different lengths",
             Skip::Unchanged => "the mutation changed nothing",
             Skip::NoOutputs => "the outputs were all `None` or `Err`",
             Skip::Vacuous => "`rel` was true before it looked at a follow-up",
@@ -68,6 +71,7 @@ impl Skip {
             }
             Skip::TooLarge => "draw smaller inputs with `source(..)`",
             Skip::DivisionByZero => "keep the divisor from zero with `source(..)` or `when`",
+            Skip::UnequalLengths => "draw them with one length, as `vars(ys = like(xs))` often does",
             Skip::Unchanged => {
                 "choose a mutation that changes the input, or a `source(..)` on which this one does"
             }
@@ -79,6 +83,11 @@ impl Skip {
                 "widen the domain of the set's items, or give the recursive type a variant that ends it"
             }
         }
+    }
+
+    /// Whether the source was fine, and its follow-up could not be made.
+    pub(crate) fn loses_follow_up(self) -> bool {
+        matches!(self, Skip::FollowUpOutside | Skip::FollowUpInvalid | Skip::Misfit)
     }
 
     /// Leaves the group from deep inside an expression. Unwinding keeps rare skips off the passing path, and unlike

@@ -14,8 +14,9 @@ pub fn sameness<T>(_: Type<T>) -> Dispatch<candidates![Exactly, ByDebug], Samene
 }
 
 /// The same for a primitive number. A bare `==` on floats would trip a lint in the user's crate.
-pub fn is_same<T: PartialEq>(old: T, new: T) -> bool {
-    old == new
+pub fn is_same<T: PartialOrd>(old: T, new: T) -> bool {
+    let is_nan = |number: &T| number.partial_cmp(number).is_none();
+    old == new || (is_nan(&old) && is_nan(&new))
 }
 
 impl<Rest, T: PartialEq> Dispatch<(Exactly, Rest), Sameness<T>> {

@@ -45,6 +45,8 @@ pub(crate) struct Mode {
     pub(crate) log: bool,
     /// Whether the tape gets the path of each choice.
     pub(crate) paths: bool,
+    /// Whether to fill [`Execution::glimpses`].
+    pub(crate) glimpses: bool,
     pub(crate) nudge: Nudge,
     pub(crate) gaps: GapRule,
 }
@@ -115,6 +117,8 @@ pub(crate) struct Execution {
     pub(crate) has_tiny_input: bool,
     /// Empty unless the mode asked for it.
     pub(crate) log: Log,
+    /// The text of each output, if the mode asked for it. `None` is one whose text says nothing.
+    pub(crate) glimpses: Vec<Option<String>>,
     /// The gaps between floats that [`Mode::gaps`] asked for.
     pub(crate) gaps: Vec<Gap>,
     /// By how much the last comparison failed, if that was between floats.

@@ -65,6 +65,7 @@ impl Executor<'_> {
             // The report of a group that hangs is made from its log so far.
             log: (mode.log || timer.is_some()).then(Log::default),
             arguments: Vec::new(),
+            glimpses: mode.glimpses.then(Vec::new),
             timer,
             progress: Arc::clone(&self.progress),
         };
@@ -97,7 +98,7 @@ impl Executor<'_> {
             log.inputs.clear();
         }
         let Recording { tape, fit, has_tiny_float: has_tiny_input } = self.source.finish();
-        let Observer { nudger, numbers_by_call, .. } = observer;
+        let Observer { nudger, numbers_by_call, glimpses, .. } = observer;
         Execution {
             outcome,
             example,
@@ -106,6 +107,7 @@ impl Executor<'_> {
             changed,
             has_tiny_input,
             log,
+            glimpses: glimpses.unwrap_or_default(),
             gaps,
             excess,
             nudger,

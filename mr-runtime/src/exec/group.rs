@@ -1,5 +1,6 @@
 //! One run of a group, as the generated code sees it.
 
+use super::glimpse::glimpse;
 use super::log::{CallLog, InputLog};
 use super::watch::Timer;
 use super::{Call, Calls, Case, Log, Progress, Purpose, Start, Test};
@@ -60,6 +61,7 @@ pub(super) struct Observer {
     pub(super) log: Option<Log>,
     /// Those of the next call, if there is a log.
     pub(super) arguments: Vec<String>,
+    pub(super) glimpses: Option<Vec<Option<String>>>,
     pub(super) timer: Option<Timer>,
     pub(super) progress: Arc<Progress>,
 }
@@ -101,6 +103,9 @@ impl Group<'_> {
 
     /// Notes what the call returned.
     pub fn leave(&mut self, output: &dyn Debug) {
+        if let Some(Observer { glimpses: Some(glimpses), .. }) = &mut self.observer {
+            glimpses.push(glimpse(output));
+        }
         if let Some(call) = self.last_call() {
             call.output = Some(format!("{output:?}"));
         }

@@ -7,6 +7,7 @@
 mod block_on;
 mod execution;
 mod executor;
+mod glimpse;
 mod group;
 pub(crate) mod input;
 mod log;

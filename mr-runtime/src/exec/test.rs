@@ -45,6 +45,10 @@ pub struct Test {
     pub examples: &'static [&'static str],
     /// Whether a follow-up that changed nothing makes the relation false, as it does `gt(f)`.
     pub strict: bool,
+    /// Whether the relation says what an output is, so that it may be the same in every group.
+    pub names_output: bool,
+    /// Whether the relation is about infinite or absent outputs, so that there need be no others.
+    pub names_blank: bool,
     pub attribute: Attribute,
     pub body: fn(&mut Setup),
 }

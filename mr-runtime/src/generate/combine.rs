@@ -117,7 +117,12 @@ impl<T: Clone + Debug + 'static> Generator<T> for OneOf<T> {
     }
 
     fn contains(&self, value: &T) -> bool {
-        self.values.iter().any(|known| (self.same)(known, value))
+        if (self.same)(value, value) {
+            return self.values.iter().any(|known| (self.same)(known, value));
+        }
+        // It holds a NaN, which equals nothing.
+        let text = format!("{value:?}");
+        self.values.iter().any(|known| !(self.same)(known, known) && format!("{known:?}") == text)
     }
 
     fn shape(&self, _: &Constants, _: &mut Nesting) -> Shape {

@@ -4,7 +4,7 @@ use super::collection::Collection;
 use crate::arithmetic::Unworkable;
 use crate::arithmetic::container::{Container, Maybe};
 use crate::arithmetic::native::{Makes, Ratio};
-use crate::arithmetic::tree::{FromNumberTree, ToNumberTree};
+use crate::arithmetic::tree::{Fitting, FromNumberTree, ToNumberTree};
 use crate::base::dispatch::{Dispatch, NoCandidate, Pair, Type, candidates};
 use crate::number::{Primitive, Scalar};
 use std::marker::PhantomData;
@@ -12,15 +12,22 @@ use std::marker::PhantomData;
 /// One way to make a `T` from an `S`. `None` means that this value does not fit.
 pub trait Convert<S, T> {
     fn convert(value: S) -> Option<T>;
+
+    /// The same for a value that takes the place of `old`.
+    fn replace(value: S, _old: &T) -> Option<T> {
+        Self::convert(value)
+    }
 }
 
 macro_rules! conversions {
-    ($($(#[$doc:meta])* $way:ident[$($generics:tt)*] ($value:ident: $from:ty) -> $to:ty $body:block)*) => {$(
+    ($($(#[$doc:meta])* $way:ident[$($generics:tt)*] ($value:ident: $from:ty) -> $to:ty $body:block $(, |$old:ident| $replaced:block)?)*) => {$(
         $(#[$doc])*
         pub struct $way;
 
         impl<$($generics)*> Convert<$from, $to> for $way {
             fn convert($value: $from) -> Option<$to> $body
+
+            $(fn replace($value: $from, $old: &$to) -> Option<$to> $replaced)?
         }
     )*};
 }
@@ -28,16 +35,15 @@ macro_rules! conversions {
 conversions! {
     /// Comes early so that it settles a type that is still open, as that of `collect()` is.
     Same[T] (value: T) -> T { Some(value) }
-    Finite[T: Primitive] (value: T) -> T { T::fit(&value) }
-    Numbers[S: Scalar, T: Primitive] (value: S) -> T { T::fit(&value) }
+    Finite[T: Primitive] (value: T) -> T { T::fit(&value) }, |old| { fitted(value, *old) }
+    Numbers[S: Scalar, T: Primitive] (value: S) -> T { T::fit(&value) }, |old| { fitted(value, *old) }
     Cloned[T: Clone] (value: &T) -> T { Some(value.clone()) }
     Standard[S: Into<T>, T] (value: S) -> T { Some(value.into()) }
     ClonedStandard[S: Clone + Into<T>, T] (value: &S) -> T { Some(value.clone().into()) }
     ClonedTwice[T: Clone] (value: &&T) -> T { Some(T::clone(value)) }
-    NumberTrees[S: ToNumberTree, T: FromNumberTree] (value: S) -> T {
-        // A mix of `Some` and `None` here is no part of a comparison.
-        crate::arithmetic::container::take_mixed();
-        T::from_tree(&value.tree())
+    NumberTrees[S: ToNumberTree, T: FromNumberTree] (value: S) -> T { from_numbers(&value, Fitting::Finite) }, |old| {
+        from_numbers(&value, Fitting::Finite)
+            .or_else(|| from_numbers(&value, Fitting::AnyFloat).filter(|_| !old.tree().is_finite()))
     }
     /// An output fed back as an input, as in `f(f)`.
     Unwrapped[S: Container<Family = Maybe, Inner: Clone + Into<T>>, T] (value: S) -> T {
@@ -53,6 +59,12 @@ conversions! {
     }
     /// For a `&'static str` that is built from a `String`.
     Respelt[T: Collection<Item = char>] (value: String) -> T { T::from_items(value.chars().collect()) }
+}
+
+fn from_numbers<T: FromNumberTree>(value: &impl ToNumberTree, fitting: Fitting) -> Option<T> {
+    // A mix of `Some` and `None` here is no part of a comparison.
+    crate::arithmetic::container::take_mixed();
+    T::from_tree(&value.tree(), fitting)
 }
 
 impl<T> Convert<Unworkable, T> for Unworkable {
@@ -108,14 +120,22 @@ pub fn computed<S, T>(_: &S, _: Type<T>) -> Dispatch<candidates![Numbers, ..Writ
     Dispatch(PhantomData)
 }
 
-/// What `computed` chooses for a number that replaces a primitive one.
-pub fn fitted<T: Primitive>(value: impl Scalar, _old: T) -> Option<T> {
-    T::fit(&value)
+/// What `computed` chooses for a number that replaces a primitive one. A NaN or an infinity is an overflow, and does not
+/// fit, unless the old value was one too: those are drawn only if a domain asks for them.
+pub fn fitted<T: Primitive>(value: impl Scalar, old: T) -> Option<T> {
+    match T::fit(&value) {
+        None if !old.real().value.is_finite() => Some(T::cast(value.number())),
+        fitted => fitted,
+    }
 }
 
 impl<W: Convert<S, T>, Rest, S, T> Dispatch<(W, Rest), Pair<S, T>> {
     pub fn mr_convert(&self, value: S) -> Option<T> {
         W::convert(value)
+    }
+
+    pub fn mr_replace(&self, value: S, old: &T) -> Option<T> {
+        W::replace(value, old)
     }
 }
 
@@ -128,6 +148,13 @@ pub trait StandsFor<T> {}
 
 impl<S, T> Dispatch<NoCandidate, Pair<S, T>> {
     pub fn mr_convert(&self, _: S) -> Option<T>
+    where
+        S: StandsFor<T>,
+    {
+        None
+    }
+
+    pub fn mr_replace(&self, _: S, _: &T) -> Option<T>
     where
         S: StandsFor<T>,
     {

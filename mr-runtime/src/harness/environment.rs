@@ -97,6 +97,7 @@ impl Environment {
             } else {
                 TIME_LIMIT
             }),
+            needs_evidence: true,
             shrink: Some(Budget::TIMED),
             last_failure: None,
             track_ranges: self.shows_output && !self.in_nextest,

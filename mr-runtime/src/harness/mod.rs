@@ -106,22 +106,14 @@ fn search_and_report(executor: &mut Executor, environment: &Environment) -> Endi
             }
             Err(report_failure(executor, failure))
         }
-        Conclusion::Unchecked(why) => Err(report::unchecked(test, *why, &findings.tally, plan.seed)),
+        Conclusion::Unchecked(why) => Err(report::unchecked(test, why, &findings.tally, plan.seed)),
         Conclusion::Held => {
             if plan.last_failure.is_some() {
                 cache::forget(test);
             }
-            if let Some(limit) = plan.time_limit.filter(|_| findings.out_of_time && !uses_cache) {
+            if let Some(note) = report::cut_short(test, &findings, &plan, !uses_cache) {
                 // `eprintln!` would be captured, and the test passes.
-                _ = writeln!(
-                    std::io::stderr(),
-                    "note: {} stopped at its limit of {} s, after {} of {} groups; set `cases` so that a fixed seed \
-                     checks the same groups on every machine",
-                    test.path(),
-                    limit.as_secs(),
-                    findings.tally.checked,
-                    plan.groups,
-                );
+                _ = writeln!(std::io::stderr(), "{note}");
             }
             Ok(environment.shows_output.then(|| report::summary(test, &findings, plan.seed)))
         }

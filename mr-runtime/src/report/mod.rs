@@ -10,7 +10,7 @@ mod summary;
 pub(crate) use failure::{failure, keep};
 pub(crate) use replay::Invocation;
 pub(crate) use stall::{Stall, stall};
-pub(crate) use summary::{summary, unchecked};
+pub(crate) use summary::{cut_short, summary, unchecked};
 
 use crate::exec::Test;
 use std::fmt::Write;

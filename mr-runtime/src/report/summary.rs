@@ -1,9 +1,9 @@
 //! What is printed of a run in which no group failed.
 
-use super::{Report, plural};
+use super::{Report, brief, plural};
 use crate::base::skip::Skip;
 use crate::exec::Test;
-use crate::search::{DRAWS_PER_GROUP, Findings, Tally, Unchecked};
+use crate::search::{DRAWS_PER_GROUP, Doubt, FEWEST_GROUPS, Findings, LONGEST, Plan, Tally, Unchecked};
 use std::fmt::Write;
 
 fn skip_counts(tally: &Tally) -> Vec<String> {
@@ -11,7 +11,7 @@ fn skip_counts(tally: &Tally) -> Vec<String> {
 }
 
 /// The report of a run that showed nothing.
-pub(crate) fn unchecked(test: &Test, why: Unchecked, tally: &Tally, seed: u64) -> String {
+pub(crate) fn unchecked(test: &Test, why: &Unchecked, tally: &Tally, seed: u64) -> String {
     let groups = plural(tally.checked, "group");
     let (found, mend) = match why {
         Unchecked::TooFewGroups => (
@@ -23,6 +23,21 @@ pub(crate) fn unchecked(test: &Test, why: Unchecked, tally: &Tally, seed: u64) -
         ),
         Unchecked::NothingChanged => {
             (format!("{groups} (seed {seed}), and no mutation changed any input"), Skip::Unchanged.mend())
+        }
+        Unchecked::OutOfTime => (
+            format!(
+                "{groups} in {} s (seed {seed}){}",
+                LONGEST.as_secs(),
+                if tally.checked > 0 { ", and no mutation changed any input" } else { "" }
+            ),
+            tally
+                .skips()
+                .first()
+                .map_or("draw smaller inputs, or set `cases` to allow more time", |(skip, _)| skip.mend()),
+        ),
+        Unchecked::Doubted(doubt) => {
+            let (found, mend) = doubted(doubt, tally);
+            (format!("{groups} (seed {seed}), and {found}"), mend)
         }
         Unchecked::AllExcused => (
             format!("{groups} (seed {seed}), and rounding had to excuse a wide gap in every one"),
@@ -39,6 +54,47 @@ pub(crate) fn unchecked(test: &Test, why: Unchecked, tally: &Tally, seed: u64) -
     }
     report.row("try this", mend);
     report.0
+}
+
+/// What was found, and the mend.
+fn doubted(doubt: &Doubt, tally: &Tally) -> (String, &'static str) {
+    match doubt {
+        Doubt::BlankOutputs(sample) => (
+            format!("every output was infinite or absent, such as {}", brief(sample)),
+            "the function may be at fault; if not, draw inputs that have an answer with `source(..)`, or name the \
+             value in `rel`, as `eq(f64::INFINITY)` and `f2.is_none()` do",
+        ),
+        Doubt::OneOutput(only) => (
+            format!("every call returned {}", brief(only)),
+            "the function may be at fault; if not, draw inputs that give other outputs with `source(..)`, or name \
+             the one output in `rel`",
+        ),
+        Doubt::Pinned { part, sample } => {
+            let sample = sample.as_ref().map(|sample| format!(": {}", brief(sample))).unwrap_or_default();
+            let loss = tally.skips().into_iter().map(|(skip, _)| skip).find(|skip| skip.loses_follow_up());
+            (format!("`{part}` had the same value in all of them{sample}"), loss.map_or("", Skip::mend))
+        }
+    }
+}
+
+/// The note on a passing test that the clock stopped, if its user would not expect that.
+pub(crate) fn cut_short(
+    test: &Test,
+    findings: &Findings,
+    plan: &Plan,
+    has_fixed_seed: bool,
+) -> Option<String> {
+    let checked = findings.tally.checked;
+    let advice = match has_fixed_seed {
+        _ if !findings.out_of_time || checked >= plan.groups => return None,
+        true => "set `cases` so that a fixed seed checks the same groups on every machine",
+        false if checked < FEWEST_GROUPS => "draw smaller inputs, or set `cases` to allow more time",
+        false => return None,
+    };
+    let (path, limit, groups) = (test.path(), LONGEST.as_secs(), plan.groups);
+    Some(format!(
+        "note: {path} stopped at its limit of {limit} s, after {checked} of {groups} groups; {advice}"
+    ))
 }
 
 /// The line that a passing test prints.

@@ -1,8 +1,10 @@
 //! The search for a group that fails.
 //!
 //! Proposers say which groups to run. `verdict` judges each, and asks `rounding` about a gap between floats. The search
-//! ends when a group fails, which is then shrunk, or when enough have held.
+//! ends when a group fails, which is then shrunk, or when enough have held and `evidence` finds that they showed something.
 
+mod clock;
+mod evidence;
 mod failure;
 mod propose;
 mod ranges;
@@ -12,6 +14,8 @@ mod tally;
 mod variation;
 mod verdict;
 
+pub(crate) use clock::{FEWEST_GROUPS, LONGEST};
+pub(crate) use evidence::Doubt;
 pub(crate) use failure::{Failure, Origin};
 pub(crate) use ranges::Ranges;
 pub(crate) use shrink::Budget;
@@ -20,19 +24,21 @@ pub(crate) use variation::Variation;
 pub(crate) use verdict::judge;
 
 use crate::exec::{Case, Execution, Executor, Mode, Outcome, Purpose, Start};
+use clock::Clock;
+use evidence::Evidence;
 use propose::{Aim, Example, LastFailure, Proposal, Proposer, Random};
 use std::convert::Infallible;
 use std::ops::Range;
-use std::time::{Duration, Instant};
-
-/// A time limit stops a run only after this many groups.
-const FEWEST_GROUPS: u64 = 256;
+use std::time::Duration;
 
 /// How much to search.
 pub(crate) struct Plan {
     pub(crate) seed: u64,
     pub(crate) groups: u64,
+    /// When a quick run stops short of `groups`. `clock` gives a slow one longer.
     pub(crate) time_limit: Option<Duration>,
+    /// Whether the groups must show something as well as hold. That may take more of them than `groups`.
+    pub(crate) needs_evidence: bool,
     /// Without a budget, a failure is given as it was found.
     pub(crate) shrink: Option<Budget>,
     /// A group to try before all others.
@@ -58,10 +64,12 @@ pub(crate) struct Findings {
 
 pub(crate) fn search(executor: &mut Executor, plan: &Plan) -> Findings {
     executor.source.reseed(plan.seed);
+    let evidence = if plan.needs_evidence { Evidence::wanted_of(executor.test) } else { Evidence::default() };
     let mut search = Search {
         executor,
         plan,
-        started: Instant::now(),
+        clock: Clock::start(plan.time_limit),
+        evidence,
         tally: Tally::default(),
         ranges: plan.track_ranges.then(Ranges::default),
         from_last_failure: false,
@@ -85,7 +93,8 @@ enum Stop {
 struct Search<'s, 'e> {
     executor: &'s mut Executor<'e>,
     plan: &'s Plan,
-    started: Instant,
+    clock: Clock,
+    evidence: Evidence,
     tally: Tally,
     ranges: Option<Ranges>,
     from_last_failure: bool,
@@ -102,7 +111,7 @@ impl Search<'_, '_> {
         // The last failure and the examples come on top of the groups asked for.
         self.tally = Tally::default();
         for number in 1..=self.executor.test.examples.len() {
-            self.give_turn(&mut Example::new(number, self.plan.groups))?;
+            self.run_example(number)?;
             if self.executor.test.purpose == Purpose::Special {
                 let checked = self.tally.checked > 0;
                 return Err(if checked { Stop::Enough } else { Stop::Unchecked(Unchecked::TooFewGroups) });
@@ -121,13 +130,28 @@ impl Search<'_, '_> {
         }
     }
 
+    /// Completes an example as often as time allows, and at least once.
+    fn run_example(&mut self, number: usize) -> Result<(), Stop> {
+        let mut example = Example::new(number, self.plan.groups);
+        while let Some(Proposal::Group(start, mode)) = example.next(self.executor) {
+            example.observe(self.run_recorded(&start, mode)?);
+            if self.clock.is_half_spent() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Runs what a proposer has to offer for now.
     fn give_turn(&mut self, proposer: &mut dyn Proposer) -> Result<(), Stop> {
         while let Some(proposal) = proposer.next(self.executor) {
             match proposal {
                 Proposal::Draws(draws) => self.run_draws(draws)?,
                 Proposal::Group(Start::Replay(_), _) if self.has_enough() => return Err(Stop::Enough),
-                Proposal::Group(start, mode) => proposer.observe(self.run_recorded(&start, mode)?),
+                Proposal::Group(start, mode) => {
+                    self.check_clock()?;
+                    proposer.observe(self.run_recorded(&start, mode)?);
+                }
             }
         }
         Ok(())
@@ -136,7 +160,9 @@ impl Search<'_, '_> {
     /// Nearly all groups go through here, so one is recorded only if it fails.
     fn run_draws(&mut self, Range { start: mut draw, end }: Range<u64>) -> Result<(), Stop> {
         while draw < end && !self.has_enough() {
-            if self.ranges.is_some() || !self.executor.can_skip_recording() {
+            let until_look = self.check_clock()?;
+            let is_watched = self.ranges.is_some() || self.evidence.is_watching(&self.tally);
+            if is_watched || !self.executor.can_skip_recording() {
                 self.run_recorded(&Start::Fresh { draw, example: 0 }, Mode::default())?;
                 draw += 1;
                 continue;
@@ -144,7 +170,8 @@ impl Search<'_, '_> {
             // One follow-up that differs is enough to know of, unless the relation needs each to differ.
             let wants_changes = self.executor.test.strict || !self.tally.changed;
             let wanted = if self.tally.changed { self.plan.groups - self.tally.checked } else { 1 };
-            let streak = self.executor.run_streak(draw..end.min(draw.saturating_add(wanted)), wants_changes);
+            let streak =
+                self.executor.run_streak(draw..end.min(draw + wanted.min(until_look)), wants_changes);
             self.tally.checked += streak.held;
             self.tally.changed |= streak.changed;
             draw += streak.held;
@@ -163,7 +190,8 @@ impl Search<'_, '_> {
 
     fn run_recorded(&mut self, start: &Start, mode: Mode) -> Result<Execution, Stop> {
         let paths = self.ranges.as_ref().is_some_and(Ranges::needs_paths);
-        let execution = judge(self.executor, start, Mode { paths, ..mode });
+        let execution = judge(self.executor, start, self.evidence.watch(Mode { paths, ..mode }, &self.tally));
+        self.evidence.add(&execution, &self.tally);
         // An example's own values are not on the tape.
         if let Some(ranges) = &mut self.ranges
             && matches!(execution.outcome, Outcome::Held | Outcome::Excused(_))
@@ -187,24 +215,48 @@ impl Search<'_, '_> {
     }
 
     fn has_enough(&self) -> bool {
-        self.tally.checked >= self.plan.groups && self.tally.changed
+        self.tally.checked >= self.plan.groups && self.lacks_only_groups()
+    }
+
+    fn lacks_only_groups(&self) -> bool {
+        self.tally.changed && !self.evidence.is_in_doubt()
+    }
+
+    /// Gives the number of draws that may be made before it is asked again.
+    fn check_clock(&mut self) -> Result<u64, Stop> {
+        let draws = self.tally.draws();
+        if draws >= self.clock.next_look && self.clock.is_spent(draws, self.tally.checked >= self.plan.groups)
+        {
+            return Err(if self.tally.changed {
+                Stop::OutOfTime
+            } else {
+                Stop::Unchecked(Unchecked::OutOfTime)
+            });
+        }
+        Ok(self.clock.next_look - draws)
     }
 
     fn check_progress(&self) -> Result<(), Stop> {
-        if self.has_enough() {
+        if self.has_enough()
+            || (self.tally.changed && self.evidence.is_hopeless(&self.tally, self.plan.groups))
+        {
             return Err(Stop::Enough);
         }
         if let Some(why) = self.tally.hopeless() {
             return Err(Stop::Unchecked(why));
         }
-        let is_late = self.plan.time_limit.is_some_and(|limit| self.started.elapsed() >= limit);
-        if is_late && self.tally.checked >= FEWEST_GROUPS && self.tally.changed {
+        if self.clock.allows_stop(self.tally.checked) && self.lacks_only_groups() {
             return Err(Stop::OutOfTime);
         }
         Ok(())
     }
 
     fn conclude(&mut self, stop: Stop) -> Conclusion {
+        if matches!(stop, Stop::Enough | Stop::OutOfTime)
+            && let Some(doubt) = self.evidence.doubt(self.executor, &self.tally)
+        {
+            return Conclusion::Unchecked(Unchecked::Doubted(doubt));
+        }
         match stop {
             Stop::Failed(outcome, case) => Conclusion::Failed(self.failure(outcome, case)),
             Stop::Unchecked(why) => Conclusion::Unchecked(why),

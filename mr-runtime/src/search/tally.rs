@@ -1,5 +1,6 @@
 //! Counting a search's groups, and telling when the counts show that it checks nothing.
 
+use super::Doubt;
 use crate::base::skip::Skip;
 use crate::exec::{Excuse, Outcome};
 use std::cmp::Reverse;
@@ -11,10 +12,12 @@ pub(crate) const DRAWS_PER_GROUP: u64 = 1000;
 pub(super) const PATIENCE: u64 = 10 * DRAWS_PER_GROUP;
 
 /// Why a run that found no failure still shows nothing.
-#[derive(Clone, Copy)]
 pub(crate) enum Unchecked {
     TooFewGroups,
     NothingChanged,
+    /// The time was up before any group had counted and changed an input.
+    OutOfTime,
+    Doubted(Doubt),
     AllExcused,
 }
 
@@ -25,6 +28,9 @@ pub(crate) struct Tally {
     pub(crate) checked: u64,
     /// Whether a follow-up differed from its source in any of them.
     pub(super) changed: bool,
+    /// The groups that were skipped, and those among them whose follow-up could not be made.
+    skipped: u64,
+    pub(super) lost: u64,
     by_skip: [u64; Skip::ALL.len()],
     by_excuse: [u64; 3],
 }
@@ -42,11 +48,13 @@ impl Tally {
     }
 
     pub(super) fn skip(&mut self, skip: Skip) {
+        self.skipped += 1;
+        self.lost += u64::from(skip.loses_follow_up());
         self.by_skip[skip as usize] += 1;
     }
 
     pub(crate) fn skipped(&self) -> u64 {
-        self.by_skip.iter().sum()
+        self.skipped
     }
 
     pub(crate) fn draws(&self) -> u64 {

@@ -96,7 +96,7 @@ pub enum RunVerdict {
     Held,
     Violated,
     Panicked,
-    /// Too few groups were checked, or no input changed.
+    /// Too few groups were checked, or they showed nothing.
     Unchecked,
     /// A bad domain or example, or a panic in the attribute's own expressions.
     #[default]

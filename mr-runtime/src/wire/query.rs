@@ -61,11 +61,19 @@ pub struct TestRun {
     pub style: Style,
     /// Without this, the first failure is reported as it was found.
     pub shrink: bool,
+    /// Whether the groups must show something, as under `cargo test`. The run may then take more groups than `cases`,
+    /// for up to 10 s.
+    pub needs_evidence: bool,
 }
 
 impl TestRun {
     pub fn new(seed: u64, cases: u64) -> Self {
-        Self { seed, cases, style: Style::Mixed, shrink: true }
+        Self { seed, cases, style: Style::Mixed, shrink: true, needs_evidence: false }
+    }
+
+    /// A run that ends as one of `cargo test` would.
+    pub fn with_evidence(seed: u64, cases: u64) -> Self {
+        Self { needs_evidence: true, ..Self::new(seed, cases) }
     }
 }
 
@@ -75,5 +83,5 @@ codec! { to_server:
     enum Style { Mixed, Uniform }
     enum Scope { Source, Domain }
     enum Calls { All, Source, None }
-    struct TestRun { seed, cases, style, shrink }
+    struct TestRun { seed, cases, style, shrink, needs_evidence }
 }

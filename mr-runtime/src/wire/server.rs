@@ -174,6 +174,7 @@ fn run_test(executor: &mut Executor, run: &TestRun) -> RunResult {
         seed: run.seed,
         groups: run.cases,
         time_limit: None,
+        needs_evidence: run.needs_evidence,
         shrink: run.shrink.then_some(Budget::COUNTED),
         last_failure: None,
         track_ranges: false,
@@ -188,7 +189,7 @@ fn run_test(executor: &mut Executor, run: &TestRun) -> RunResult {
     match conclusion {
         Conclusion::Held => RunResult { verdict: RunVerdict::Held, ..counts },
         Conclusion::Unchecked(why) => {
-            let report = report::unchecked(test, why, &tally, run.seed);
+            let report = report::unchecked(test, &why, &tally, run.seed);
             RunResult { verdict: RunVerdict::Unchecked, report, ..counts }
         }
         Conclusion::Failed(failure) => RunResult {

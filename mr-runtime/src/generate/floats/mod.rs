@@ -3,6 +3,7 @@
 //! Unless a bound or a constant asks for them, draws keep clear of tiny sizes and of values an ulp from a bound. There
 //! correct code loses a step to rounding, and a true strict inequality would fail on a tie.
 
+mod far;
 mod prepare;
 
 use super::Source;
@@ -31,6 +32,8 @@ pub(crate) struct Floats {
     limits: (Edge, Edge),
     /// Whether each limit is only the type's.
     open: (bool, bool),
+    /// Whether a limit is an infinity that the range holds.
+    is_infinite: bool,
     /// The limits, narrowed by `when` and `valid`.
     guided: (Edge, Edge),
     window: (Edge, Edge),
@@ -126,6 +129,11 @@ impl Floats {
     }
 
     fn unusual(&self, tactic: Tactic, bits: u64, uniform: f64, source: &mut Source) -> f64 {
+        if self.is_infinite
+            && let Some(far) = self.far(source)
+        {
+            return far;
+        }
         let seen = source.memory.floats_seen;
         let value = match tactic {
             Tactic::Constant | Tactic::Near if self.notable.exact > 0 => {

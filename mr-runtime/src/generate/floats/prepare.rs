@@ -28,6 +28,7 @@ impl Floats {
             single,
             limits,
             open: (is_open(low), is_open(high)),
+            is_infinite: limits.0.last.is_infinite() || limits.1.last.is_infinite(),
             guided: limits,
             window: limits,
             middle: 0.0,
@@ -56,6 +57,7 @@ impl Floats {
                 side * f64::from(((side * nominal) as f32).next_down())
             }
             Bound::Excluded(end) if end.is_finite() => side * (side * nominal).next_down(),
+            Bound::Included(end) if end == side * f64::INFINITY => end,
             _ => nominal,
         };
         Edge { nominal, last }

@@ -129,7 +129,8 @@ impl Shrinker<'_> {
     }
 
     /// Gives a float as few decimal places as will do, and brings a huge one within reach of a line.
-    fn round(&mut self, places: &[usize], mut value: f64) {
+    fn round(&mut self, places: &[usize], value: f64) {
+        let mut value = value.clamp(f64::MIN, f64::MAX);
         while value.abs() > 1e20 {
             let by = [1e100, 1e20, 1e5, 10.0, 2.0]
                 .iter()

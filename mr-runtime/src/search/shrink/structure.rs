@@ -70,7 +70,7 @@ impl Shrinker<'_> {
     /// Deletes an item and lowers a number by one, for an index into the list or a count of it.
     pub(super) fn delete_with_counts(&mut self) {
         for list in &self.best.lists.clone() {
-            if list.len() <= list.shortest || list.len() > 32 {
+            if list.len() <= list.shortest || list.len() > 32 || self.is_spent() {
                 continue;
             }
             for at in (0..list.length_at).chain(list.edges[list.len()]..self.best.choices.len()) {
