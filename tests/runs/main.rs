@@ -3,9 +3,9 @@
 #[cfg(unix)]
 mod cargo;
 mod environment;
+mod evidence;
 mod follow_up;
 mod one_call;
-mod evidence;
 mod program;
 mod protocol;
 mod released;

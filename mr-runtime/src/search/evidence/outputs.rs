@@ -124,6 +124,8 @@ fn content(value: &Value) -> Content {
     match value {
         Value::Float(number) if !number.is_finite() => Content::Blank,
         Value::Variant(name, _) if name == "None" || name == "Err" => Content::Blank,
+        // Many errors have a text of their own form.
+        Value::Other(text) if text.starts_with("Err(") => Content::Blank,
         Value::Variant(_, parts) | Value::Tuple(parts) if !parts.is_empty() => of_parts(parts),
         Value::List(items) | Value::Set(items) => of_parts(items),
         Value::Map(entries) => of_parts(entries.iter().map(|(_, item)| item)),
@@ -139,8 +141,15 @@ mod tests {
     #[test]
     fn an_output_is_blank_only_if_it_holds_nothing_else() {
         let is_blank = |text| content(&Value::parse(text)) == Content::Blank;
-        for text in ["-inf", "Some([inf, NaN])", "(None, [])", "[Err(3)]", "{1: None}", "Span { from: None }"]
-        {
+        for text in [
+            "-inf",
+            "Some([inf, NaN])",
+            "(None, [])",
+            "[Err(3)]",
+            "Err(line 2: bad)",
+            "{1: None}",
+            "Span { from: None }",
+        ] {
             assert!(is_blank(text), "{text}");
         }
         for text in ["[]", "(inf, 0)", "[None, Some(())]", "\"inf\"", "Span { from: None, .. }", "Missing"] {
