@@ -15,6 +15,7 @@ pub use crate::compare::sameness::{is_same, sameness};
 pub use crate::compare::{Site, Tolerance, field_by, variants_differ};
 pub use crate::exec::Verdict::{Held, Skipped, Stopped, Violated};
 pub use crate::exec::input::{Input, abilities, any, default_domain, drawable_input, field, ranged_input};
+pub use crate::exec::output::output;
 pub use crate::exec::{Attribute, Call, Function, Group, Phase, Purpose, Setup, Test, block_on};
 pub use crate::generate::BoxedGenerator;
 pub use crate::generate::combine::{input_of, listed, mapped, one_of, option, some_of};

@@ -164,3 +164,48 @@ fn weighted(amounts: &[(u8, f64)], rate: f64) -> f64 {
 fn cbrt(x: f64) -> f64 {
     x.cbrt()
 }
+
+#[metamorphic(dmo = "Shuffle(steps_up)", rel = "eq(f)")]
+fn height(steps_up: &[bool]) -> f64 {
+    steps_up.iter().map(|&up| if up { 0.2 } else { -0.1 }).sum()
+}
+
+#[metamorphic(source(digits = text("0123456789", 0..12)), dmo = "Reverse(digits)", rel = "eq(f)")]
+fn drift(digits: &str) -> f32 {
+    digits.bytes().map(|digit| (f32::from(digit - b'0') - 4.0) / 10.0).sum()
+}
+
+#[metamorphic(domain(x = 600..800), dmo = "Add(x, 30)", rel = "f == f2 * 30f64.exp()")]
+fn subnormal_decay(x: f64) -> f64 {
+    (-x).exp()
+}
+
+#[metamorphic(domain(x = -15..15), dmo = "Neg(x)", rel = "f2.atanh() == -x")]
+fn tanh(x: f64) -> f64 {
+    x.tanh()
+}
+
+#[metamorphic(dmo = "PeriT(x, std::f32::consts::PI)", rel = "eq(f)")]
+fn tan_f32(x: f32) -> f32 {
+    x.tan()
+}
+
+#[metamorphic(valid = "a.0.hypot(a.1) > 0.1 && b.0.hypot(b.1) > 0.1")]
+#[metamorphic(dmo = "Scale(b, 7)", rel = "eq(f)")]
+#[metamorphic(dmo = "b = a", rel = "eq(0)")]
+fn angle(a: (f64, f64), b: (f64, f64)) -> f64 {
+    ((a.0 * b.0 + a.1 * b.1) / (a.0.hypot(a.1) * b.0.hypot(b.1))).clamp(-1.0, 1.0).acos()
+}
+
+#[metamorphic(domain(start = 3e9..4e9, seconds = 0..100))]
+#[metamorphic(dmo = "Inc(seconds)", rel = "eq(f + 1)")]
+#[metamorphic(vars(more: f64 = 0..10), dmo = "Add(seconds, more)", rel = "f2 - f == more")]
+fn expiry(start: f64, seconds: f64) -> f64 {
+    start + seconds
+}
+
+// One term is negligible in most groups, and is no step that the relation asserts.
+#[metamorphic(domain(x = -700..700), dmo = "Neg(x)", rel = "f + f2 == 2*x.cosh()")]
+fn rough_exp(x: f64) -> f64 {
+    x.exp() * (1.0 + 1e-10 * x.sin())
+}

@@ -102,10 +102,10 @@ fn replays_and_malformed_variables() {
     assert_snapshot!(printed.join("\n"));
 }
 
-/// The counts and ranges in these lines change if anything is drawn differently.
+/// The counts and ranges in these lines change if anything is drawn differently, so one module stands for all.
 #[test]
 fn summaries_of_passing_tests() {
-    let printed = Specimens::holds().run("--show-output", &[("MR_SEED", "1"), ("MR_CASES", "300")]);
+    let printed = Specimens::holds().run("inputs:: --show-output", &[("MR_SEED", "1"), ("MR_CASES", "300")]);
     assert_eq!(printed.failed, 0, "{}", printed.text);
     let mut summaries: Vec<_> = printed.text.lines().filter(|line| line.contains(" checked, ")).collect();
     summaries.sort();

@@ -12,6 +12,15 @@ fn every_planted_fault_is_found_on_every_seed() {
 }
 
 #[test]
+fn rounding_excuses_no_fault() {
+    for seed in 1..=3 {
+        let printed = seeded("rounding::", seed);
+        printed.has(0, 11).says(&["a term of the relation was too small to tell from rounding"]);
+        assert_eq!(printed.text.matches("metamorphic relation violated").count(), 9, "{}", printed.text);
+    }
+}
+
+#[test]
 fn every_false_relation_in_the_papers_is_refuted() {
     let printed = seeded("papers::", 1);
     printed.has(0, 29);

@@ -8,6 +8,7 @@ mod follow_up;
 mod one_call;
 mod papers;
 mod reports;
+mod rounding;
 mod shapes;
 mod shrinking;
 mod stateful;

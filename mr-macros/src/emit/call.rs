@@ -40,6 +40,10 @@ pub fn call(call: &Call, position: Position) -> TokenStream {
     let output = quote_spanned!(callee.output_span=> &__mr_output);
     let watched = callee.parameters.iter().zip(arguments).filter(|(parameter, _)| parameter.is_watched);
     let states = watched.map(|(Parameter { label, .. }, argument)| quote!(#group.state(#label, &#argument);));
+    let mutable = call.is_magnified.then(|| quote!(mut));
+    let nudge = call.is_magnified.then(
+        || quote!(__mr::output(__mr::Type::of(&__mr_output)).mr_nudge(&mut __mr_output, &mut *#group);),
+    );
     quote!({
         #declared
         #(#arguments = #built;)*
@@ -49,9 +53,10 @@ pub fn call(call: &Call, position: Position) -> TokenStream {
             if !#group.enter(&__mr::Call::#role) { #stop }
         }
         #calling
-        let __mr_output = #invocation;
+        let #mutable __mr_output = #invocation;
         #judging
         if #group.observed {
+            #nudge
             #group.leave(#output);
             #(#states)*
         }

@@ -275,9 +275,10 @@ fn exactly(how: Comparison, left: &Term, right: &Term, span: Span) -> TokenStrea
 
 /// The result goes through `__mr_held`, so that a shared group is given back before the next comparison borrows it.
 fn judge(how: Comparison, left: &Term, right: &Term, site: &Site, span: Span) -> TokenStream {
-    let Site { left: left_text, right: right_text, is_negated, needs_values, id, position } = site;
+    let Site { left: left_text, right: right_text, is_negated, needs_values, left_is_output, id, position } =
+        site;
     let (op, group) = (comparison(how), group(*position));
-    let site = quote!(&__mr::Site { op: #op, left: #left_text, right: #right_text, negated: #is_negated, needs_values: #needs_values, id: #id });
+    let site = quote!(&__mr::Site { op: #op, left: #left_text, right: #right_text, negated: #is_negated, needs_values: #needs_values, left_is_output: #left_is_output, id: #id });
     if let Some((Number { code: left, .. }, Number { code: right, .. })) =
         Number::of(left).zip(Number::of(right))
     {

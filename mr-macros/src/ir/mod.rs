@@ -212,6 +212,8 @@ pub struct Call {
     pub arguments: Vec<Ident>,
     /// The closure for `valid`.
     pub valid: Option<Ident>,
+    /// Whether the relation passes outputs to other functions, which may magnify their rounding.
+    pub is_magnified: bool,
 }
 
 /// Which of a group's calls one is.

@@ -184,6 +184,7 @@ pub struct Site {
     pub is_negated: bool,
     /// Whether it is a round trip such as `decode(&f) == n`, which `None` or `Err` violates.
     pub needs_values: bool,
+    pub left_is_output: bool,
     /// Unique in its test.
     pub id: u32,
     pub position: Position,

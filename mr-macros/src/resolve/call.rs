@@ -53,6 +53,7 @@ impl Scope<'_> {
             values: values[..arguments.len()].to_vec(),
             arguments,
             valid: self.frame.valid.clone(),
+            is_magnified: self.frame.magnifies_outputs,
         }
     }
 

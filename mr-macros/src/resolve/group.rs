@@ -4,7 +4,7 @@
 //! the relation. A plain relation has one stage, and `compose` has several.
 
 use super::input::VarInput;
-use super::relation::Verdict;
+use super::relation::{Verdict, passes_on_outputs};
 use super::scope::{Context, Frame, Key, Subject};
 use super::{callee, class, stated};
 use crate::harvest::Harvest;
@@ -95,6 +95,8 @@ impl Layout<'_> {
     fn inputs(&mut self, stage: &Stage, is_first: bool) -> Frame {
         let (context, settings, parameters) = (self.context, &stage.settings, &self.callee.parameters);
         let mut frame = Frame { output: stage.output(), ..Frame::default() };
+        frame.magnifies_outputs =
+            stage.rel.as_ref().is_some_and(|rel| passes_on_outputs(&rel.expr, &frame.output));
         frame.bindings =
             self.function.names.iter().map(|name| context.scope(&frame).parameter_binding(name)).collect();
         frame.slots = parameters.iter().map(|parameter| parameter.drawn.clone()).collect();

@@ -7,6 +7,7 @@ use mr_syntax::relation::{Branch, Comparison, Form, Guard, Relation, is_shorthan
 use mr_syntax::tokens::{as_call, as_ident, bare, mentions};
 use proc_macro2::Span;
 use syn::spanned::Spanned;
+use syn::visit::{Visit, visit_expr};
 use syn::{Expr, Ident, parse_quote};
 
 /// One comparison.
@@ -214,6 +215,7 @@ impl Verdict {
             needs_values: self.has_one_call
                 && comparison == Comparison::Eq
                 && [(left, of_left), (right, of_right)].iter().any(|(side, of)| of.source && is_call(side)),
+            left_is_output: is_shorthand || is_output(scope, left),
             id: scope.context.number(),
             position: scope.position,
         };
@@ -236,6 +238,37 @@ fn reads_present_output(scope: Scope, relation: &Relation) -> bool {
 
 fn is_call(expr: &Expr) -> bool {
     matches!(bare(expr), Expr::Call(_) | Expr::MethodCall(_))
+}
+
+/// Whether it is an output, or a part of one, as the function returned it.
+fn is_output(scope: Scope, expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Field(field) => is_output(scope, &field.base),
+        Expr::Index(index) => is_output(scope, &index.expr),
+        Expr::Try(inside) => is_output(scope, &inside.expr),
+        Expr::Call(call) => as_ident(&call.func).is_some_and(|name| *name == scope.frame.output),
+        other => as_ident(other).is_some_and(|name| scope.is_output(name)),
+    }
+}
+
+/// Whether a relation passes the output `f`, or a follow-up's, to some other function or method.
+pub fn passes_on_outputs(rel: &Expr, f: &str) -> bool {
+    struct Finder<'f>(&'f str, bool);
+    impl Visit<'_> for Finder<'_> {
+        fn visit_expr(&mut self, expr: &Expr) {
+            let (names, f) = (|| mentions(expr), self.0);
+            let is_other = match as_call(expr) {
+                Some((name, _)) => name != f && !names().first().is_some_and(is_shorthand),
+                None => matches!(expr, Expr::Call(_) | Expr::MethodCall(_)),
+            };
+            self.1 |=
+                is_other && names().iter().any(|it| it.name == f || it.name.strip_suffix('2') == Some(f));
+            visit_expr(self, expr);
+        }
+    }
+    let mut finder = Finder(f, false);
+    finder.visit_expr(rel);
+    finder.1
 }
 
 /// How often an expression reads `f` and `f2`.

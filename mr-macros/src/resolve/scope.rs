@@ -71,6 +71,8 @@ pub struct Frame {
     pub valid: Option<Ident>,
     /// The name of `f`.
     pub output: String,
+    /// See `Call::is_magnified`.
+    pub magnifies_outputs: bool,
 }
 
 /// A name for a slot, or for a part of one.

@@ -1,6 +1,7 @@
 //! The gaps between floats in a recorded group, from which the search decides whether a violation is rounding.
 
 use super::Step;
+use super::terms::Terms;
 use crate::base::hash::stable_hash;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,18 +23,16 @@ impl Place {
 /// By how much two floats are further apart than the tolerance allows.
 #[derive(Clone, Copy)]
 pub(crate) struct Excess {
+    /// The [`Site::id`](super::Site::id) of the comparison.
+    pub(crate) site: u32,
     pub(crate) amount: f64,
-    /// The size of the terms that the floats were computed from.
-    pub(crate) size: f64,
-    /// Whether any term was an `f32`.
-    pub(crate) single: bool,
+    pub(crate) allowed: f64,
+    pub(crate) terms: Terms,
 }
 
 /// The difference between two compared floats.
 #[derive(Clone, Copy)]
 pub(crate) struct Gap {
-    /// The [`Site::id`](super::Site::id) of the comparison.
-    pub(crate) site: u32,
     pub(crate) place: Place,
     /// Left less right.
     pub(crate) difference: f64,
@@ -48,6 +47,8 @@ pub(crate) enum GapRule {
     /// Notes the gaps at these places. They fail and all others hold, whatever their width, so that `&&` and `||` reach
     /// the same comparisons as in the run that found the places.
     Measure(BTreeSet<Place>),
+    /// Allows nothing beyond the tolerance, and notes every gap.
+    Survey,
 }
 
 impl Default for GapRule {
@@ -59,18 +60,16 @@ impl Default for GapRule {
 /// Applies a [`GapRule`] in the course of one group.
 pub(super) struct Gaps {
     rule: GapRule,
-    site: u32,
     pub(super) place: Place,
     pub(super) noted: Vec<Gap>,
 }
 
 impl Gaps {
     pub(super) fn new(rule: GapRule) -> Gaps {
-        Gaps { rule, site: 0, place: Place::default(), noted: Vec::new() }
+        Gaps { rule, place: Place::default(), noted: Vec::new() }
     }
 
     pub(super) fn start(&mut self, site: u32) {
-        self.site = site;
         self.place = Place(site.into());
     }
 
@@ -85,9 +84,10 @@ impl Gaps {
         let held = match &self.rule {
             GapRule::Allow(allowed) => excess.amount <= allowed.get(&self.place).copied().unwrap_or(0.0),
             GapRule::Measure(places) => !places.contains(&self.place),
+            GapRule::Survey => excess.amount <= 0.0,
         };
-        if !held {
-            self.noted.push(Gap { site: self.site, place: self.place, difference, excess });
+        if !held || matches!(self.rule, GapRule::Survey) {
+            self.noted.push(Gap { place: self.place, difference, excess });
         }
         held
     }

@@ -15,10 +15,10 @@ impl<L: Scalar, R: Scalar> Judge<L, R> for Scalars {
 
     #[inline(always)]
     fn clearly(left: &L, right: &R, comparison: &Comparison, op: Comparator) -> bool {
-        if L::FLOAT || R::FLOAT {
+        if L::FLOAT {
             comparison.clearly_holds(op, &left.real(), &right.real())
         } else {
-            left.exact().clearly(op, &right.exact())
+            !R::FLOAT && left.exact().clearly(op, &right.exact())
         }
     }
 

@@ -6,7 +6,9 @@ pub(crate) mod gaps;
 mod leaves;
 mod numbers;
 pub(crate) mod sameness;
+pub(crate) mod scales;
 mod std_types;
+pub(crate) mod terms;
 pub(crate) mod trace;
 
 pub use numbers::Tolerance;
@@ -54,6 +56,8 @@ pub struct Site {
     pub negated: bool,
     /// Whether it is a round trip such as `decode(&f) == n`, which `None` or `Err` violates.
     pub needs_values: bool,
+    /// Whether the left side is an output, or a part of one, as the function returned it.
+    pub left_is_output: bool,
     pub id: u32,
 }
 
@@ -65,6 +69,8 @@ pub struct Comparison {
     pub(crate) met_no_outputs: bool,
     /// By how much the last failure exceeded the tolerance, if it was between floats.
     pub(crate) excess: Option<Excess>,
+    /// How many pairs of floats were found equal with a step between them that is too small to be seen.
+    pub(crate) lost_steps: u64,
     /// Only in a recorded group.
     notes: Option<Box<Notes>>,
 }
@@ -74,6 +80,8 @@ pub struct Comparison {
 struct Walk {
     /// What the parts are asked. `!=` asks whether they are exactly equal.
     op: Comparator,
+    site: u32,
+    left_is_output: bool,
     exact: bool,
     negated: bool,
     needs_values: bool,
@@ -88,6 +96,8 @@ struct Walk {
 impl Walk {
     const START: Walk = Walk {
         op: Comparator::Eq,
+        site: 0,
+        left_is_output: false,
         exact: false,
         negated: false,
         needs_values: false,
@@ -141,7 +151,14 @@ impl Comparison {
     }
 
     pub(crate) fn new(tolerance: Tolerance) -> Comparison {
-        Comparison { tolerance, walk: Walk::START, met_no_outputs: false, excess: None, notes: None }
+        Comparison {
+            tolerance,
+            walk: Walk::START,
+            met_no_outputs: false,
+            excess: None,
+            lost_steps: 0,
+            notes: None,
+        }
     }
 
     /// One that notes gaps by this rule, and with `traced` also the comparisons that fail.
@@ -169,8 +186,9 @@ impl Comparison {
         if let Some(notes) = &mut self.notes {
             notes.gaps.start(site.id);
         }
-        let &Site { op, negated, needs_values, .. } = site;
-        let held = self.whole(Walk { op, negated, needs_values, ..Walk::START }, parts);
+        let &Site { op, negated, needs_values, left_is_output, id, .. } = site;
+        let held =
+            self.whole(Walk { op, negated, needs_values, left_is_output, site: id, ..Walk::START }, parts);
         if !held && matches!(site.op, Comparator::Ne) {
             self.excess = None;
         }

@@ -1,10 +1,11 @@
 //! When two numbers count as equal.
 
 use super::gaps::Excess;
+use super::terms::{Resolution, Terms, USUAL};
 use super::{Comparator, Comparison};
 use crate::base::float::ulp;
 use crate::base::skip::refuse;
-use crate::number::{Number, Operation, Real, Scalar};
+use crate::number::{Number, Operation, Real, Scalar, smaller};
 
 /// How far apart two floats may be.
 #[derive(Clone, Copy)]
@@ -39,8 +40,8 @@ impl Tolerance {
     #[inline(always)]
     fn share(&self, single: bool) -> f64 {
         match *self {
-            Tolerance::Default if single => 1e-4,
-            Tolerance::Default => 1e-9,
+            Tolerance::Default if single => USUAL[1],
+            Tolerance::Default => USUAL[0],
             Tolerance::Exact => 0.0,
             Tolerance::Given { rel, .. } => rel,
         }
@@ -52,13 +53,15 @@ impl Comparison {
     #[inline(always)]
     pub(super) fn clearly_holds(&self, op: Comparator, left: &Real, right: &Real) -> bool {
         let gap = left.value - right.value;
-        let share = self.tolerance.share(left.single || right.single);
-        let allowed = share * if left.size > right.size { left.size } else { right.size };
+        let size = if left.size > right.size { left.size } else { right.size };
+        let allowed = self.tolerance.share(left.single) * size;
+        let shows_steps =
+            2.0 * allowed < smaller!(smaller!(left.step, right.step), smaller!(left.size, right.size));
         allowed < f64::INFINITY
             && match op {
-                Comparator::Eq => gap <= allowed && -gap <= allowed,
-                Comparator::Le => gap <= allowed,
-                Comparator::Ge => -gap <= allowed,
+                Comparator::Eq => shows_steps && gap <= allowed && -gap <= allowed,
+                Comparator::Le => gap <= 0.0 || (shows_steps && gap <= allowed),
+                Comparator::Ge => gap >= 0.0 || (shows_steps && -gap <= allowed),
                 Comparator::Lt => gap < 0.0,
                 Comparator::Gt => gap > 0.0,
                 Comparator::Ne => gap.abs() > 0.0,
@@ -67,7 +70,7 @@ impl Comparison {
 
     #[inline(always)]
     pub(crate) fn scalars<L: Scalar, R: Scalar>(&mut self, left: &L, right: &R) -> bool {
-        let quick = (L::FLOAT || R::FLOAT) && self.notes.is_none() && !self.walk.exact;
+        let quick = L::FLOAT && self.notes.is_none() && !self.walk.exact;
         (quick && self.clearly_holds(self.walk.op, &left.real(), &right.real()))
             || self.numbers(left.number(), right.number())
     }
@@ -88,17 +91,21 @@ impl Comparison {
             (near.value, far.value) = ((near.value as f32).into(), (far.value as f32).into());
         }
         let gap = if floats { near.value - far.value } else { left.loosely(Operation::Sub, right).float() };
-        let size = near.size.max(far.size);
+        let terms = Terms::of(left, right, self.walk.left_is_output);
         let allowed = match self.tolerance {
             _ if !tolerant => 0.0,
-            Tolerance::Default if floats => size * self.tolerance.share(single),
+            Tolerance::Default if floats => {
+                let is_equality = matches!(self.walk.op, Comparator::Eq);
+                self.lost_steps += u64::from(is_equality && terms.resolution == Resolution::LostStep);
+                terms.tolerance()
+            }
             Tolerance::Given { abs, rel, ulps } => {
-                let step = if floats && size > 0.0 {
+                let step = if floats {
                     ulp(near.value.abs().max(far.value.abs()).max(f64::MIN_POSITIVE), single)
                 } else {
                     0.0
                 };
-                abs.max(rel * size).max(ulps * step)
+                abs.max(rel * terms.size).max(ulps * step)
             }
             _ => 0.0,
         };
@@ -106,7 +113,7 @@ impl Comparison {
         if self.walk.op.holds(left.order(&right)) && !(measurable && floats && self.notes.is_some()) {
             return true;
         }
-        if measurable && self.within(gap, allowed, floats.then_some((size, single))) {
+        if measurable && self.within(gap, allowed, floats.then_some(terms)) {
             return true;
         }
         if !measurable || !floats {
@@ -117,15 +124,15 @@ impl Comparison {
         false
     }
 
-    /// Whether a gap is allowed, or excused as rounding. `floats` has the size of the terms, and whether any is `f32`.
-    pub(super) fn within(&mut self, gap: f64, allowed: f64, floats: Option<(f64, bool)>) -> bool {
+    /// Whether a gap is allowed, or excused as rounding. Only `floats` can be excused.
+    pub(super) fn within(&mut self, gap: f64, allowed: f64, floats: Option<Terms>) -> bool {
         let amount = match self.walk.op {
             Comparator::Le => gap,
             Comparator::Ge => -gap,
             _ => gap.abs(),
         } - allowed;
-        let Some((size, single)) = floats else { return amount <= 0.0 };
-        let excess = Excess { amount, size, single };
+        let Some(terms) = floats else { return amount <= 0.0 };
+        let excess = Excess { site: self.walk.site, amount, allowed, terms };
         let held = self.notes.as_mut().map_or(amount <= 0.0, |notes| notes.gaps.holds(gap, excess));
         if !held {
             self.excess = Some(excess);
@@ -172,12 +179,23 @@ impl Comparison {
         if self.walk.exact || !matches!(self.tolerance, Tolerance::Default) || !equal(f32::MAX.into(), rel) {
             return held || self.unequal();
         }
-        // The least absolute tolerance that would do is the gap, which lets the probe excuse rounding near zero.
-        let (mut too_small, mut enough) = (0, f64::from(f32::MAX).to_bits());
-        while !held && enough - too_small > 1 << 20 {
-            let middle = too_small + (enough - too_small) / 2;
-            *if equal(f64::from_bits(middle), rel) { &mut enough } else { &mut too_small } = middle;
-        }
-        self.within(if held { 0.0 } else { f64::from_bits(enough) }, 0.0, Some((f64::INFINITY, single)))
+        // The least absolute tolerance that would do is the gap, and its ratio to the least relative one is the size.
+        let gap = least_that_does(|abs| equal(abs, 0.0));
+        let size = if gap > 0.0 { gap / least_that_does(|rel| equal(0.0, rel)) } else { 0.0 };
+        let terms = Terms { size, single, step: f64::INFINITY, resolution: Resolution::Unstated };
+        self.within(gap, if held { gap } else { 0.0 }, Some(terms))
     }
+}
+
+/// The least tolerance, to nine digits, that `does`.
+fn least_that_does(does: impl Fn(f64) -> bool) -> f64 {
+    if does(0.0) {
+        return 0.0;
+    }
+    let (mut too_small, mut enough) = (0, f64::from(f32::MAX).to_bits());
+    while enough - too_small > 1 << 20 {
+        let middle = too_small + (enough - too_small) / 2;
+        *if does(f64::from_bits(middle)) { &mut enough } else { &mut too_small } = middle;
+    }
+    f64::from_bits(enough)
 }

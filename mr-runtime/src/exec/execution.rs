@@ -3,7 +3,7 @@
 use super::panics::Panic;
 use super::{Log, Phase};
 use crate::base::skip::Skip;
-use crate::compare::gaps::{Excess, Gap, GapRule};
+use crate::compare::gaps::{Gap, GapRule};
 use crate::generate::nudge::{Nudge, Nudger};
 use crate::tape::{Choice, Fit, Tape};
 
@@ -13,8 +13,6 @@ pub(crate) struct Case {
     /// Which `example` gives the source, from 1, or 0 for none.
     pub(crate) example: usize,
     pub(crate) choices: Vec<Choice>,
-    /// Whether noise in the function's own arithmetic is no excuse, since it had to excuse most groups.
-    pub(crate) unstable: bool,
 }
 
 /// Where a group's inputs come from.
@@ -62,15 +60,13 @@ impl Mode {
     }
 }
 
-/// Why a gap between floats was taken for rounding, from the mildest reason to the gravest.
+/// How wide a gap was that was taken for rounding.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Excuse {
-    /// The gap was in the last digits.
+    /// It was in the last digits.
     Slight,
-    /// The outputs had few digits in common, as near a zero or a pole, and the inputs' rounding explains it.
-    IllConditioned,
-    /// The outputs had few digits in common, and only noise in the function explains it.
-    Unstable,
+    /// The two sides had few digits in common, as near a zero or a pole.
+    Wide,
 }
 
 /// How a group ended.
@@ -113,16 +109,12 @@ pub(crate) struct Execution {
     pub(crate) fit: Fit,
     /// Whether a follow-up differed from the source.
     pub(crate) changed: bool,
-    /// Whether a float was drawn far smaller than its domain asks for.
-    pub(crate) has_tiny_input: bool,
     /// Empty unless the mode asked for it.
     pub(crate) log: Log,
     /// The text of each output, if the mode asked for it. `None` is one whose text says nothing.
     pub(crate) glimpses: Vec<Option<String>>,
     /// The gaps between floats that [`Mode::gaps`] asked for.
     pub(crate) gaps: Vec<Gap>,
-    /// By how much the last comparison failed, if that was between floats.
-    pub(crate) excess: Option<Excess>,
     /// What the nudge did.
     pub(crate) nudger: Nudger,
     /// Under [`Nudge::Read`], the numbers in the arguments of each call.
@@ -131,6 +123,6 @@ pub(crate) struct Execution {
 
 impl Execution {
     pub(crate) fn case(&self) -> Case {
-        Case { example: self.example, choices: self.tape.choices.clone(), unstable: false }
+        Case { example: self.example, choices: self.tape.choices.clone() }
     }
 }

@@ -7,11 +7,13 @@ use super::watch::Watch;
 use super::{Execution, Group, Log, Mode, Outcome, Phase, Sampling, Settings, Start, Test, Verdict};
 use crate::base::skip::refuse;
 use crate::compare::gaps::Excess;
+use crate::compare::scales::Scales;
 use crate::compare::{Comparison, Tolerance};
 use crate::generate::Source;
 use crate::generate::nudge::Nudger;
 use crate::tape::Recording;
 use crate::value::Field;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -24,6 +26,10 @@ pub(crate) struct Executor<'a> {
     pub(crate) source: Source,
     /// Those of the inputs, if the conditions asked for them.
     pub(crate) shapes: Vec<Field>,
+    /// What samples of this many groups showed. Each is taken when a gap first needs it.
+    pub(crate) scales: BTreeMap<u64, Scales>,
+    /// The sum of [`Comparison::lost_steps`] over all groups so far.
+    pub(crate) lost_steps: u64,
     pub(super) watch: Option<Arc<Watch>>,
     pub(super) progress: Arc<Progress>,
     pub(super) body: &'a mut dyn FnMut(&mut Group) -> Verdict,
@@ -35,7 +41,7 @@ pub(crate) struct Streak {
     pub(crate) held: u64,
     /// Whether a follow-up differed from its source in any of them.
     pub(crate) changed: bool,
-    /// The group after them, if one was skipped or failed. The excess is as in an [`Execution`].
+    /// The group after them, if one was skipped or failed. The excess is that of its last comparison, if between floats.
     pub(crate) end: Option<(Outcome, Option<Excess>)>,
 }
 
@@ -91,28 +97,16 @@ impl Executor<'_> {
         {
             outcome = Outcome::TimedOut(limit);
         }
-        let excess = comparison.excess;
+        self.lost_steps += comparison.lost_steps;
         let (gaps, comparisons) = comparison.into_notes();
         let mut log = Log { comparisons, ..observer.log.unwrap_or_default() };
         if !drew_all {
             log.inputs.clear();
         }
-        let Recording { tape, fit, has_tiny_float: has_tiny_input } = self.source.finish();
+        let Recording { tape, fit } = self.source.finish();
         let Observer { nudger, numbers_by_call, glimpses, .. } = observer;
-        Execution {
-            outcome,
-            example,
-            tape,
-            fit,
-            changed,
-            has_tiny_input,
-            log,
-            glimpses: glimpses.unwrap_or_default(),
-            gaps,
-            excess,
-            nudger,
-            numbers_by_call,
-        }
+        let glimpses = glimpses.unwrap_or_default();
+        Execution { outcome, example, tape, fit, changed, log, glimpses, gaps, nudger, numbers_by_call }
     }
 
     /// Whether [`Executor::run_streak`] may be used.
@@ -155,6 +149,7 @@ impl Executor<'_> {
             None
         });
         let held = draw - draws.start;
+        self.lost_steps += group.comparison.lost_steps;
         match result.transpose().map(|result| outcome_of(result, &group, self.test)) {
             None => Streak { held, changed, end: None },
             Some(Outcome::Held) => Streak { held: held + 1, changed: group.changed, end: None },

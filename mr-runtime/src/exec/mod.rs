@@ -11,6 +11,7 @@ mod glimpse;
 mod group;
 pub(crate) mod input;
 mod log;
+pub(crate) mod output;
 mod panics;
 mod progress;
 mod setup;

@@ -8,6 +8,7 @@ use crate::generate::{AnyGenerator, Source};
 use crate::number::{Primitive, Scalar};
 use crate::tape::constants::Constants;
 use crate::value::{Field, Nesting};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How sources are drawn. The default is what `cargo test` does.
@@ -115,6 +116,8 @@ impl Setup<'_> {
             tolerance: self.tolerance,
             source: Source::new(0, std::mem::take(&mut self.constants)),
             shapes: self.shapes.take().unwrap_or_default(),
+            scales: BTreeMap::new(),
+            lost_steps: 0,
             watch: self.watch.take(),
             progress: Arc::clone(&self.progress),
             body,

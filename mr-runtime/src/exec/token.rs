@@ -6,7 +6,7 @@
 //! |---|---|
 //! | 2 | a hash of the test's path |
 //! | 1 | a hash of the types that are drawn |
-//! | a number | twice the example's number, plus 1 if noise is no excuse |
+//! | a number | twice the example's number; the lowest bit is ignored |
 //! | any | the choices: a number whose lowest two bits tell its kind, as in `Kind` |
 //! | 2 | a checksum of all before |
 //!
@@ -112,7 +112,7 @@ impl fmt::Display for Token {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut bytes = self.test.to_le_bytes().to_vec();
         bytes.push(self.types);
-        put_number(&mut bytes, (self.case.example as u64) << 1 | u64::from(self.case.unstable));
+        put_number(&mut bytes, (self.case.example as u64) << 1);
         for run in self.case.choices.chunk_by(|a, b| is_identical(*a, *b)) {
             put_choice(&mut bytes, run[0]);
             if run.len() > 1 {
@@ -169,11 +169,7 @@ impl Reader<'_> {
                 }
             }
         }
-        Some(Token {
-            test,
-            types,
-            case: Case { example: usize::try_from(header >> 1).ok()?, choices, unstable: header & 1 == 1 },
-        })
+        Some(Token { test, types, case: Case { example: usize::try_from(header >> 1).ok()?, choices } })
     }
 }
 
@@ -219,7 +215,7 @@ mod tests {
         Token {
             test: rng.random(),
             types: rng.random(),
-            case: Case { example: rng.random_range(0..300), choices, unstable: rng.random() },
+            case: Case { example: rng.random_range(0..300), choices },
         }
     }
 

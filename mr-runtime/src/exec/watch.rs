@@ -45,7 +45,7 @@ impl Timer {
     pub(super) fn note(&self, log: &Log, example: usize, choices: &[Choice]) {
         if let Some(running) = &mut *self.0.running() {
             running.log = log.clone();
-            running.case = Case { example, choices: choices.to_vec(), unstable: false };
+            running.case = Case { example, choices: choices.to_vec() };
         }
     }
 

@@ -7,9 +7,6 @@ use crate::tape::Choice;
 pub(crate) const FLOAT_BUCKETS: usize = 32;
 pub(crate) const BUCKETS: usize = FLOAT_BUCKETS + 16;
 
-/// How many ulps of each input the rounding of a call may stand for.
-const ULPS_ALLOWED: f64 = 8.0;
-
 /// What is done to the numbers in the arguments of every call of a group.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Nudge {
@@ -17,12 +14,10 @@ pub(crate) enum Nudge {
     Nothing,
     /// Notes each number.
     Read,
-    /// Moves one bucket up or down by a long step, which shows the slope above the noise.
-    Bucket { bucket: usize, sign: f64 },
-    /// Moves every number by a long step, each in its own direction.
-    All { pattern: u64, sign: f64 },
-    /// Moves every float by a few ulps, each in its own direction.
-    Ulps { pattern: u64, ulps: f64 },
+    /// Moves one bucket of floats by this many ulps, or one of integers by a step in that direction.
+    Bucket { bucket: usize, ulps: f64 },
+    /// Moves every float by about this many ulps, each in its own direction.
+    All { pattern: u64, ulps: f64 },
 }
 
 impl Nudge {
@@ -37,8 +32,8 @@ pub struct Nudger {
     pub(crate) nudge: Nudge,
     pub(crate) floats: usize,
     pub(crate) ints: usize,
-    /// The share of a long step that rounding explains.
-    pub(crate) share: f64,
+    /// The least that an integer was moved by, in ulps of an `f64`.
+    pub(crate) int_ulps: Option<f64>,
     /// Whether a moved number was kept.
     pub(crate) moved: bool,
     /// Whether an argument could not move, since it would have left its domain.
@@ -59,19 +54,15 @@ impl Nudger {
     }
 
     pub(crate) fn float(&mut self, value: f64, single: bool) -> f64 {
-        let (place, long) = (self.floats, if single { 128.0 } else { f64::from(1 << 20) });
+        let place = self.floats;
         self.floats += 1;
         let ulps = match self.nudge {
             Nudge::Read => {
                 self.read.push(Choice::Float(value));
                 return value;
             }
-            Nudge::Bucket { bucket, sign } if bucket == place % FLOAT_BUCKETS => {
-                self.share = self.share.max(ULPS_ALLOWED / long);
-                sign * long
-            }
-            Nudge::All { pattern, sign } => sign * long * direction(pattern, place),
-            Nudge::Ulps { pattern, ulps } => ulps * direction(pattern, place),
+            Nudge::Bucket { bucket, ulps } if bucket == place % FLOAT_BUCKETS => ulps,
+            Nudge::All { pattern, ulps } => ulps * direction(pattern, place),
             _ => return value,
         };
         let moved = value + ulps * ulp(value, single);
@@ -89,10 +80,10 @@ impl Nudger {
                 self.read.push(Choice::Int(value));
                 return value;
             }
-            Nudge::Bucket { bucket, sign } if bucket == FLOAT_BUCKETS + place % (BUCKETS - FLOAT_BUCKETS) => {
-                self.share =
-                    self.share.max(ULPS_ALLOWED * f64::EPSILON * value.unsigned_abs() as f64 / step as f64);
-                sign
+            Nudge::Bucket { bucket, ulps } if bucket == FLOAT_BUCKETS + place % (BUCKETS - FLOAT_BUCKETS) => {
+                let moved_by = step as f64 / (f64::EPSILON * value.unsigned_abs() as f64);
+                self.int_ulps = Some(self.int_ulps.map_or(moved_by, |least| least.min(moved_by)));
+                ulps
             }
             _ => return value,
         };

@@ -155,7 +155,7 @@ impl Scalar for Exact {
 
     fn real(&self) -> Real {
         let size = self.numerator as f64 / self.denominator as f64;
-        Real { value: if self.negative { -size } else { size }, size, single: false }
+        Real { value: if self.negative { -size } else { size }, size, step: f64::INFINITY, single: false }
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ mod real;
 
 pub use exact::Exact;
 pub use real::Real;
-pub(crate) use real::magnitude;
+pub(crate) use real::{magnitude, smaller};
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -88,7 +88,12 @@ impl Scalar for Literal {
 
     #[inline(always)]
     fn real(&self) -> Real {
-        Real { value: self.0, size: if self.1 { -self.0 } else { self.0 }, single: false }
+        Real {
+            value: self.0,
+            size: if self.1 { -self.0 } else { self.0 },
+            step: f64::INFINITY,
+            single: false,
+        }
     }
 
     fn exact(&self) -> Exact {
@@ -179,7 +184,9 @@ macro_rules! floats {
             #[inline(always)]
             fn real(&self) -> Real {
                 let value = *self as f64;
-                Real { value, size: magnitude!(value), single: $single }
+                // Below the least normal float the spacing no longer shrinks, so neither does the size.
+                let size = magnitude!(value) + <$float>::MIN_POSITIVE as f64;
+                Real { value, size, step: f64::INFINITY, single: $single }
             }
 
             fn exact(&self) -> Exact {

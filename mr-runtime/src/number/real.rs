@@ -10,6 +10,8 @@ pub struct Real {
     pub(crate) value: f64,
     /// At least `|value|`, and far more after terms have cancelled.
     pub(crate) size: f64,
+    /// The smallest addend, as the 1 of `f + 1`. It is infinite if nothing was added.
+    pub(crate) step: f64,
     /// Whether any term was an `f32`.
     pub(crate) single: bool,
 }
@@ -22,6 +24,15 @@ macro_rules! magnitude {
 }
 pub(crate) use magnitude;
 
+/// The smaller of two floats, for the same reason.
+macro_rules! smaller {
+    ($one:expr, $other:expr) => {{
+        let (one, other) = ($one, $other);
+        if other < one { other } else { one }
+    }};
+}
+pub(crate) use smaller;
+
 impl From<f64> for Real {
     fn from(value: f64) -> Self {
         value.real()
@@ -29,6 +40,7 @@ impl From<f64> for Real {
 }
 
 impl Real {
+    #[inline(always)]
     pub(crate) fn plain(operation: Operation, left: f64, right: f64) -> f64 {
         match operation {
             Operation::Add => left + right,
@@ -40,20 +52,21 @@ impl Real {
     }
 
     pub(crate) fn apply(operation: Operation, left: &Real, right: &Real) -> Real {
-        let (value, size) = match operation {
-            Operation::Add => (left.value + right.value, left.size + right.size),
-            Operation::Sub => (left.value - right.value, left.size + right.size),
+        let (near, far) = (magnitude!(left.value), magnitude!(right.value));
+        let (size, step) = match operation {
+            Operation::Add | Operation::Sub => {
+                (left.size + right.size, smaller!(smaller!(near, left.step), smaller!(far, right.step)))
+            }
             Operation::Mul => {
-                let (a, b) = (left.size * magnitude!(right.value), right.size * magnitude!(left.value));
-                (left.value * right.value, if a > b { a } else { b })
+                let (one, other) = (left.size * far, right.size * near);
+                let step = smaller!(smaller!(f64::INFINITY, left.step * far), right.step * near);
+                (if one > other { one } else { other }, step)
             }
-            Operation::Div => {
-                let value = left.value / right.value;
-                (value, left.size.max(value.abs() * right.size) / right.value.abs())
-            }
-            Operation::Rem => (left.value % right.value, left.size),
+            Operation::Div => (left.size.max(near / far * right.size) / far, left.step / far),
+            Operation::Rem => (left.size, left.step),
         };
-        let result = Real { value, size, single: left.single || right.single };
+        let value = Real::plain(operation, left.value, right.value);
+        let result = Real { value, size, step, single: left.single || right.single };
         if size < f64::INFINITY { result } else { result.beyond_range(operation, left, right) }
     }
 

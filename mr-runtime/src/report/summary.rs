@@ -39,6 +39,12 @@ pub(crate) fn unchecked(test: &Test, why: &Unchecked, tally: &Tally, seed: u64) 
             let (found, mend) = doubted(doubt, tally);
             (format!("{groups} (seed {seed}), and {found}"), mend)
         }
+        Unchecked::StepLost => (
+            format!(
+                "{groups} (seed {seed}), and in nearly all a term of the relation was too small to tell from rounding"
+            ),
+            "draw inputs with smaller outputs, take a larger step, or say what is allowed with `tol`",
+        ),
         Unchecked::AllExcused => (
             format!("{groups} (seed {seed}), and rounding had to excuse a wide gap in every one"),
             "draw inputs on which the outputs keep their digits, or say what is allowed with `tol`",
@@ -104,7 +110,7 @@ pub(crate) fn summary(test: &Test, Findings { tally, ranges, .. }: &Findings, se
     if tally.skipped() > 0 {
         _ = write!(line, " ({})", skip_counts(tally).join(", "));
     }
-    _ = write!(line, ", {} excused as rounding (seed {seed})", tally.excused());
+    _ = write!(line, ", {} excused as rounding (seed {seed})", tally.excused);
     if let Some(ranges) = ranges.as_ref().map(ToString::to_string).filter(|ranges| !ranges.is_empty()) {
         _ = write!(line, "; {ranges}");
     }

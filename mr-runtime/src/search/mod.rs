@@ -73,7 +73,6 @@ pub(crate) fn search(executor: &mut Executor, plan: &Plan) -> Findings {
         tally: Tally::default(),
         ranges: plan.track_ranges.then(Ranges::default),
         from_last_failure: false,
-        first_unstable: None,
     };
     let Err(stop) = search.run();
     let out_of_time = matches!(stop, Stop::OutOfTime);
@@ -98,8 +97,6 @@ struct Search<'s, 'e> {
     tally: Tally,
     ranges: Option<Ranges>,
     from_last_failure: bool,
-    /// The first group that only the function's own noise excused.
-    first_unstable: Option<Case>,
 }
 
 impl Search<'_, '_> {
@@ -208,9 +205,6 @@ impl Search<'_, '_> {
             return Err(Stop::Failed(execution.outcome, case));
         }
         self.tally.add(&execution.outcome, execution.changed);
-        if rounding::is_unstable(&execution.outcome) && self.first_unstable.is_none() {
-            self.first_unstable = Some(execution.case());
-        }
         Ok(execution)
     }
 
@@ -261,12 +255,8 @@ impl Search<'_, '_> {
             Stop::Failed(outcome, case) => Conclusion::Failed(self.failure(outcome, case)),
             Stop::Unchecked(why) => Conclusion::Unchecked(why),
             Stop::Enough | Stop::OutOfTime => {
-                if let Some(case) = self.first_unstable.take()
-                    && let Some(remark) = rounding::instability(&self.tally)
-                {
-                    let mut failure = self.failure(Outcome::Violated, Case { unstable: true, ..case });
-                    failure.remarks.push(remark);
-                    Conclusion::Failed(failure)
+                if rounding::loses_a_step(self.executor, &self.tally) {
+                    Conclusion::Unchecked(Unchecked::StepLost)
                 } else if rounding::excused_all(&self.tally) && self.tally.checked >= FEWEST_GROUPS {
                     Conclusion::Unchecked(Unchecked::AllExcused)
                 } else {

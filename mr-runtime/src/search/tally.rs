@@ -19,6 +19,7 @@ pub(crate) enum Unchecked {
     OutOfTime,
     Doubted(Doubt),
     AllExcused,
+    StepLost,
 }
 
 /// What became of the groups that did not fail.
@@ -32,7 +33,8 @@ pub(crate) struct Tally {
     skipped: u64,
     pub(super) lost: u64,
     by_skip: [u64; Skip::ALL.len()],
-    by_excuse: [u64; 3],
+    pub(crate) excused: u64,
+    pub(super) excused_widely: u64,
 }
 
 impl Tally {
@@ -43,7 +45,8 @@ impl Tally {
         self.checked += 1;
         self.changed |= changed;
         if let Outcome::Excused(excuse) = outcome {
-            self.by_excuse[*excuse as usize] += 1;
+            self.excused += 1;
+            self.excused_widely += u64::from(*excuse == Excuse::Wide);
         }
     }
 
@@ -59,14 +62,6 @@ impl Tally {
 
     pub(crate) fn draws(&self) -> u64 {
         self.checked + self.skipped()
-    }
-
-    pub(crate) fn excused(&self) -> u64 {
-        self.by_excuse.iter().sum()
-    }
-
-    pub(super) fn excused_as(&self, excuse: Excuse) -> u64 {
-        self.by_excuse[excuse as usize]
     }
 
     /// Each cause that occurred with its count, the commonest first.

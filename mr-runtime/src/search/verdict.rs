@@ -9,8 +9,7 @@ pub(crate) fn judge(executor: &mut Executor, start: &Start, mode: Mode) -> Execu
     let mut execution = executor.run(start, mode.clone());
     match execution.outcome {
         Outcome::Violated => {
-            let unstable = matches!(start, Start::Replay(case) if case.unstable);
-            if let Some(excuse) = rounding::excuse(executor, &execution, unstable) {
+            if let Some(excuse) = rounding::excuse(executor, &execution) {
                 execution.outcome = Outcome::Excused(excuse);
             }
         }
@@ -38,7 +37,7 @@ pub(super) fn judge_again(
     let mut execution = judge(executor, &Start::Fresh { draw, example: 0 }, Mode::default());
     if matches!(execution.outcome, Outcome::Held | Outcome::Skipped(_)) {
         let excuse = excess.filter(|_| matches!(first, Outcome::Violated));
-        let excuse = excuse.and_then(|excess| rounding::excuse_unrepeatable(excess, &execution));
+        let excuse = excuse.and_then(|excess| rounding::excuse_unrepeatable(executor, excess));
         execution.outcome = excuse.map_or(first, Outcome::Excused);
     }
     execution

@@ -21,8 +21,6 @@ pub(crate) enum Fit {
 pub(crate) struct Recording {
     pub(crate) tape: Tape,
     pub(crate) fit: Fit,
-    /// Whether a float was drawn far smaller than its domain asks for.
-    pub(crate) has_tiny_float: bool,
 }
 
 impl Source {
@@ -36,7 +34,6 @@ impl Source {
         self.memory.ints_seen = 0;
         self.memory.floats_seen = 0;
         self.memory.left_window = false;
-        self.memory.has_tiny_float = false;
         self.memory.stale_originals = true;
     }
 
@@ -48,7 +45,7 @@ impl Source {
 
     /// Starts a group that makes these choices as far as they fit, and keeps its tape.
     pub(crate) fn start_replay(&mut self, choices: &[Choice]) {
-        (self.style, self.memory.has_tiny_float) = (Style::Uniform, false);
+        self.style = Style::Uniform;
         (self.recording, self.uses_tape) = (true, true);
         self.replayed = Some(choices.to_vec().into());
     }
@@ -68,7 +65,7 @@ impl Source {
         self.recursion.clear();
         self.script.clear();
         (self.recording, self.uses_tape, self.path) = (false, false, None);
-        Recording { tape: take(&mut self.tape), fit, has_tiny_float: self.memory.has_tiny_float }
+        Recording { tape: take(&mut self.tape), fit }
     }
 
     /// The choices that the running group has recorded.

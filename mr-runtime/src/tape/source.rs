@@ -56,8 +56,6 @@ pub(crate) struct Memory {
     pub(crate) shared_bits: u64,
     /// Whether a number has left its window for a constant that allows this once in a group.
     pub(crate) left_window: bool,
-    /// Whether a float was drawn so tiny that only a gross violation counts.
-    pub(crate) has_tiny_float: bool,
     /// Whether the source's originals are still those of an earlier group.
     pub(super) stale_originals: bool,
 }

@@ -40,7 +40,7 @@ pub(crate) enum Style {
 
 impl Style {
     /// Every second one of this many first groups belongs to the sweep.
-    const SWEEP_GROUPS: u64 = 1200;
+    pub(crate) const SWEEP_GROUPS: u64 = 1200;
 
     /// The style of a run's `group`th group. Four in ten are wholly uniform, so that a fault in a block of ordinary
     /// values is still found.

@@ -182,7 +182,7 @@ fn run_test(executor: &mut Executor, run: &TestRun) -> RunResult {
     let Findings { conclusion, tally, .. } = search(executor, &plan);
     let counts = RunResult {
         checked: tally.checked,
-        excused: tally.excused(),
+        excused: tally.excused,
         skipped: tally.skips().iter().map(|(skip, count)| (skip.cause().into(), *count)).collect(),
         ..RunResult::default()
     };

@@ -1,7 +1,7 @@
 //! Floats from a range.
 //!
-//! Unless a bound or a constant asks for them, draws keep clear of tiny sizes and of values an ulp from a bound. There
-//! correct code loses a step to rounding, and a true strict inequality would fail on a tie.
+//! Unless a bound or a constant asks for them, draws keep clear of sizes below 1e-6 (`f32`: 1e-4) and of values an ulp
+//! from a bound. There correct code loses a step to rounding, and a true strict inequality would fail on a tie.
 
 mod far;
 mod prepare;
@@ -46,8 +46,10 @@ pub(crate) struct Floats {
     decades: Box<[(f64, f64)]>,
     /// The same for the units that round numbers are multiples of.
     units: [(f64, f64); 4],
-    /// A draw below this size is noted, since only a gross violation counts for it.
-    tiny: f64,
+    /// The same for the sizes from there down to `least`, which are drawn less often.
+    small_decades: Box<[(f64, f64)]>,
+    /// No uniform draw is nearer to zero.
+    least: f64,
     simplest: f64,
     notable: Notable<f64>,
 }
@@ -115,10 +117,11 @@ impl Floats {
             Tactic::Special => self.notable.special(bits),
             tactic => self.unusual(tactic, bits, uniform, source),
         };
+        if value == uniform && value < self.least && value > -self.least {
+            value = self.least.copysign(value);
+        }
         if self.single {
             value = value as f32 as f64;
-        } else if value == uniform && value < self.tiny && value > -self.tiny {
-            source.memory.has_tiny_float = true;
         }
         if !(self.guided.0.last <= value && value <= self.guided.1.last) {
             value = self.notable.specials[0];
@@ -155,12 +158,10 @@ impl Floats {
                 (uniform / factor * divisor) as i64 as f64 * factor / divisor
             }
             Tactic::LogUniform | Tactic::Near => {
-                let (factor, divisor) = self.decades[index(bits, self.decades.len())];
-                let mut size = (100 + (((bits >> 40 & 0xffff) * 900) >> 16)) as f64 * factor / divisor;
-                if bits & 0xf0 == 0 && size < self.tiny * 1000.0 {
-                    size /= 1000.0;
-                    source.memory.has_tiny_float |= size < self.tiny;
-                }
+                let is_small = bits & 0x70 == 0 && !self.small_decades.is_empty();
+                let decades = if is_small { &self.small_decades } else { &self.decades };
+                let (factor, divisor) = decades[index(bits, decades.len())];
+                let size = (100 + (((bits >> 40 & 0xffff) * 900) >> 16)) as f64 * factor / divisor;
                 if uniform < 0.0 { -size } else { size }
             }
             Tactic::Echo if seen > 0 => {

@@ -36,7 +36,8 @@ impl Floats {
             grid: if single { -1 << 42 } else { -1 },
             decades: Box::default(),
             units: [(1.0, 1.0); 4],
-            tiny: 0.0,
+            small_decades: Box::default(),
+            least: 0.0,
             simplest: 0.0,
             notable: Notable::default(),
         };
@@ -215,7 +216,10 @@ impl AnyGenerator for Floats {
         }
         self.decades = powers.into_iter().map(|power| decade(power - 2)).collect();
         let spans_zero = self.window.0.nominal <= 0.0 && 0.0 <= self.window.1.nominal;
-        self.tiny = if spans_zero && !self.single && smallest == -3 { 1e-3 } else { 0.0 };
+        let lowest = if spans_zero { smallest.min(if self.single { -4 } else { -6 }) } else { smallest };
+        self.small_decades = (lowest..smallest).map(|power| decade(power - 2)).collect();
+        // A narrow window asks for small numbers.
+        self.least = if spans_zero { 10f64.powi(lowest).min(self.radius / 500.0) } else { 0.0 };
         let width = (self.radius.max(1e-300) * 0.999).log10().floor() as i32;
         self.units = [
             decade(width.min(0)),
@@ -224,7 +228,7 @@ impl AnyGenerator for Floats {
             decade(width - 1),
         ];
         let (constants, exact) = self.find_constants(hints);
-        self.notable = Notable::new(constants, exact, self.find_specials((smallest, largest)));
+        self.notable = Notable::new(constants, exact, self.find_specials((lowest, largest)));
     }
 
     fn shape(&self, _: &Constants, _: &mut Nesting) -> Shape {

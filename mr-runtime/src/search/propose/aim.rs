@@ -64,7 +64,7 @@ impl Aim {
                 Some(Proposal::Group(Start::Fresh { draw: u64::MAX, example: 0 }, reading))
             }
             Stage::Drawn => {
-                let drawn = self.observed.take().filter(|drawn| !drawn.has_tiny_input)?;
+                let drawn = self.observed.take()?;
                 let (before, base, slots) = (follow_up_numbers(&drawn)?, drawn.case(), &drawn.tape.slots);
                 let numbers: Vec<usize> =
                     (0..slots.len()).filter(|&at| slots[at].kind == ChoiceKind::Number).collect();
