@@ -20,8 +20,12 @@ fn sections(printed: &Printed) -> Vec<String> {
     sections
 }
 
+/// How soon a failure is found changes with every change to the draws, so that is hidden.
 fn reports(tests: &str, seed: u64) -> String {
-    sections(&seeded(tests, seed)).join("\n")
+    let text = sections(&seeded(tests, seed)).join("\n");
+    let hidden =
+        |line| if str::starts_with(line, "  found after") { "  found after [some groups]" } else { line };
+    text.lines().map(hidden).collect::<Vec<_>>().join("\n")
 }
 
 /// Hides the number that follows each `label`.

@@ -109,7 +109,7 @@ mod tests {
     fn it_agrees_with_the_general_arithmetic() {
         let mut rng = SmallRng::seed_from_u64(3);
         for _ in 0..2000 {
-            let [x, y] = [(); 2].map(|()| rng.random_range(-1e3..1e3));
+            let [x, y]: [f64; 2] = [(); 2].map(|()| rng.random_range(-1e3..1e3));
             let (size, step) = (y.abs() + rng.random_range(0.0..1e3), rng.random_range(0.0..1e3));
             let real = Real { value: y, size, step, single: rng.random() };
             let whole = rng.random_range(-9i8..9);

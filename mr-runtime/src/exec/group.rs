@@ -85,8 +85,7 @@ impl Group<'_> {
             return false;
         }
         if self.source.must_record() {
-            let case =
-                Case { example: self.example, choices: self.source.choices().to_vec(), unstable: false };
+            let case = Case { example: self.example, choices: self.source.choices().to_vec() };
             observer.progress.refine(self.source.random_state(), Start::Replay(case));
         }
         if observer.nudger.nudge == Nudge::Read {
