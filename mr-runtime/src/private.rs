@@ -18,16 +18,21 @@ pub use crate::exec::input::{Input, abilities, any, default_domain, drawable_inp
 pub use crate::exec::output::output;
 pub use crate::exec::{Attribute, Call, Function, Group, Phase, Purpose, Setup, Test, block_on};
 pub use crate::generate::BoxedGenerator;
+pub use crate::generate::arranged::{collected, collected_sorted, distinct, list};
 pub use crate::generate::combine::{input_of, listed, mapped, one_of, option, some_of};
 pub use crate::generate::convert::{addition, computed, derived, fitted, written};
 pub use crate::generate::foreign::{arbitrary, strategy};
-pub use crate::generate::forms::{AnyChar, Ends, domain_of, given, lengths, literal_lengths, text};
+pub use crate::generate::forms::{
+    AnyChar, Ends, characters, domain_of, given, given_alone, lengths, literal_lengths, text,
+};
 pub use crate::generate::harvest::constant;
+pub use crate::generate::linked::link;
 pub use crate::generate::mutate::{append, lower, prepend, repeat, reverse, rotate, shuffle, upper};
 pub use crate::generate::nudge::Nudger;
 pub use crate::generate::ranges::{LiteralRange, end, literal_range, range};
 pub use crate::generate::record::{Fields, Variant, deferred, tuple, variants};
 pub use crate::generate::sampler::Sampler;
+pub use crate::generate::select::{applied, either, filter_mapped, filtered};
 pub use crate::generate::sequence::{each, item_of, sequence_of};
 pub use crate::number::Literal;
 pub use crate::tape::constants::{Constants, no_constants};

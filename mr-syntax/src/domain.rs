@@ -1,8 +1,8 @@
 //! The forms that say which values an input takes, in `domain`, `source` and `vars`.
 
-use syn::{Expr, ExprRange, Ident, RangeLimits, Result};
+use syn::{Expr, ExprMethodCall, ExprRange, Ident, RangeLimits, Result};
 
-use crate::errors::{both, collect_all, fail, nearest, operand_count};
+use crate::errors::{both, collect_all, fail, nearest, operand_count, unknown};
 use crate::literal::Literal;
 use crate::print;
 use crate::tokens::{as_call, bare};
@@ -17,6 +17,16 @@ const CALLS: [(&str, &str); 8] = [
     ("each", "1..100"),
     ("strategy", "s"),
     ("arbitrary", ""),
+];
+
+/// The forms that are written as methods of a domain, in the same way.
+const METHODS: [(&str, &str); 6] = [
+    ("or", "200..300"),
+    ("map", "|n| 2 * n"),
+    ("filter", "|n| n % 2 == 0"),
+    ("filter_map", "Percent::new"),
+    ("sorted", ""),
+    ("distinct", ""),
 ];
 
 /// A checked domain. It borrows the expression that it was read from.
@@ -37,17 +47,31 @@ pub enum Form<'e> {
         input: Box<Domain<'e>>,
         function: &'e Expr,
     },
+    /// `input.filter_map(function)`.
+    FilterMap {
+        input: Box<Domain<'e>>,
+        function: &'e Expr,
+    },
+    /// `input.filter(predicate)`.
+    Filter {
+        input: Box<Domain<'e>>,
+        predicate: &'e Expr,
+    },
+    /// All the domains of a chain such as `a.or(b).or(c)`.
+    Or(Vec<Domain<'e>>),
     Any,
     /// An array that is not empty, or any other expression that lists values.
     OneOf(&'e Expr),
     Vec {
         items: Box<Domain<'e>>,
         lengths: Lengths<'e>,
+        arrangement: Arrangement,
     },
     /// With no alphabet, which is written `any()`, it has any characters.
     Text {
         alphabet: Option<&'e Expr>,
         lengths: Lengths<'e>,
+        arrangement: Arrangement,
     },
     Option(Box<Domain<'e>>),
     /// The same domain for every item.
@@ -55,8 +79,15 @@ pub enum Form<'e> {
     /// A strategy of proptest.
     Strategy(&'e Expr),
     Arbitrary,
-    /// Any other Rust: one value, or a range that has a name.
+    /// Any other Rust: one value, a range that has a name, or a value that implements `Domain`.
     Value,
+}
+
+/// Whether `sorted()` and `distinct()` follow a `vec` or a `text`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Arrangement {
+    pub is_sorted: bool,
+    pub is_distinct: bool,
 }
 
 /// A range that is written with `..` or `..=`.
@@ -92,11 +123,7 @@ impl<'e> Domain<'e> {
             (Expr::Tuple(tuple), _) if !tuple.elems.is_empty() => {
                 Form::Tuple(collect_all(tuple.elems.iter().map(|part| Self::parse(part, purpose)))?)
             }
-            (Expr::MethodCall(call), _) if call.method == "map" && call.args.len() == 1 => {
-                let ((), input) =
-                    both(only_draws(&call.method, purpose), Self::parse(&call.receiver, Purpose::Draw))?;
-                Form::Map { input: Box::new(input), function: &call.args[0] }
-            }
+            (Expr::MethodCall(call), _) => Form::of_method(call, purpose)?,
             (_, Some((name, operands))) => Form::of_call(expr, name, &operands, purpose)?,
             _ => Form::Value,
         };
@@ -107,9 +134,104 @@ impl<'e> Domain<'e> {
     pub fn text(&self) -> String {
         print::expression(bare(self.expr))
     }
+
+    /// The expressions in it that are Rust, without those of the domains inside it.
+    pub fn own_operands(&self) -> Vec<&'e Expr> {
+        match self.form {
+            Form::Range(_) | Form::Value => vec![self.expr],
+            Form::Map { function: operand, .. }
+            | Form::FilterMap { function: operand, .. }
+            | Form::Filter { predicate: operand, .. }
+            | Form::OneOf(operand)
+            | Form::Strategy(operand) => vec![operand],
+            Form::Vec { lengths, .. } => vec![lengths.expr],
+            Form::Text { alphabet, lengths, .. } => alphabet.into_iter().chain([lengths.expr]).collect(),
+            Form::Tuple(_) | Form::Or(_) | Form::Any | Form::Option(_) | Form::Each(_) | Form::Arbitrary => {
+                Vec::new()
+            }
+        }
+    }
+
+    /// The same at any depth.
+    pub fn operands(&self) -> Vec<&'e Expr> {
+        let inside = match &self.form {
+            Form::Tuple(parts) | Form::Or(parts) => &parts[..],
+            Form::Map { input: inner, .. }
+            | Form::FilterMap { input: inner, .. }
+            | Form::Filter { input: inner, .. }
+            | Form::Vec { items: inner, .. }
+            | Form::Option(inner)
+            | Form::Each(inner) => std::slice::from_ref(&**inner),
+            _ => &[],
+        };
+        inside.iter().flat_map(Self::operands).chain(self.own_operands()).collect()
+    }
 }
 
 impl<'e> Form<'e> {
+    fn of_method(call: &'e ExprMethodCall, purpose: Purpose) -> Result<Self> {
+        let (name, operands) = (call.method.to_string(), Vec::from_iter(&call.args));
+        let receiver = |purpose| Domain::parse(&call.receiver, purpose).map(Box::new);
+        let drawn = || both(only_draws(&call.method, purpose), receiver(Purpose::Draw)).map(|((), it)| it);
+        match (name.as_str(), &operands[..]) {
+            ("map", &[function]) => Ok(Self::Map { input: drawn()?, function }),
+            ("filter_map", &[function]) => Ok(Self::FilterMap { input: drawn()?, function }),
+            ("filter", &[predicate]) => Ok(Self::Filter { input: receiver(purpose)?, predicate }),
+            ("or", &[other]) => {
+                let (first, other) = both(receiver(purpose), Domain::parse(other, purpose))?;
+                let mut all = if let Self::Or(earlier) = first.form { earlier } else { vec![*first] };
+                all.push(other);
+                Ok(Self::Or(all))
+            }
+            ("sorted" | "distinct", []) => receiver(purpose)?.form.arranged(&call.method),
+            _ => {
+                // On a range or a value, any other method is Rust's.
+                let form = receiver(Purpose::Draw).map_or(Self::Value, |receiver| receiver.form);
+                match METHODS.iter().find(|(known, _)| *known == name) {
+                    Some((_, sample)) if !matches!(form, Self::Value) => {
+                        let count = operand_count(&name, operands.len());
+                        fail(&call.method, format!("{count}; write it as `.{name}({sample})`"))
+                    }
+                    None if form.is_ours() => {
+                        fail(&call.method, unknown("domain method", &name, &METHODS.map(|(name, _)| name)))
+                    }
+                    _ => Ok(Self::Value),
+                }
+            }
+        }
+    }
+
+    /// Whether it is no Rust expression, so that no method of Rust's can follow it.
+    fn is_ours(&self) -> bool {
+        match self {
+            Self::Range(_) | Self::Tuple(_) | Self::Value => false,
+            Self::Map { input, .. } | Self::FilterMap { input, .. } | Self::Filter { input, .. } => {
+                input.form.is_ours()
+            }
+            Self::Or(all) => all[0].form.is_ours(),
+            _ => true,
+        }
+    }
+
+    /// Adds `sorted()` or `distinct()`.
+    fn arranged(mut self, method: &Ident) -> Result<Self> {
+        match &mut self {
+            Self::Vec { arrangement, .. } | Self::Text { arrangement, .. } if method == "sorted" => {
+                arrangement.is_sorted = true;
+            }
+            Self::Vec { arrangement, .. } | Self::Text { arrangement, .. } => arrangement.is_distinct = true,
+            Self::Value => {}
+            _ => {
+                let sample = format!("`vec(1..100, 0..20).{method}()`");
+                return fail(
+                    method,
+                    format!("`{method}()` comes straight after `vec(..)` or `text(..)`, as in {sample}"),
+                );
+            }
+        }
+        Ok(self)
+    }
+
     fn of_call(call: &Expr, ident: &Ident, operands: &[&'e Expr], purpose: Purpose) -> Result<Self> {
         let name = ident.to_string();
         let inner = |expr| Domain::parse(expr, purpose).map(Box::new);
@@ -122,10 +244,11 @@ impl<'e> Form<'e> {
                 _ => Ok(Self::OneOf(values)),
             },
             ("vec", &[items, lengths]) => both(inner(items), Lengths::parse(lengths))
-                .map(|(items, lengths)| Self::Vec { items, lengths }),
+                .map(|(items, lengths)| Self::Vec { items, lengths, arrangement: Arrangement::default() }),
             ("text", &[alphabet, lengths]) => {
                 let is_any = as_call(alphabet).is_some_and(|(name, _)| name == "any");
-                Ok(Self::Text { alphabet: (!is_any).then_some(alphabet), lengths: Lengths::parse(lengths)? })
+                let (alphabet, lengths) = ((!is_any).then_some(alphabet), Lengths::parse(lengths)?);
+                Ok(Self::Text { alphabet, lengths, arrangement: Arrangement::default() })
             }
             ("option", &[value]) => inner(value).map(Self::Option),
             ("each", &[items]) => inner(items).map(Self::Each),

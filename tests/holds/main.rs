@@ -1,12 +1,14 @@
 //! True relations on correct code. Each attribute here is a test that must pass on any seed.
 
 mod arithmetic;
+mod built_domains;
 mod calls;
 mod domains;
 mod evidence;
 mod foreign;
 mod harvest;
 mod inputs;
+mod linked;
 mod methods;
 mod odd_usage;
 mod one_call;

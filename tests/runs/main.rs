@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod cargo;
+mod domains;
 mod environment;
 mod evidence;
 mod follow_up;

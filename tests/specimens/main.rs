@@ -2,6 +2,7 @@
 //! reads what it prints.
 
 mod aliases;
+mod domains;
 mod evidence;
 mod faults;
 mod follow_up;

@@ -25,7 +25,7 @@ fn case_5(width: f64, height: f64) -> f64 {
     width * height
 }
 
-#[metamorphic(dmo = "Inc(width)", rel = "gt(f)", source(width = 0..height))]
+#[metamorphic(dmo = "Inc(width)", rel = "gt(f)", source(width = 0..width))]
 fn case_6(width: f64, height: f64) -> f64 {
     width * height
 }

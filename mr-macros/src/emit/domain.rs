@@ -1,9 +1,10 @@
 //! Prints the code that builds a domain's generator.
 
+use super::dispatch;
 use super::primitive::literal;
 use super::term::{convert, path};
-use crate::ir::{Conversion, Domain, Ends, Form, Lengths, TypeOf};
-use proc_macro2::TokenStream;
+use crate::ir::{Conversion, Domain, Ends, Form, Lengths, Link, Relink, Term, TypeOf};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use std::ops::Bound;
 
@@ -38,6 +39,9 @@ impl ToTokens for Domain {
             },
             Form::Tuple(parts) => quote_spanned!(span=> __mr::tuple((#(#parts,)*))),
             Form::Map(input, function) => quote_spanned!(span=> __mr::mapped(#input, #function)),
+            Form::FilterMap(input, function) => quote_spanned!(span=> __mr::filter_mapped(#input, #function)),
+            Form::Filter(input, predicate) => quote_spanned!(span=> __mr::filtered(#input, #predicate)),
+            Form::Or(domains) => quote_spanned!(span=> __mr::either([#(#domains),*])),
             Form::Converted(inner, to) => {
                 let converted = convert(Conversion::Written, quote!(__mr_drawn), to, span);
                 quote_spanned!(span=> __mr::mapped(#inner, move |__mr_drawn| __mr::or_skip(#converted)))
@@ -64,8 +68,18 @@ impl ToTokens for Domain {
             }
             Form::Text(of_type, alphabet, lengths) => {
                 let of_type = known_or(of_type, quote!(__mr::String));
-                let alphabet = alphabet.as_ref().map_or(quote!(__mr::AnyChar), ToTokens::to_token_stream);
+                let alphabet = alphabet_or_any(alphabet);
                 quote_spanned!(span=> __mr::text(#of_type, &#alphabet, #lengths, #text))
+            }
+            Form::Arranged(of_type, items, lengths, arrangement) => {
+                let named = |name| Ident::new(name, span);
+                let list = named(if arrangement.is_distinct { "distinct" } else { "list" });
+                let collected = named(if arrangement.is_sorted { "collected_sorted" } else { "collected" });
+                quote_spanned!(span=> __mr::#collected(#of_type, __mr::#list(#items, #lengths)))
+            }
+            Form::Chars(alphabet) => {
+                let alphabet = alphabet_or_any(alphabet);
+                quote_spanned!(span=> __mr::characters(&#alphabet, #text))
             }
             Form::Option(inner) => quote_spanned!(span=> __mr::option(#inner)),
             Form::Each(items) => quote_spanned!(span=> __mr::each(#items)),
@@ -74,11 +88,32 @@ impl ToTokens for Domain {
                 let of_type = known_or(of_type, quote!(_));
                 quote_spanned!(span=> __mr::arbitrary(#of_type))
             }
-            Form::Value(of_type, value) => {
+            Form::Linked(link, of_type) => {
+                let link = &link.variable;
+                quote_spanned!(span=> #link.stand_in(#of_type))
+            }
+            Form::Value(None, value) => {
+                let start = quote_spanned!(span=> __mr::given_alone(&__mr_value));
+ let start = dispatch::on(quote_spanned!(span=> &__mr_value), start, span);
+ let given = quote_spanned!(span=> #start.mr_convert(__mr_value));
+                let same = sameness(None);
+                quote_spanned!(span=> __mr::domain_of(match #value { __mr_value => #given }, #same, #text))
+            }
+            Form::Value(Some(of_type), value) => {
                 let (given, same) = (convert(Conversion::Domain, value, of_type, span), sameness(Some(of_type)));
                 quote_spanned!(span=> __mr::domain_of(#given, #same, #text))
             }
         });
+    }
+}
+
+impl ToTokens for Relink {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Link { variable, domain, .. } = &*self.link;
+        let (drawn, values): (Vec<_>, Vec<_>) = self.replaced.iter().cloned().unzip();
+        let replaced = (!drawn.is_empty())
+            .then(|| quote!(let (#(#drawn,)*) = (#(::core::clone::Clone::clone(&#values),)*);));
+        tokens.extend(quote!(#variable.set(|__mr_field| { #replaced #domain });));
     }
 }
 
@@ -95,6 +130,10 @@ impl ToTokens for Lengths {
             Lengths::Value(value, text, span) => quote_spanned!(*span=> __mr::lengths(&#value, #text)),
         });
     }
+}
+
+fn alphabet_or_any(alphabet: &Option<Term>) -> TokenStream {
+    alphabet.as_ref().map_or(quote!(__mr::AnyChar), ToTokens::to_token_stream)
 }
 
 fn known_or(of_type: &Option<TypeOf>, inferred: TokenStream) -> TokenStream {

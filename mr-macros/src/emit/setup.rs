@@ -43,13 +43,17 @@ fn ranged_input(Input { variable, label, of_type, is_drawable, entries, .. }: &I
     )
 }
 
-fn input(Input { variable, label, of_type, is_drawable, entries, own_domain }: &Input) -> TokenStream {
+fn input(input: &Input) -> TokenStream {
+    let Input { variable, label, of_type, is_drawable, entries, own_domain } = input;
     let span = of_type.span();
     let mut code = if *is_drawable {
         quote_spanned!(span=> let mut #variable = __mr::drawable_input(#label, #of_type);)
     } else {
         quote_spanned!(span=> let mut #variable = __mr::Input::new(#label, __mr::abilities(#of_type).mr_abilities());)
     };
+    code.extend(
+        input.links().iter().map(|link| &link.variable).map(|link| quote!(let #link = __mr::link();)),
+    );
     let has_whole_source =
         entries.iter().any(|entry| entry.path.is_empty() && entry.purpose == Purpose::Draw);
     for Entry { purpose, path: parts, domain } in entries {

@@ -34,6 +34,7 @@ fn step(step: &Step, position: Position) -> TokenStream {
     match step {
         Step::Enter(Phase::Mutation) => phase(quote!(Mutation), position),
         Step::Enter(Phase::Relation) => phase(quote!(Relation), position),
+        Step::Link(link) => quote!(#link),
         Step::Draw(it) => draw(it),
         Step::DefineValid { variable, parameters, conditions } => {
             let parameters = parameters.iter().map(|(name, of_type)| quote!(#name: &#of_type));
@@ -82,7 +83,7 @@ fn draw(Draw { variable, input, examples, parts }: &Draw) -> TokenStream {
     quote!(let mut #variable = #drawn; #(#fields)* if __mr_group.observed { #shown })
 }
 
-fn admit(Admission { is_source, limits, valid }: &Admission, position: Position) -> TokenStream {
+fn admit(Admission { is_source, links, limits, valid }: &Admission, position: Position) -> TokenStream {
     let [outside, invalid] = match is_source {
         true => [quote!(SourceOutside), quote!(SourceInvalid)],
         false => [quote!(FollowUpOutside), quote!(FollowUpInvalid)],
@@ -93,5 +94,7 @@ fn admit(Admission { is_source, limits, valid }: &Admission, position: Position)
         let phase = phase(quote!(Precondition), position);
         quote!(#phase if !#valid(#(&#values),*) { #invalid })
     });
-    quote!(#(#limits)* #valid)
+    // A panic in a domain is not the function's, nor the `dmo`'s.
+    let building = (!links.is_empty()).then(|| phase(quote!(Domain), position));
+    quote!(#building #(#links)* #(#limits)* #valid)
 }

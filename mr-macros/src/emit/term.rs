@@ -57,6 +57,7 @@ fn term(whole: &Term) -> TokenStream {
         Kind::Place(variable, parts) => [variable.to_token_stream(), path(parts)].into_iter().collect(),
         Kind::Primitive(place, _) => term(place),
         Kind::WithInputs(locals, body) => here!({ #(#locals)* let __mr_value = #body; __mr_value }),
+        Kind::Domain(domain) => domain.to_token_stream(),
         Kind::Call(before, made, position) => {
             let (before, noted) = (steps(before, *position), call::note_change(made, *position));
             let made = call::call(made, *position);

@@ -5,7 +5,7 @@
 mod domain;
 mod term;
 
-pub use domain::{Domain, Ends, Form, Lengths, TypeOf};
+pub use domain::{Domain, Ends, Form, Lengths, Link, Read, Relink, TypeOf};
 pub use term::{Conversion, Kind, Local, Site, Term, View};
 
 use crate::harvest::Harvest;
@@ -119,6 +119,20 @@ pub struct Input {
     pub own_domain: Option<Domain>,
 }
 
+impl Input {
+    /// The links in all its domains.
+    pub fn links(&self) -> Vec<Rc<Link>> {
+        let domains = self.entries.iter().map(|entry| &entry.domain).chain(&self.own_domain);
+        domains.flat_map(Domain::links).collect()
+    }
+
+    /// The links in those that limit every call.
+    pub fn limit_links(&self) -> Vec<Rc<Link>> {
+        let limits = self.entries.iter().filter(|entry| entry.purpose == Purpose::Limit);
+        limits.flat_map(|entry| entry.domain.links()).collect()
+    }
+}
+
 /// An entry of `domain` or `source`.
 pub struct Entry {
     pub purpose: Purpose,
@@ -142,6 +156,8 @@ pub struct Guide {
 pub enum Step {
     /// Tells the runtime what a panic from here on belongs to.
     Enter(Phase),
+    /// Builds a domain that reads other inputs, for the draw that follows.
+    Link(Relink),
     Draw(Draw),
     /// Declares the closure that evaluates `valid`, with references to these parameters.
     DefineValid {
@@ -195,6 +211,8 @@ pub struct ExampleValue {
 #[derive(Clone)]
 pub struct Admission {
     pub is_source: bool,
+    /// The domains that read this call's other arguments.
+    pub links: Vec<Relink>,
     /// The values that may lie outside their domains, each after the `Input` that knows.
     pub limits: Vec<(Ident, Ident)>,
     /// The closure for `valid`, and the values.

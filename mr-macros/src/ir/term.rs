@@ -1,12 +1,13 @@
 //! Expressions, in which each name is bound and each operator has been given its meaning.
 
-use super::{Call, Position, Step, TypeOf};
+use super::{Call, Domain, Position, Step, TypeOf};
 use crate::signature::Primitive;
 use mr_syntax::literal::Literal;
 use mr_syntax::operator::{Arithmetic, Edit, Growth};
 use mr_syntax::relation::Comparison;
 use mr_syntax::target::Access;
 use proc_macro2::{Span, TokenStream};
+use std::rc::Rc;
 use syn::{AngleBracketedGenericArguments, Expr, Ident, Member, Pat, RangeLimits, Stmt, Type};
 
 /// An expression, and where the compiler's errors in it should point.
@@ -59,6 +60,8 @@ pub enum Kind {
     Primitive(Term, Primitive),
     /// Gives inputs the names that the attribute knows them by.
     WithInputs(Vec<Local>, Term),
+    /// The generator of a domain that reads inputs.
+    Domain(Rc<Domain>),
     /// `f(..)`, after the steps that work out its values.
     Call(Vec<Step>, Call, Position),
     /// `after(x)` or `after2(x)`: the variable of that argument, and the type to show it as.

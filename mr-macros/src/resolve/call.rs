@@ -28,11 +28,16 @@ impl Scope<'_> {
     /// The check that these values may be passed. Those equal to `checked` are known to lie in their domains.
     pub fn admission(self, values: &[Ident], checked: &[Ident], is_source: bool) -> Step {
         let values = &values[..self.frame.limits.len()];
-        let unchecked = values.iter().enumerate().filter(|(at, value)| checked.get(*at) != Some(value));
+        let is_new = |at: usize| values.get(at).is_some_and(|value| checked.get(at) != Some(value));
+        // An argument that stays as it is may still leave a domain that reads one that does not.
+        let reads_new =
+            |at: usize| self.frame.limit_links[at].iter().flat_map(|it| &it.reads).any(|it| is_new(it.slot));
+        let unchecked = values.iter().enumerate().filter(|&(at, _)| is_new(at) || reads_new(at));
+        let links = unchecked.clone().flat_map(|(at, _)| self.relinks(at, values)).collect();
         let limits =
             unchecked.filter_map(|(at, value)| Some((self.frame.limits[at].clone()?, value.clone())));
         let valid = self.frame.valid.clone().map(|valid| (valid, values.to_vec()));
-        Step::Admit(Admission { is_source, limits: limits.collect(), valid })
+        Step::Admit(Admission { is_source, links, limits: limits.collect(), valid })
     }
 
     pub fn call(self, role: Role, values: &[Ident]) -> Call {

@@ -2,7 +2,7 @@
 
 use super::scope::{Scope, stand_in};
 use crate::ir::{Domain, Ends, Form, Kind, Lengths, Term, TypeOf};
-use mr_syntax::domain::{self as syntax, Purpose};
+use mr_syntax::domain::{self as syntax, Arrangement, Purpose};
 use mr_syntax::literal::{Literal, has_float_literal};
 use mr_syntax::print;
 use mr_syntax::target::Access;
@@ -10,14 +10,14 @@ use mr_syntax::tokens::bare;
 use quote::quote;
 use std::ops::Bound;
 use syn::spanned::Spanned;
-use syn::{Expr, Pat};
+use syn::{Expr, Pat, parse_quote, parse_quote_spanned};
 
 impl Scope<'_> {
     pub fn domain(self, expr: &Expr, of_type: TypeOf, purpose: Purpose) -> Domain {
         match self.keep(syntax::Domain::parse(expr, purpose)) {
             Some(domain) => self.part(&domain, Some(of_type)),
             None => Domain {
-                form: Box::new(Form::Value(of_type, stand_in())),
+                form: Box::new(Form::Value(Some(of_type), stand_in())),
                 text: String::new(),
                 span: expr.span(),
             },
@@ -25,9 +25,13 @@ impl Scope<'_> {
     }
 
     /// Under `.map` the type may be unknown.
-    fn part(self, domain: &syntax::Domain, of_type: Option<TypeOf>) -> Domain {
+    pub fn part(self, domain: &syntax::Domain, of_type: Option<TypeOf>) -> Domain {
         let span = domain.expr.span();
         let whole = |form| Domain { form: Box::new(form), text: domain.text(), span };
+        if let Some(linked) = of_type.as_ref().and_then(|of_type| self.linked(domain, of_type)) {
+            return whole(linked);
+        }
+        let or_named = |inferred| of_type.clone().unwrap_or_else(|| TypeOf::Named(Box::new(inferred), span));
         let inside = |step: fn(_, _) -> TypeOf| of_type.clone().map(|outer| step(Box::new(outer), span));
         let converted = |form| match of_type.clone() {
             Some(to) => Form::Converted(whole(form), to),
@@ -47,25 +51,46 @@ impl Scope<'_> {
                 };
                 Form::Tuple(parts.iter().enumerate().map(part).collect())
             }
-            syntax::Form::Map { input, function } => {
-                converted(Form::Map(self.part(input, argument_type(function)), self.plain(function)))
+            syntax::Form::Map { input, function } => converted(Form::Map(
+                self.part(input, argument_type(function)),
+                self.domain_function(function),
+            )),
+            syntax::Form::FilterMap { input, function } => converted(Form::FilterMap(
+                self.part(input, argument_type(function)),
+                self.domain_function(function),
+            )),
+            syntax::Form::Filter { input, predicate } => {
+                Form::Filter(self.part(input, of_type), self.domain_function(&as_closure(predicate)))
+            }
+            syntax::Form::Or(all) => {
+                Form::Or(all.iter().map(|one| self.part(one, of_type.clone())).collect())
             }
             syntax::Form::Any => Form::Any(of_type),
             syntax::Form::OneOf(values) => self.one_of(values, of_type),
-            syntax::Form::Vec { items, lengths } => {
-                let items = self.part(items, inside(TypeOf::Item));
-                Form::Vec(of_type, items, self.lengths(lengths))
+            &syntax::Form::Vec { ref items, lengths, arrangement } => {
+                let (items, lengths) = (self.part(items, inside(TypeOf::Item)), self.lengths(&lengths));
+                if arrangement == Arrangement::default() {
+                    Form::Vec(of_type, items, lengths)
+                } else {
+                    Form::Arranged(or_named(parse_quote!(__mr::Vec<_>)), items, lengths, arrangement)
+                }
             }
-            syntax::Form::Text { alphabet, lengths } => {
-                Form::Text(of_type, alphabet.map(|alphabet| self.place(alphabet)), self.lengths(lengths))
+            &syntax::Form::Text { alphabet, lengths, arrangement } => {
+                let (alphabet, lengths) = (alphabet.map(|it| self.place(it)), self.lengths(&lengths));
+                if arrangement == Arrangement::default() {
+                    Form::Text(of_type, alphabet, lengths)
+                } else {
+                    let chars = whole(Form::Chars(alphabet));
+                    Form::Arranged(or_named(parse_quote!(__mr::String)), chars, lengths, arrangement)
+                }
             }
             syntax::Form::Option(inner) => Form::Option(self.part(inner, inside(TypeOf::Some))),
             syntax::Form::Each(items) => Form::Each(self.part(items, inside(TypeOf::Item))),
             syntax::Form::Strategy(strategy) => converted(Form::Strategy(Box::new((*strategy).clone()))),
             syntax::Form::Arbitrary => Form::Arbitrary(of_type),
             syntax::Form::Value => match of_type {
-                Some(of_type) => Form::Value(of_type, self.convertible(domain.expr)),
-                None => Form::OneOf(None, vec![self.plain(domain.expr)]),
+                Some(_) => Form::Value(of_type, self.convertible(domain.expr)),
+                None => Form::Value(None, self.plain(domain.expr)),
             },
         };
         whole(form)
@@ -115,6 +140,14 @@ impl Scope<'_> {
             _ => Kind::Verbatim(quote!(0)).term(),
         };
         TypeOf::Value(Kind::Paren(sample).at(range.expr.span()))
+    }
+}
+
+/// Wraps a function's name in a closure, so that a predicate on `&str` serves a `String`.
+fn as_closure(predicate: &Expr) -> Expr {
+    match bare(predicate) {
+        Expr::Path(path) => parse_quote_spanned!(path.span()=> |__mr_drawn| #path(__mr_drawn)),
+        _ => predicate.clone(),
     }
 }
 

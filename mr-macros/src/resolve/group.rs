@@ -8,7 +8,7 @@ use super::relation::{Verdict, passes_on_outputs};
 use super::scope::{Context, Frame, Key, Subject};
 use super::{callee, class, stated};
 use crate::harvest::Harvest;
-use crate::ir::{Callee, Kind, Phase, Role, Setup, Step, Term, Test, TypeOf};
+use crate::ir::{Callee, Kind, Phase, Relink, Role, Setup, Step, Term, Test, TypeOf};
 use crate::plan::{Binders, Plan, Purpose, Stage};
 use crate::signature::Function;
 use mr_syntax::attribute::{Settings, Tolerance};
@@ -100,12 +100,20 @@ impl Layout<'_> {
         frame.bindings =
             self.function.names.iter().map(|name| context.scope(&frame).parameter_binding(name)).collect();
         frame.slots = parameters.iter().map(|parameter| parameter.drawn.clone()).collect();
-        // For each slot, its `Input` and the parameter whose constants it favours.
-        let (mut inputs, mut owners) = (Vec::new(), Vec::new());
+        // A domain may read any of `vars`, so all are named first.
+        for var in &settings.vars {
+            let Some(binding) = context.scope(&frame).var_binding(var, settings) else { continue };
+            frame.bindings.push(binding);
+            frame.slots.push(context.variable("var"));
+        }
+        // For each slot: its `Input`, the parameter whose constants it favours, and its domains that read other slots.
+        let (mut inputs, mut owners, mut links) = (Vec::new(), Vec::new(), Vec::new());
         for (at, parameter) in parameters.iter().enumerate() {
             let variable = if is_first { parameter.input.clone() } else { context.variable("input") };
             let input = context.scope(&frame).parameter_input(variable.clone(), at, settings, is_first);
             let has_limits = input.entries.iter().any(|entry| entry.purpose == domain::Purpose::Limit);
+            links.push(input.links());
+            frame.limit_links.push(input.limit_links());
             self.setup.extend((is_first || has_limits).then_some(Setup::Input(input)));
             frame.limits.push(has_limits.then(|| variable.clone()));
             inputs.push(variable);
@@ -113,9 +121,8 @@ impl Layout<'_> {
         }
         for var in &settings.vars {
             let resolved = context.scope(&frame).var_input(context.variable("input"), var, settings);
-            let Some(VarInput { input, binding, like }) = resolved else { continue };
-            frame.bindings.push(binding);
-            frame.slots.push(context.variable("var"));
+            let Some(VarInput { input, like }) = resolved else { continue };
+            links.push(input.links());
             inputs.push(input.variable.clone());
             owners.push(like);
             self.setup.push(Setup::Input(input));
@@ -127,7 +134,12 @@ impl Layout<'_> {
             let from_when = settings.when.iter().flat_map(|when| scope.guides(&when.expr, true, &inputs));
             self.setup.extend(from_valid.chain(from_when).map(Setup::Guide));
         }
-        for (slot, input) in inputs.iter().enumerate().skip(if is_first { 0 } else { parameters.len() }) {
+        for slot in
+            scope.order_of_draws(&links).into_iter().filter(|&slot| is_first || slot >= parameters.len())
+        {
+            let input = &inputs[slot];
+            let relinks = links[slot].iter().map(|link| Relink { link: link.clone(), replaced: Vec::new() });
+            self.steps.extend(relinks.map(Step::Link));
             self.setup.push(Setup::Prepare(input.clone(), owners[slot]));
             self.steps.push(Step::Draw(scope.draw(slot, input, settings)));
         }

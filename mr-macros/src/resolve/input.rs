@@ -20,7 +20,6 @@ struct WrittenEntry<'s> {
 /// One of `vars`.
 pub struct VarInput {
     pub input: Input,
-    pub binding: Binding,
     /// The parameter that it is like.
     pub like: Option<usize>,
 }
@@ -65,16 +64,29 @@ impl Scope<'_> {
         input
     }
 
-    /// The next of `vars`, which takes the slot after the frame's last.
+    /// The name of the next of `vars`, which takes the slot after the frame's last.
+    pub fn var_binding(self, Var { name, origin }: &Var, settings: &Settings) -> Option<Binding> {
+        let (view, primitive) = match origin {
+            Origin::Typed { of_type, .. } => {
+                let storage = Storage::of(&self.subject().function.stored_type(of_type, settings));
+                (view_of(&storage), storage.primitive)
+            }
+            Origin::Like(target) => {
+                let like = self.locate(target)?;
+                let storage = &self.subject().callee.parameters[like.slot].storage;
+                (if like.path.is_empty() { view_of(storage) } else { View::Value }, like.primitive)
+            }
+        };
+        Some(Binding { ident: name.clone(), slot: self.frame.slots.len(), path: Vec::new(), view, primitive })
+    }
+
     pub fn var_input(
         self,
         variable: Ident,
         Var { name, origin }: &Var,
         settings: &Settings,
     ) -> Option<VarInput> {
-        let (label, slot) = (name.to_string(), self.frame.slots.len());
-        let binding =
-            |view, primitive| Binding { ident: name.clone(), slot, path: Vec::new(), view, primitive };
+        let label = name.to_string();
         match origin {
             Origin::Typed { of_type, domain } => {
                 let storage = Storage::of(&self.subject().function.stored_type(of_type, settings));
@@ -83,23 +95,22 @@ impl Scope<'_> {
                 input.own_domain =
                     domain.as_ref().map(|domain| self.domain(domain, type_of(&storage), Purpose::Draw));
                 input.is_drawable = domain.is_none() || storage.primitive.is_some();
-                Some(VarInput { input, binding: binding(view_of(&storage), storage.primitive), like: None })
+                Some(VarInput { input, like: None })
             }
             Origin::Like(target) => {
                 let like = self.locate(target)?;
                 let storage = &self.subject().callee.parameters[like.slot].storage;
-                let (mut of_type, mut view) = (type_of(storage), view_of(storage));
+                let mut of_type = type_of(storage);
                 let mut entries = self.entries(settings, like.slot);
                 if !like.path.is_empty() {
                     entries.retain(|entry| {
                         entry.path.iter().map(Access::name).eq(like.path.iter().map(Access::name))
                     });
                     entries.iter_mut().for_each(|entry| entry.path.clear());
-                    (of_type, view) =
-                        (TypeOf::Part(Box::new(of_type), like.path, target.span()), View::Value);
+                    of_type = TypeOf::Part(Box::new(of_type), like.path, target.span());
                 }
                 let input = self.input(variable, &label, of_type, like.primitive, entries);
-                Some(VarInput { input, binding: binding(view, like.primitive), like: Some(like.slot) })
+                Some(VarInput { input, like: Some(like.slot) })
             }
         }
     }

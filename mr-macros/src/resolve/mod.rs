@@ -9,6 +9,7 @@ mod domain;
 mod group;
 mod guide;
 mod input;
+mod link;
 mod mutation;
 mod plain;
 mod relation;

@@ -1,6 +1,6 @@
 //! What an expression can see and do where it stands.
 
-use crate::ir::{Callee, Kind, Local, Position, Term, View};
+use crate::ir::{Callee, Kind, Link, Local, Position, Term, View};
 use crate::plan::Usage;
 use crate::signature::{Function, Primitive};
 use mr_syntax::errors::{Errors, nearest};
@@ -67,6 +67,8 @@ pub struct Frame {
     pub borrowed_slots: usize,
     /// For each parameter, its `Input` if it has a `domain`.
     pub limits: Vec<Option<Ident>>,
+    /// For each parameter, the parts of its `domain` that read other inputs.
+    pub limit_links: Vec<Vec<Rc<Link>>>,
     /// The closure that evaluates `valid`.
     pub valid: Option<Ident>,
     /// The name of `f`.
@@ -103,6 +105,8 @@ impl Frame {
 pub enum Key {
     /// A domain, an example or a number such as `cases`, which reads no input.
     Setting,
+    /// A domain that reads other inputs.
+    Domain,
     /// `when` or `valid`, which read inputs.
     Precondition,
     /// `dmo`, which also reads `f`.
@@ -197,7 +201,7 @@ impl<'a> Scope<'a> {
         let (name, f) = (unraw(ident), &self.frame.output);
         if self.binding(ident).is_some() {
             if self.key == Key::Setting {
-                self.error(ident, format!("a domain or setting is worked out before `{name}` is drawn, so it cannot use it; to tie inputs together, use `when` or `valid`"));
+                self.error(ident, format!("this is worked out before `{name}` is drawn, so it cannot use it; write out the value"));
             }
         } else if self.is_output(ident) {
             if self.key != Key::Rel && !(self.key == Key::Dmo && name == *f) {

@@ -277,7 +277,7 @@ impl Scope<'_> {
         }
         let conversion = match self.key {
             _ if is_computed(expr) || Literal::untyped(expr).is_some() => Conversion::Computed,
-            Key::Setting => Conversion::Written,
+            Key::Setting | Key::Domain => Conversion::Written,
             _ => Conversion::Derived,
         };
         Kind::Convert(conversion, self.convertible(expr), to).at(span)

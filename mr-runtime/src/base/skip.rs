@@ -18,10 +18,12 @@ pub enum Skip {
     NoOutputs,
     Vacuous,
     Undrawable,
+    EmptyDomain,
+    Filtered,
 }
 
 impl Skip {
-    pub(crate) const ALL: [Skip; 13] = [
+    pub(crate) const ALL: [Skip; 15] = [
         Skip::When,
         Skip::SourceInvalid,
         Skip::SourceOutside,
@@ -35,6 +37,8 @@ impl Skip {
         Skip::NoOutputs,
         Skip::Vacuous,
         Skip::Undrawable,
+        Skip::EmptyDomain,
+        Skip::Filtered,
     ];
 
     pub(crate) fn cause(self) -> &'static str {
@@ -52,6 +56,8 @@ impl Skip {
             Skip::NoOutputs => "the outputs were all `None` or `Err`",
             Skip::Vacuous => "`rel` was true before it looked at a follow-up",
             Skip::Undrawable => "no source could be drawn",
+            Skip::EmptyDomain => "a domain that reads another input came out empty",
+            Skip::Filtered => "a filter let no value through",
         }
     }
 
@@ -80,7 +86,11 @@ impl Skip {
             }
             Skip::Vacuous => "use `source(..)` to draw inputs for which the first part of `rel` is false",
             Skip::Undrawable => {
-                "widen the domain of the set's items, or give the recursive type a variant that ends it"
+                "widen the domain of the items of a set or of `distinct()`, or give the recursive type a variant that ends it"
+            }
+            Skip::EmptyDomain => "draw the inputs that it reads so that it has values, as in `vec(D, 1..9)`",
+            Skip::Filtered => {
+                "start from a narrower domain, or build the values with `D.map(..)` in `source`"
             }
         }
     }

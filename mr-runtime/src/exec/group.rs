@@ -26,6 +26,8 @@ pub enum Verdict {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
     Drawing,
+    /// Building a domain for one call, once all is drawn.
+    Domain,
     Precondition,
     Mutation,
     Call,

@@ -1,10 +1,11 @@
-//! The operands of domain forms: lengths, alphabets, and a value or a range that has a name.
+//! The operands of domain forms: lengths, alphabets, and a value, a range that has a name, or a [`Domain`].
 
 use super::BoxedGenerator;
 use super::chars::Chars;
 use super::collection::Collection;
 use super::combine::one_of;
 use super::convert::{Cloned, Collected, Convert, NumberTrees, Numbers, Same, Standard};
+use super::domain::{self, Domain};
 use super::ranges::{End, LiteralRange, Ranged, bounds_of, chars, whole};
 use super::sequence::{LENGTHS_OF_TYPE, Lengths};
 use super::text::Text;
@@ -107,18 +108,31 @@ pub fn text<C: Collection<Item = char>>(
     C::generator(Box::new(Text::new(alphabet.alphabet(text), lengths.0)))
 }
 
-/// What an expression that is no domain form gives: one value, or a range that has a name.
+/// The characters of a text that is `sorted()` or `distinct()`.
+pub fn characters(alphabet: &impl Alphabet, text: &str) -> BoxedGenerator<char> {
+    Box::new(alphabet.alphabet(text))
+}
+
+/// What an expression that is no domain form gives: one value, a range that has a name, or a [`Domain`].
 pub enum Given<T> {
     Value(T),
+    Domain(BoxedGenerator<T>),
     Range(Bound<Number>, Bound<Number>, fn(Bound<Number>, Bound<Number>, &str) -> BoxedGenerator<T>),
 }
 
 pub struct AsRange;
+pub struct AsDomain;
 pub struct AsValue<W>(PhantomData<W>);
 
 impl<W: Convert<S, T>, S, T> Convert<S, Given<T>> for AsValue<W> {
     fn convert(value: S) -> Option<Given<T>> {
         W::convert(value).map(Given::Value)
+    }
+}
+
+impl<D: Domain<T> + 'static, T: 'static> Convert<D, Given<T>> for AsDomain {
+    fn convert(domain: D) -> Option<Given<T>> {
+        Some(Given::Domain(domain::generator(domain)))
     }
 }
 
@@ -151,6 +165,7 @@ type Givens = candidates![
     AsValue<Same>,
     AsValue<Numbers>,
     AsRange,
+    AsDomain,
     AsValue<Cloned>,
     AsValue<Standard>,
     AsValue<NumberTrees>,
@@ -161,6 +176,13 @@ pub fn given<S, T>(_: &S, _: Type<T>) -> Dispatch<Givens, Pair<S, Given<T>>> {
     Dispatch(PhantomData)
 }
 
+type GivensAlone = candidates![AsDomain, AsValue<Same>];
+
+/// The same where no type is known for the values, as under `map`.
+pub fn given_alone<S, T>(_: &S) -> Dispatch<GivensAlone, Pair<S, Given<T>>> {
+    Dispatch(PhantomData)
+}
+
 pub fn domain_of<T: Clone + Debug + 'static>(
     given: Option<Given<T>>,
     same: fn(&T, &T) -> bool,
@@ -168,6 +190,7 @@ pub fn domain_of<T: Clone + Debug + 'static>(
 ) -> BoxedGenerator<T> {
     match given {
         Some(Given::Value(value)) => one_of(vec![value], same, text),
+        Some(Given::Domain(generator)) => generator,
         Some(Given::Range(low, high, range)) => range(low, high, text),
         None => refuse_misfit::<T>(text),
     }

@@ -1,22 +1,27 @@
 //! Inputs: the generators that domains become, and the changes that make a follow-up's input from a source's.
 
+pub(crate) mod arranged;
 mod borrowed;
 pub(crate) mod chars;
 pub(crate) mod collection;
 pub(crate) mod combine;
 pub(crate) mod convert;
+mod domain;
 mod draw;
 mod floats;
 pub(crate) mod foreign;
 pub(crate) mod forms;
 pub(crate) mod harvest;
 mod ints;
+pub(crate) mod linked;
 pub(crate) mod mutate;
 mod notable;
 pub(crate) mod nudge;
 pub(crate) mod ranges;
 pub(crate) mod record;
+mod rng;
 pub(crate) mod sampler;
+pub(crate) mod select;
 pub(crate) mod sequence;
 mod std_types;
 #[cfg(test)]
@@ -24,7 +29,9 @@ mod tests;
 mod text;
 
 pub use crate::tape::source::Source;
+pub use domain::Domain;
 pub use draw::Draw;
+pub use rng::SourceRng;
 
 use crate::base::comparator::Comparator;
 use crate::number::Number;

@@ -6,7 +6,7 @@ use super::{BoxedGenerator, Generator, Parts, Source};
 use crate::base::dispatch::Type;
 use crate::base::skip::Skip;
 use crate::tape::constants::Constants;
-use crate::tape::{ChoiceKind, List};
+use crate::tape::{Choice, ChoiceKind, List};
 use crate::value::{CollectionKind, Nesting, Shape, ShapeKind, Step};
 
 /// The name of the part that draws a collection's length.
@@ -53,26 +53,27 @@ pub(crate) fn check_replayed_length(length: i128, lengths: &Ints) {
     }
 }
 
-impl<T: 'static> Sequence<T> {
-    fn fresh_length(&self, source: &mut Source) -> i128 {
-        let length = self.lengths.fresh(source);
-        match source.recursion.is_under_way() {
-            true if source.recursion.should_end() => self.lengths.low,
-            true => length.min(self.lengths.low + source.roll(4) as i128),
-            false => length,
-        }
+/// A length that keeps a recursive value small.
+pub(super) fn fresh_length(lengths: &Ints, source: &mut Source) -> i128 {
+    let length = lengths.fresh(source);
+    match source.recursion.is_under_way() {
+        true if source.recursion.should_end() => lengths.low,
+        true => length.min(lengths.low + source.roll(4) as i128),
+        false => length,
     }
+}
 
+impl<T: 'static> Sequence<T> {
     fn draw_items(&self, source: &mut Source) -> Vec<T> {
         if source.uses_tape() {
             return self.draw_with_tape(source);
         }
-        (0..self.fresh_length(source) as usize).map(|_| self.items.draw(source)).collect()
+        (0..fresh_length(&self.lengths, source) as usize).map(|_| self.items.draw(source)).collect()
     }
 
     fn draw_with_tape(&self, source: &mut Source) -> Vec<T> {
-        let length_at = source.position();
-        let length = self.lengths.dictated(source).unwrap_or_else(|| self.fresh_length(source));
+        let (length_at, replayed) = (source.position(), source.next_replayed());
+        let length = self.lengths.dictated(source).unwrap_or_else(|| fresh_length(&self.lengths, source));
         check_replayed_length(length, &self.lengths);
         source.within(|| Step::Length, |source| self.lengths.record(source, length));
         let (mut items, mut edges) = (Vec::new(), vec![source.position()]);
@@ -81,7 +82,22 @@ impl<T: 'static> Sequence<T> {
             edges.push(source.position());
         }
         source.record_list(List { length_at, edges, shortest: self.lengths.least as usize });
+        if let Some(Choice::Int(replayed)) = replayed {
+            self.pass_over(replayed.saturating_sub(length), source);
+        }
         items
+    }
+
+    /// When shrinking lowers the input that gives this list its length, the tape has items to spare. Passing over them
+    /// keeps the later inputs as they were.
+    fn pass_over(&self, spare: i128, source: &mut Source) {
+        const MOST_SPARE: i128 = 256;
+        if self.lengths.least == self.lengths.most && (1..=MOST_SPARE).contains(&spare) {
+            source.tentatively(|source| {
+                (0..spare).for_each(|_| drop(self.items.draw(source)));
+                None::<()>
+            });
+        }
     }
 }
 

@@ -60,6 +60,7 @@ fn headline(test: &Test, outcome: &Outcome) -> &'static str {
     match outcome {
         Outcome::Panicked(Phase::Call, _) => "the function panicked in a metamorphic test",
         Outcome::Panicked(Phase::Drawing, _) => "a domain, `example` or `Draw` panicked, not the function",
+        Outcome::Panicked(Phase::Domain, _) => "a domain panicked, not the function",
         Outcome::Panicked(Phase::Precondition, _) => "`when` or `valid` panicked, not the function",
         Outcome::Panicked(Phase::Mutation, _) => "`dmo` panicked, not the function",
         Outcome::Panicked(Phase::Relation, _) => "`rel` panicked, not the function",

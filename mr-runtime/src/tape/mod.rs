@@ -5,6 +5,7 @@ pub(crate) mod constants;
 mod echo;
 mod lifecycle;
 mod recursion;
+mod retry;
 pub(crate) mod source;
 pub(crate) mod style;
 
@@ -68,6 +69,8 @@ pub(crate) enum ChoiceKind {
     Char,
     Length,
     Option,
+    /// A number that stands for something else, such as a month or random bits. It shrinks, but is no input of its own.
+    Encoded,
     /// A foreign generator's seed or walk, which means nothing as a number.
     Opaque,
 }

@@ -13,7 +13,7 @@ use std::any::{Any, TypeId};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-/// The random choices from which a hand-written [`Draw`](trait@crate::Draw) builds its value.
+/// The random choices from which a hand-written [`Draw`](trait@crate::Draw) or [`Domain`](crate::Domain) builds its value.
 pub struct Source {
     // What generators read and write as they come up with values.
     pub(crate) style: Style,
@@ -96,6 +96,15 @@ impl Source {
     /// Whether the next choices come from a replayed tape or from a value that is imitated.
     pub(crate) fn is_dictated(&self) -> bool {
         self.replayed.is_some() || !self.script.is_empty()
+    }
+
+    pub(crate) fn is_replaying(&self) -> bool {
+        self.replayed.is_some()
+    }
+
+    /// The choice that a replayed tape has next.
+    pub(crate) fn next_replayed(&self) -> Option<Choice> {
+        self.replayed.as_ref()?.front().copied()
     }
 
     /// Takes the next choice if it is dictated. `None` leaves it to chance.
@@ -206,7 +215,12 @@ impl Source {
 
     /// Draws a value of a user's type, which may hold more of the same.
     pub(crate) fn node<T: 'static>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let (of_type, start) = (TypeId::of::<T>(), self.position());
+        self.node_of(TypeId::of::<T>(), draw)
+    }
+
+    /// The same, where `of_type` tells which values are alike.
+    pub(crate) fn node_of<T: 'static>(&mut self, of_type: TypeId, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.position();
         self.recursion.enter(of_type);
         let value = self.draw_or_echo(draw);
         self.recursion.leave();

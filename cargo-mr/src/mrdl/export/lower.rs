@@ -238,8 +238,13 @@ impl<'a> Lowering<'a> {
                 let each = values.elems.iter().map(|value| Ok(vec![compare(Comparison::Eq, value)?]));
                 Alternatives(Vec::new()).or(Alternatives(each.collect::<Result<_>>()?))
             }
-            _ if as_call(domain).is_some() => bail!("MRDL has no domain like `{}`", as_written(domain)),
-            _ => Ok(Alternatives::all([compare(Comparison::Eq, domain)?])),
+            domain::Form::Or(domains) => domains
+                .iter()
+                .try_fold(Alternatives(Vec::new()), |all, one| all.or(self.membership(path, one.expr)?)),
+            domain::Form::Value | domain::Form::Tuple(_) if as_call(domain).is_none() => {
+                Ok(Alternatives::all([compare(Comparison::Eq, domain)?]))
+            }
+            _ => bail!("MRDL has no domain like `{}`", as_written(domain)),
         }
     }
 }

@@ -31,7 +31,9 @@ impl Example {
 
 fn objection(outcome: &Outcome) -> Option<Skip> {
     match outcome {
-        Outcome::Skipped(skip @ (Skip::SourceOutside | Skip::SourceInvalid)) => Some(*skip),
+        Outcome::Skipped(skip @ (Skip::SourceOutside | Skip::SourceInvalid | Skip::EmptyDomain)) => {
+            Some(*skip)
+        }
         _ => None,
     }
 }
@@ -40,19 +42,15 @@ impl Proposer for Example {
     fn next(&mut self, executor: &mut Executor) -> Option<Proposal> {
         // A known output is all that its test checks, so it gets more tries.
         let has_known_output = executor.test.purpose == Purpose::Special;
-        if self.wanted > 0 && self.draws < if has_known_output { PATIENCE } else { COMPLETIONS } {
+        // So does an example that no draw has completed yet, as when a drawn length must be that of its list.
+        let tries = if has_known_output || self.objection.is_some() { PATIENCE } else { COMPLETIONS };
+        if self.wanted > 0 && self.draws < tries {
             return Some(Proposal::Group(self.start(self.draws), Mode::default()));
         }
-        // The completions may just have been unlucky, so only an example that no draw completes is wrong.
-        let skip = self.objection?;
-        let is_ruled_out =
-            |draw| objection(&executor.run(&self.start(draw), Mode::no_calls()).outcome).is_some();
-        if has_known_output || (0..PATIENCE).all(is_ruled_out) {
-            let text = executor.test.examples[self.number - 1];
-            let broken = if skip == Skip::SourceOutside { "lies outside `domain`" } else { "breaks `valid`" };
-            refuse(format!("`{text}` {broken}; change the example, or widen what the function accepts"));
-        }
-        None
+        let broken =
+            if self.objection? == Skip::SourceInvalid { "breaks `valid`" } else { "lies outside `domain`" };
+        let text = executor.test.examples[self.number - 1];
+        refuse(format!("`{text}` {broken}; change the example, or widen what the function accepts"))
     }
 
     fn observe(&mut self, execution: Execution) {

@@ -1,6 +1,7 @@
 //! Makes a failing group simpler by editing its tape. Every candidate is run as a whole group, so it stays inside the
 //! domain and the preconditions.
 
+mod lengths;
 mod numbers;
 mod structure;
 
@@ -72,6 +73,7 @@ fn simplest(oracle: Oracle, choices: Vec<Choice>, budget: Budget) -> Shrunk {
     while std::mem::take(&mut shrinker.improved) && !shrinker.is_spent() {
         shrinker.hoist_subtrees();
         shrinker.delete_items();
+        shrinker.shorten_linked_lists();
         shrinker.reset_blocks();
         shrinker.lower_equal_numbers();
         shrinker.lower_each_number();
@@ -106,7 +108,8 @@ impl Shrinker<'_> {
     /// Whether the choice at this place is a number or a character that is not yet its simplest.
     fn is_unsettled(&self, at: usize) -> bool {
         let slot = &self.best.slots[at];
-        matches!(slot.kind, ChoiceKind::Number | ChoiceKind::Char) && self.best.choices[at] != slot.simplest
+        matches!(slot.kind, ChoiceKind::Number | ChoiceKind::Char | ChoiceKind::Encoded)
+            && self.best.choices[at] != slot.simplest
     }
 
     fn run(&mut self, choices: Vec<Choice>) -> (Answer, Tape) {

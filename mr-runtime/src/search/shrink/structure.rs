@@ -9,7 +9,7 @@ fn delete(choices: &mut Vec<Choice>, list: &List, from: usize, count: usize) {
 }
 
 /// `length`, then half of it, and so on down to 1.
-fn halvings(length: usize) -> impl Iterator<Item = usize> {
+pub(super) fn halvings(length: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(length), |length| Some(length / 2)).take_while(|&length| length > 0)
 }
 
