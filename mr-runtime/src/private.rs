@@ -10,7 +10,10 @@ pub use crate::arithmetic::{
 pub use crate::base::comparator::Comparator;
 pub use crate::base::dispatch::Type;
 pub use crate::base::skip::{Skip, or_refuse, or_skip};
-pub use crate::compare::choose::{Equality, Order, judge_numbers, sides, test_numbers};
+pub use crate::compare::absent::{Outputs, presence, split};
+pub use crate::compare::any_order::items;
+pub use crate::compare::choose::{Equality, Order, SameError, judge_numbers, sides, test_numbers};
+pub use crate::compare::iterators::drainable;
 pub use crate::compare::sameness::{is_same, sameness};
 pub use crate::compare::{Site, Tolerance, field_by, variants_differ};
 pub use crate::exec::Verdict::{Held, Skipped, Stopped, Violated};

@@ -13,6 +13,7 @@ mod methods;
 mod odd_usage;
 mod one_call;
 mod operators;
+mod output_forms;
 mod outputs;
 mod papers;
 mod rounding;

@@ -18,7 +18,7 @@ fn sinh(x: f64) -> f64 {
     x.sinh()
 }
 
-#[metamorphic(rel = "f*f == x")]
+#[metamorphic(rel = "f*f == x", when = "x >= 0")]
 #[metamorphic(rel = "f.is_none() || f.unwrap() >= 0")]
 #[metamorphic(rel = "f.is_none() || x >= 0")]
 fn root(x: f64) -> Option<f64> {

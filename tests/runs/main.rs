@@ -7,6 +7,7 @@ mod environment;
 mod evidence;
 mod follow_up;
 mod one_call;
+mod outputs;
 mod program;
 mod protocol;
 mod released;

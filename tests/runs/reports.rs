@@ -34,7 +34,7 @@ fn each_kind_of_failure_names_its_cause() {
         ("blameless::in_when", &["`when` or `valid` panicked, not the function"]),
         ("product", &["special value violated", "product(a = 2, b = 3) = 5", "expected    6"]),
         ("hangs", &["ran out of time", "hangs(n = ", "more than 50 ms"]),
-        ("exact_total", &["compared exactly, with `PartialEq`", "#[derive(mr_runtime::Compare)]"]),
+        ("exact_total", &["differs     at .0: "]),
         ("deposit", &["leaving total = 0", "after(total) + 1 = 1"]),
     ] {
         seeded(&format!("reports::mr_{test}"), 1).has(0, 1).says(wanted);

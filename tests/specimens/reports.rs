@@ -70,7 +70,7 @@ fn essay(n: u8) -> String {
 #[derive(Debug, PartialEq)]
 struct Total(f64);
 
-#[metamorphic(dmo = "Reverse(xs)", rel = "eq(f)")]
+#[metamorphic(dmo = "Reverse(xs)", rel = "eq(f)", tol(exact))]
 fn exact_total(xs: &[f64]) -> Total {
     Total(xs.iter().sum())
 }

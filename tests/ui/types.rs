@@ -13,7 +13,7 @@ fn no_operator(n: u8) -> u8 {
     n
 }
 
-#[metamorphic(dmo = Inc(n), rel = eq(f), __ungated)]
+#[metamorphic(dmo = Inc(n), rel = ge(f), __ungated)]
 fn no_comparison(n: u8) -> Handle {
     Handle(n)
 }

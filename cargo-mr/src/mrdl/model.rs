@@ -126,6 +126,10 @@ impl Clause {
         self.predicate == Predicate::Compare(comparison)
     }
 
+    pub fn allows_tolerance(&self) -> bool {
+        matches!(self.predicate, Predicate::Compare(comparison) if comparison.is_strict() == self.negated)
+    }
+
     /// An order stays as it is under a `NEG`, since with a NaN `!(a < b)` is not `a >= b`.
     pub fn negated(self) -> Self {
         match self.predicate {

@@ -1,6 +1,7 @@
 //! Prints calls of the function under test.
 
 use super::step::{group, phase, skip};
+use super::term::collected;
 use crate::ir::{Call, Callee, Executor, Parameter, Position, Role};
 use crate::signature::{Output, Passing};
 use proc_macro2::TokenStream;
@@ -90,6 +91,7 @@ fn invocation(call: &Call) -> TokenStream {
     let states = states(call);
     let state = quote!((#(::core::clone::Clone::clone(&#states)),*));
     match call.callee.output {
+        Output::Returned if call.callee.may_be_iterator => collected(finished, call.callee.output_span),
         Output::Returned => finished,
         Output::State => quote!({ #finished; #state }),
         Output::StateInOk => quote!(#finished.map(|()| #state)),

@@ -15,6 +15,7 @@ impl ToTokens for Setup {
         tokens.extend(match self {
             Setup::Setting(key, value) => quote_spanned!(key.span()=> __mr_setup.#key(&#value);),
             Setup::ExactTolerance => quote!(__mr_setup.tolerance = __mr::Tolerance::Exact;),
+            Setup::OwnTolerance => quote!(__mr_setup.has_own_tol();),
             Setup::Tolerance(amounts, span) => {
                 let amounts = amounts.iter().map(|amount| amount.as_ref().map_or(quote!(0u8), |it| quote!(#it)));
                 let given = quote_spanned!(*span=> given(#(&#amounts),*));

@@ -56,6 +56,10 @@ fn step(step: &Step, position: Position) -> TokenStream {
             let made = call::call(it, position);
             quote!(#before let #output = #made; #after)
         }
+        Step::Tolerance(amounts) => {
+            let amounts = amounts.iter().map(|amount| amount.as_ref().map_or(quote!(0u8), |it| quote!(#it)));
+            quote!(__mr_group.comparison.set_tolerance(__mr::Tolerance::given(#(&#amounts),*));)
+        }
         Step::ShareGroup => quote!(let __mr_shared = __mr::RefCell::new(__mr_group);),
     }
 }

@@ -7,7 +7,7 @@
 use super::primitive::{Number, literal};
 use super::step::{group, skip, steps};
 use super::{call, dispatch};
-use crate::ir::{Conversion, Kind, Local, Position, Site, Term, TypeOf, View};
+use crate::ir::{Conversion, IfAbsent, Kind, Local, Position, Site, Term, TypeOf, View};
 use mr_syntax::operator::{Action, Arithmetic, Edit, Growth, Operator};
 use mr_syntax::relation::Comparison;
 use mr_syntax::target::Access;
@@ -64,6 +64,26 @@ fn term(whole: &Term) -> TokenStream {
             here!(({ #before #noted #made }))
         }
         Kind::State(argument, pointee) => here!(({ let __mr_state: &#pointee = &#argument; __mr_state })),
+        Kind::Collected(value) => collected(value, span),
+        Kind::Items(place) => {
+            let start = on_value(here!(__mr::items(__mr_value)), span);
+            here!((*match &#place { __mr_value => #start.mr_items(__mr_value) }))
+        }
+
+        Kind::Try(inner, if_absent) => tried(inner, if_absent, span),
+        Kind::Counting { read, named, position, body } => {
+            let (group, noted) =
+                (group(*position), named.iter().map(|output| note_output(output, *position)));
+            here!(({ #group.comparison.outputs = __mr::Outputs::reading(#read); #(#noted)* let __mr_value = #body; __mr_value }))
+        }
+        Kind::Counted(made, position) => {
+            let noted = note_output(quote!(__mr_value), *position);
+            here!(({ let __mr_value = #made; #noted __mr_value }))
+        }
+        Kind::Lets(values, body) => {
+            let values = values.iter().map(|(variable, value)| quote!(let #variable = #value;));
+            here!(({ #(#values)* let __mr_value = #body; __mr_value }))
+        }
 
         Kind::Literal(number) => literal(number),
         Kind::MinusOne => here!(__mr::Minus),
@@ -115,6 +135,38 @@ fn term(whole: &Term) -> TokenStream {
             let skip = skip(quote!(Vacuous), Position::default());
             here!((if #guard { #skip } else { false }))
         }
+    }
+}
+
+pub fn collected(value: impl ToTokens, span: Span) -> TokenStream {
+    let start = on_value(quote_spanned!(span=> __mr::drainable(&__mr_value)), span);
+    quote_spanned!(span=> (match #value { __mr_value => #start.mr_take(__mr_value) }))
+}
+
+fn on_value(start: TokenStream, span: Span) -> TokenStream {
+    dispatch::on(quote_spanned!(span=> &__mr_value), start, span)
+}
+
+fn note_output(output: impl ToTokens, position: Position) -> TokenStream {
+    let group = group(position);
+    quote!(#group.comparison.outputs.note(__mr::presence(&#output).mr_is_absent(&#output));)
+}
+
+fn tried(inner: &Term, if_absent: &IfAbsent, span: Span) -> TokenStream {
+    let no_outputs = skip(quote!(NoOutputs), Position::default());
+    let leave = match if_absent {
+        IfAbsent::Judge(site) => {
+            let (group, site) = (group(site.position), described(Comparison::Ne, site));
+            quote!(if #group.comparison.is_violated_by(&__mr_absent, #site) { return __mr::Violated } else { #no_outputs })
+        }
+        IfAbsent::NoOutputs => no_outputs,
+        IfAbsent::Misfit => skip(quote!(Misfit), Position::default()),
+    };
+    quote_spanned! {span=>
+        (match __mr::split(#inner) {
+            ::core::result::Result::Ok(__mr_value) => __mr_value,
+            ::core::result::Result::Err(__mr_absent) => #leave,
+        })
     }
 }
 
@@ -253,8 +305,12 @@ pub fn comparison(comparison: Comparison) -> TokenStream {
 }
 
 /// What compares `__mr_left` and `__mr_right` in the best way that their types allow.
-fn comparer(how: Comparison, span: Span) -> TokenStream {
-    let question = if how.is_order() { quote!(__mr::Order) } else { quote!(__mr::Equality) };
+fn comparer(how: Comparison, is_with_error: bool, span: Span) -> TokenStream {
+    let question = match how.is_order() {
+        true => quote!(__mr::Order),
+        false if is_with_error => quote!(__mr::SameError),
+        false => quote!(__mr::Equality),
+    };
     let sides = on_both_sides(quote_spanned!(span=> __mr::sides(__mr_left, __mr_right)), span);
     quote_spanned!(span=> #sides.mr_open::<#question>())
 }
@@ -266,7 +322,7 @@ fn exactly(how: Comparison, left: &Term, right: &Term, span: Span) -> TokenStrea
     {
         return quote_spanned!(span=> __mr::test_numbers(#left, #right, #op));
     }
-    let comparer = comparer(how, span);
+    let comparer = comparer(how, false, span);
     quote_spanned! {span=>
         (match (&#left, &#right) {
             __mr_sides @ (__mr_left, __mr_right) => #comparer.mr_plainly(__mr_left, __mr_right, #op),
@@ -274,27 +330,36 @@ fn exactly(how: Comparison, left: &Term, right: &Term, span: Span) -> TokenStrea
     }
 }
 
+/// A reference to the runtime's `Site`.
+fn described(how: Comparison, site: &Site) -> TokenStream {
+    let (op, Site { left, right, is_negated, needs_value, names_errors, any_order, left_is_output, id, .. }) =
+        (comparison(how), site);
+    quote! {
+        &__mr::Site {
+            op: #op, left: #left, right: #right, negated: #is_negated, left_is_output: #left_is_output,
+            needs_value: #needs_value, names_errors: #names_errors, any_order: #any_order, id: #id,
+        }
+    }
+}
+
 /// The result goes through `__mr_held`, so that a shared group is given back before the next comparison borrows it.
 fn judge(how: Comparison, left: &Term, right: &Term, site: &Site, span: Span) -> TokenStream {
-    let Site { left: left_text, right: right_text, is_negated, needs_values, left_is_output, id, position } =
-        site;
-    let (op, group) = (comparison(how), group(*position));
-    let site = quote!(&__mr::Site { op: #op, left: #left_text, right: #right_text, negated: #is_negated, needs_values: #needs_values, left_is_output: #left_is_output, id: #id });
+    let (described, group) = (described(how, site), group(site.position));
     if let Some((Number { code: left, .. }, Number { code: right, .. })) =
         Number::of(left).zip(Number::of(right))
     {
         return quote_spanned! {span=>
             ({
-                let __mr_held = __mr::judge_numbers(#left, #right, &mut #group.comparison, #site);
+                let __mr_held = __mr::judge_numbers(#left, #right, &mut #group.comparison, #described);
                 __mr_held
             })
         };
     }
-    let comparer = comparer(how, span);
+    let comparer = comparer(how, site.is_with_error, span);
     quote_spanned! {span=>
         (match (&#left, &#right) {
             __mr_sides @ (__mr_left, __mr_right) => {
-                let __mr_held = #comparer.mr_judge(__mr_left, __mr_right, &mut #group.comparison, #site);
+                let __mr_held = #comparer.mr_judge(__mr_left, __mr_right, &mut #group.comparison, #described);
                 __mr_held
             }
         })

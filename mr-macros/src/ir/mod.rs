@@ -6,7 +6,7 @@ mod domain;
 mod term;
 
 pub use domain::{Domain, Ends, Form, Lengths, Link, Read, Relink, TypeOf};
-pub use term::{Conversion, Kind, Local, Site, Term, View};
+pub use term::{Conversion, IfAbsent, Kind, Local, Site, Term, View};
 
 use crate::harvest::Harvest;
 use crate::plan::Plan;
@@ -72,6 +72,8 @@ pub struct Callee {
     pub output: Output,
     /// The type of `f`, if the signature spells it as a primitive number.
     pub returns: Option<Primitive>,
+    /// Whether the spelling of what it returns leaves open that this is an iterator.
+    pub may_be_iterator: bool,
 }
 
 /// What waits for an async function.
@@ -98,6 +100,8 @@ pub enum Setup {
     /// `cases`, `seed` or `timeout_ms`, named by its key.
     Setting(Ident, Term),
     ExactTolerance,
+    /// Says that the tolerance is for this test alone.
+    OwnTolerance,
     /// `abs`, `rel` and `ulps`.
     Tolerance([Option<Term>; 3], Span),
     Input(Input),
@@ -177,6 +181,8 @@ pub enum Step {
     },
     /// Makes a call, and names its output.
     Call(Ident, Call),
+    /// Sets `abs`, `rel` and `ulps` for this group.
+    Tolerance([Option<Term>; 3]),
     /// From here on the group is in a `RefCell`; see `Position::shares_group`.
     ShareGroup,
 }

@@ -66,6 +66,25 @@ pub enum Kind {
     Call(Vec<Step>, Call, Position),
     /// `after(x)` or `after2(x)`: the variable of that argument, and the type to show it as.
     State(Ident, Box<Type>),
+    /// A value, which is collected into a `Vec` if it is an iterator.
+    Collected(Term),
+    /// The operand of `unordered`, which must have items.
+    Items(Term),
+
+    // Absent values.
+    /// `?`.
+    Try(Term, IfAbsent),
+    /// Tells the runtime how many outputs the `body` reads, and which of the `named` ones are absent.
+    Counting {
+        read: usize,
+        named: Vec<Ident>,
+        position: Position,
+        body: Term,
+    },
+    /// A call, of whose output the runtime is told the same.
+    Counted(Term, Position),
+    /// Works out some values before the rest.
+    Lets(Vec<(Ident, Term)>, Term),
 
     // The language's arithmetic. Its results are *computed*: they have the runtime's number types.
     Literal(Literal),
@@ -117,7 +136,7 @@ pub enum Kind {
     },
     /// A comparison with `[]`: whether the sequence's being empty is as wanted.
     IsEmpty(Term, bool),
-    /// A comparison with `Err(..)`: whether the result of Rust's `==` is as wanted.
+    /// An exact comparison with `Err(..)`: whether the result of Rust's `==` is as wanted.
     RustEq(Term, Term, bool),
     /// An alternative that reads no follow-up. It skips the group if it holds, and is false otherwise.
     Vacuous(Term),
@@ -178,15 +197,30 @@ pub enum Conversion {
     Domain,
 }
 
-/// What a report says of a comparison between outputs.
+/// What a `?` does with `None` or `Err`.
 #[derive(Clone)]
+pub enum IfAbsent {
+    /// The runtime decides between a violation and a skip.
+    Judge(Site),
+    /// It skips the group, for the runtime's cause of this name.
+    NoOutputs,
+    Misfit,
+}
+
+/// What a report says of a comparison between outputs, and how the runtime makes it.
+#[derive(Clone, Default)]
 pub struct Site {
     /// Empty for `eq(..)` and the like, whose left side is not written.
     pub left: String,
     pub right: String,
     pub is_negated: bool,
-    /// Whether it is a round trip such as `decode(&f) == n`, which `None` or `Err` violates.
-    pub needs_values: bool,
+    /// Whether `None` or `Err` against a plain value is a violation.
+    pub needs_value: bool,
+    /// Whether a side is `Err(..)`, or a container written out with one, so that the sides are compared whole.
+    pub is_with_error: bool,
+    /// Whether a side names errors in another way.
+    pub names_errors: bool,
+    pub any_order: bool,
     pub left_is_output: bool,
     /// Unique in its test.
     pub id: u32,

@@ -27,6 +27,8 @@ pub struct Plan {
     pub stages: Vec<Stage>,
     /// The names in its `compose(..)`.
     pub composed: Vec<String>,
+    /// Whether it has a `tol` with an amount that no other test could use.
+    pub has_own_tol: bool,
 }
 
 /// What a test is for.
@@ -113,7 +115,7 @@ struct Draft {
 impl Draft {
     fn new(attribute: &Attribute, name: &str, title: String, purpose: Purpose, stages: Vec<Stage>) -> Draft {
         let (name, span) = (Ident::new(name, attribute.span), attribute.span);
-        let plan = Plan { name, span, title, purpose, stages, composed: Vec::new() };
+        let plan = Plan { name, span, title, purpose, stages, composed: Vec::new(), has_own_tol: false };
         Draft { plan, is_named: false, text: attribute.text.clone() }
     }
 
@@ -162,6 +164,19 @@ impl Planner<'_> {
         Draft { text: "discover".into(), ..draft }
     }
 
+    fn has_own_tol(&self, attribute: &Attribute) -> bool {
+        let makes_other_test = |other: &Attribute| {
+            (other.is_relation() && !std::ptr::eq(other, attribute))
+                || other.discover
+                || other.settings.examples.iter().any(|it| known_output(other, it, &self.shared).is_some())
+        };
+        let (tol, is_own) = match &attribute.settings.tol {
+            Some(tol) => (Some(tol), !makes_other_test(attribute)),
+            None => (self.shared.tol.as_ref(), !self.attributes.iter().any(makes_other_test)),
+        };
+        is_own && tol.is_some_and(|tol| tol.abs.is_some() || tol.rel.is_some() || tol.ulps.is_some())
+    }
+
     fn relation(&self, attribute: &Attribute) -> Result<Draft> {
         let stages = self.stages(attribute, 0)?;
         let composed: Vec<String> = attribute.compose.iter().flatten().map(Ident::to_string).collect();
@@ -174,6 +189,7 @@ impl Planner<'_> {
         };
         let mut draft = Draft::new(attribute, &name, title, Purpose::Relation, stages);
         draft.plan.composed = composed;
+        draft.plan.has_own_tol = self.has_own_tol(attribute);
         if let Some(name) = &attribute.name {
             draft.rename(name);
         }

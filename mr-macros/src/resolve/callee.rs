@@ -2,6 +2,7 @@
 
 use crate::ir::{Callee, Executor, Parameter};
 use crate::plan::Plan;
+use crate::signature::types::may_be_iterator;
 use crate::signature::{
     Function, Output, Owner, Passing, Primitive, Storage, generic_name, without_lifetimes,
 };
@@ -38,6 +39,7 @@ pub fn callee(function: &Function, plan: &Plan) -> Callee {
         parameters: parameters.collect(),
         // A function with no output has no plan.
         output: function.output().unwrap_or(Output::Returned),
+        may_be_iterator: function.return_type().is_some_and(may_be_iterator),
         returns: returned.and_then(|returned| Primitive::of(&function.stored_type(returned, settings))),
     }
 }

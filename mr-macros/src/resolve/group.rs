@@ -6,12 +6,12 @@
 use super::input::VarInput;
 use super::relation::{Verdict, passes_on_outputs};
 use super::scope::{Context, Frame, Key, Subject};
-use super::{callee, class, stated};
+use super::{callee, class, stated, tolerance};
 use crate::harvest::Harvest;
 use crate::ir::{Callee, Kind, Phase, Relink, Role, Setup, Step, Term, Test, TypeOf};
 use crate::plan::{Binders, Plan, Purpose, Stage};
 use crate::signature::Function;
-use mr_syntax::attribute::{Settings, Tolerance};
+use mr_syntax::attribute::Settings;
 use mr_syntax::dmo::Change;
 use mr_syntax::domain;
 use mr_syntax::tokens::{as_ident, unraw};
@@ -30,8 +30,12 @@ pub fn test<'a>(function: &Function, plan: &'a Plan) -> Result<Test<'a>> {
     let mut frames: Vec<Frame> =
         plan.stages.iter().enumerate().map(|(at, it)| layout.inputs(it, at == 0)).collect();
     layout.calls(&mut frames);
+    context.scope(&frames[0]).tolerance(plan, &mut layout.setup, &mut layout.steps);
     let mut judge = Verdict::default();
     let verdict = layout.verdict(&frames[frames.len() - 1], &mut judge);
+    if !judge.allows_tolerance {
+        tolerance::refuse_idle(&context, plan);
+    }
     let Layout { setup, steps, .. } = layout;
     context.errors.into_inner().finish()?;
     let (constants, class) = (constants(function, plan), class::class(plan, &function.labels()));
@@ -76,19 +80,13 @@ struct Layout<'a> {
 }
 
 impl Layout<'_> {
-    fn run_settings(&mut self, Settings { cases, seed, timeout_ms, tol, .. }: &Settings) {
+    fn run_settings(&mut self, Settings { cases, seed, timeout_ms, .. }: &Settings) {
         let frame = Frame::default();
         let scope = self.context.scope(&frame);
         for (key, value) in [("cases", cases), ("seed", seed), ("timeout_ms", timeout_ms)] {
             self.setup
                 .extend(value.iter().map(|it| Setup::Setting(Ident::new(key, it.span()), scope.operand(it))));
         }
-        self.setup.extend(tol.iter().map(|Tolerance { abs, rel, ulps, tokens, .. }| {
-            match [abs, rel, ulps].map(|amount| amount.as_ref().map(|amount| scope.operand(amount))) {
-                [None, None, None] => Setup::ExactTolerance,
-                amounts => Setup::Tolerance(amounts, tokens.span()),
-            }
-        }));
     }
 
     /// Sets up a stage's inputs, and draws what it adds: the parameters if it is the first, and its own `vars`.

@@ -2,6 +2,7 @@
 //!
 //! After an error it goes on with a stand-in, to find the other errors too. A tree with a stand-in is never returned.
 
+mod absent;
 mod call;
 mod callee;
 mod class;
@@ -11,10 +12,12 @@ mod guide;
 mod input;
 mod link;
 mod mutation;
+mod named_errors;
 mod plain;
 mod relation;
 mod scope;
 mod stated;
+mod tolerance;
 mod value;
 
 use crate::harvest::Harvest;

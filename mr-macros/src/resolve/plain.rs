@@ -1,11 +1,12 @@
-//! Closures, macros and blocks, which are plain Rust. Only two things change in them: `f(..)` and `after(..)` are ours,
-//! and an input is cloned where it would be moved.
+//! Closures, macros and blocks, which are plain Rust. Only this changes in them: `f(..)`, `after(..)` and a `?` outside a
+//! closure are ours, and an input is cloned where it would be moved.
 
+use super::absent::has_try;
 use super::scope::Scope;
 use super::value::consumes;
 use crate::ir::{Kind, Term};
 use mr_syntax::relation::Comparison;
-use mr_syntax::tokens::{as_ident, expressions, unraw};
+use mr_syntax::tokens::{as_ident, expressions, is_punct, unraw};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
@@ -45,7 +46,7 @@ struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     fn new(outer: Scope<'a>) -> Self {
         Rewriter {
-            outer: Scope { may_shadow: true, ..outer },
+            outer: Scope { may_shadow: true, ..outer.conditional() },
             locals: outer.locals.to_vec(),
             terms: Vec::new(),
         }
@@ -78,9 +79,15 @@ impl<'a> Rewriter<'a> {
                 self.visit_expr_mut(&mut index.index);
             }
             Expr::Group(group) => self.place(&mut group.expr),
+            Expr::Try(tried) if self.scope().owns_try() => *expr = self.hole(self.tried(tried)),
             _ if self.scope().is_source_call(expr) => *expr = self.hole(self.scope().place(expr)),
             _ => self.visit_expr_mut(expr),
         }
+    }
+
+    fn tried(&self, tried: &syn::ExprTry) -> Term {
+        let scope = self.scope();
+        scope.tried_place(tried, |inner| Rewriter::new(scope).finish(inner.clone(), Rewriter::place))
     }
 
     /// The term for an input, an output or a call of ours that is used by value.
@@ -92,7 +99,8 @@ impl<'a> Rewriter<'a> {
             _ if is_input => {
                 Some(scope.without_moving(expr, Rewriter::new(scope).finish(expr.clone(), Rewriter::place)))
             }
-            Expr::Call(call) if !scope.is_local(as_ident(&call.func)?) => scope.own_call(call),
+            Expr::Call(call) if !scope.is_local(as_ident(&call.func)?) => scope.counted_call(call),
+            Expr::Try(tried) if scope.owns_try() => Some(self.tried(tried)),
             _ => None,
         }
     }
@@ -153,18 +161,25 @@ impl VisitMut for Rewriter<'_> {
         visit_mut::visit_pat_ident_mut(self, pattern);
     }
 
-    /// `vec!` moves its arguments. Any other macro is taken to borrow them, and is left alone unless it holds a call.
+    /// `vec!` moves its arguments. Any other macro is taken to borrow them, and is left alone unless it holds a call
+    /// or a `?`.
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        let Ok(mut arguments) = expressions(call.tokens.clone()) else { return };
+        // What follows the first argument of `matches!` is a pattern.
+        let mut tokens = call.tokens.clone().into_iter();
+        let is_match = call.path.is_ident("matches");
+        let before_pattern = tokens.by_ref().take_while(|token| !(is_match && is_punct(Some(token), ',')));
+        let Ok(mut arguments) = expressions(before_pattern.collect()) else { return };
         let mut usages = arguments.iter().map(|argument| self.scope().usage(argument));
         if call.path.is_ident("vec") {
             arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
-        } else if usages.any(|usage| !usage.calls.is_empty() || !usage.states.is_empty()) {
+        } else if has_try(&call.tokens)
+            || usages.any(|usage| !usage.calls.is_empty() || !usage.states.is_empty())
+        {
             arguments.iter_mut().for_each(|argument| self.place(argument));
         } else {
             return;
         }
-        call.tokens = quote!(#(#arguments),*);
+        call.tokens = if is_match { quote!(#(#arguments)*, #(#tokens)*) } else { quote!(#(#arguments),*) };
     }
 
     // Items, types and generic arguments cannot read inputs.

@@ -1,6 +1,8 @@
 //! Boolean expressions: relations, whose comparisons allow for rounding, and preconditions, whose comparisons are exact.
 
+use super::named_errors::{builds_error, is_error, spells_error};
 use super::scope::{Key, Scope, stand_in};
+use super::value::is_computed;
 use crate::ir::{Kind, Site, Term};
 use mr_syntax::print;
 use mr_syntax::relation::{Branch, Comparison, Form, Guard, Relation, is_shorthand};
@@ -21,8 +23,12 @@ struct Sides<'e> {
     span: Span,
 }
 
-fn is_error(expr: &Expr) -> bool {
-    as_call(expr).is_some_and(|(name, _)| name == "Err")
+/// The operand of `unordered(..)`.
+fn unordered(expr: &Expr) -> Option<&Expr> {
+    match as_call(expr)? {
+        (name, operands) if name == "unordered" && operands.len() == 1 => Some(operands[0]),
+        _ => None,
+    }
 }
 
 /// `[]`, whose item type nothing would settle.
@@ -32,7 +38,7 @@ fn is_empty_array(expr: &Expr) -> bool {
 
 /// Whether it names the lack of a value, to which no tolerance applies.
 fn is_absent(expr: &Expr) -> bool {
-    is_error(expr) || is_empty_array(expr) || as_ident(expr).is_some_and(|name| name == "None")
+    is_empty_array(expr) || as_ident(expr).is_some_and(|name| name == "None")
 }
 
 fn negated_if(is_negated: bool, term: Term) -> Term {
@@ -48,8 +54,12 @@ impl Scope<'_> {
     /// A Boolean whose comparisons are exact.
     pub fn condition(self, Relation { expr, form }: &Relation) -> Term {
         match *form {
-            Form::And(ref left, ref right) => Kind::And(self.condition(left), self.condition(right)).term(),
-            Form::Or(ref left, ref right) => Kind::Or(self.condition(left), self.condition(right)).term(),
+            Form::And(ref left, ref right) => {
+                Kind::And(self.condition(left), self.conditional().condition(right)).term()
+            }
+            Form::Or(ref left, ref right) => {
+                Kind::Or(self.condition(left), self.conditional().condition(right)).term()
+            }
             Form::Compare { left, comparison, right, span } => {
                 self.exactly(Sides { left, comparison, right, is_shorthand: false, span })
             }
@@ -61,13 +71,33 @@ impl Scope<'_> {
         let wanted = comparison == Comparison::Eq;
         let kind = if !comparison.is_order() && is_empty_array(right) {
             Kind::IsEmpty(self.place(left), wanted)
-        } else if !comparison.is_order() && (is_error(left) || is_error(right)) {
+        } else if !comparison.is_order() && [left, right].into_iter().any(spells_error) {
             // The runtime's comparison never looks inside an error, and here the user asks for one.
             Kind::RustEq(self.place(left), self.place(right), wanted)
         } else {
             Kind::Compare { comparison, left: self.operand(left), right: self.operand(right), site: None }
         };
         kind.at(span)
+    }
+
+    /// One side of a comparison of outputs.
+    fn side(self, expr: &Expr, comparison: Comparison) -> Term {
+        let Some(items) = unordered(expr).filter(|_| !comparison.is_order()) else {
+            return if spells_error(expr) { self.place(expr) } else { self.operand(expr) };
+        };
+        let may_be_iterator = matches!(bare(items), Expr::MethodCall(_) | Expr::Call(_) | Expr::Range(_))
+            && !is_computed(items)
+            && !self.is_source_call(items);
+        let operand = self.operand(items);
+        let operand = if may_be_iterator { Kind::Collected(operand).at(items.span()) } else { operand };
+        Kind::Items(operand).at(items.span())
+    }
+
+    /// Whether it is a named value or a call that reads nothing of the group, and so says which errors it means.
+    fn is_constant(self, expr: &Expr) -> bool {
+        matches!(bare(expr), Expr::Path(_) | Expr::Call(_) | Expr::Reference(_))
+            && !self.usage(expr).any_output()
+            && self.inputs_in(expr).next().is_none()
     }
 }
 
@@ -76,6 +106,8 @@ impl Scope<'_> {
 pub struct Verdict {
     /// See `Test::is_strict`.
     pub is_strict: bool,
+    /// Whether a `tol` would apply to any of its comparisons.
+    pub allows_tolerance: bool,
     /// How often the rest of the relation reads `f` and `f2`.
     remaining_uses: [usize; 2],
     /// Whether the relation reads the source call alone.
@@ -93,7 +125,9 @@ impl Verdict {
         self.remaining_uses = output_uses(scope, expr);
         self.has_one_call = !scope.usage(expr).any_follow_up();
         self.reads_present_output = reads_present_output(scope, &relation);
-        scope.with_inputs(Key::Rel, expr, |scope| self.alternatives(scope, &relation))
+        scope.with_inputs(Key::Rel, expr, |scope| {
+            scope.counting_outputs(&relation, |scope| self.alternatives(scope, &relation))
+        })
     }
 
     /// Whether the source's output is the one that an example gives.
@@ -182,7 +216,7 @@ impl Verdict {
             }
         }
         let scope = Scope { movable: &movable, ..scope };
-        match relation.form {
+        scope.with_early_calls(relation.expr, |scope| match relation.form {
             Form::Shorthand { comparison, expected: right, span } => {
                 let f2 = Ident::new(&names[1], span);
                 let sides = Sides { left: &parse_quote!(#f2), comparison, right, is_shorthand: true, span };
@@ -194,7 +228,7 @@ impl Verdict {
                 is_negated,
             ),
             _ => negated_if(is_negated, scope.condition(relation)),
-        }
+        })
     }
 
     fn comparison(&mut self, scope: Scope, sides: Sides, is_negated: bool) -> Term {
@@ -206,15 +240,20 @@ impl Verdict {
         let comparison = if is_negated { sides.comparison.negated() } else { sides.comparison };
         let compares_calls = (of_left.any_follow_up() || of_right.any_follow_up())
             && (of_left.source || of_right.source || of_left.calls.len() + of_right.calls.len() > 1);
-        self.is_strict |= comparison.is_strict() && (compares_calls || is_shorthand);
-        let (left_term, right_term) = (scope.operand(left), scope.operand(right));
+        let either = |test: &dyn Fn(&Expr) -> bool| test(left) || test(right);
+        let is_with_error = !comparison.is_order() && either(&spells_error);
+        self.is_strict |= comparison.is_strict() && (compares_calls || is_shorthand) && !either(&is_error);
+        self.allows_tolerance |= !comparison.is_strict();
+        let (left_term, right_term) = (scope.side(left, comparison), scope.side(right, comparison));
         let site = Site {
             left: if is_shorthand { String::new() } else { print::expression(left) },
             right: print::expression(right),
             is_negated,
-            needs_values: self.has_one_call
-                && comparison == Comparison::Eq
-                && [(left, of_left), (right, of_right)].iter().any(|(side, of)| of.source && is_call(side)),
+            needs_value: comparison == Comparison::Eq && !either(&|side| scope.joins_outputs(side)),
+            is_with_error,
+            names_errors: !(comparison.is_order() || is_with_error)
+                && either(&|side| builds_error(side) || scope.is_constant(side)),
+            any_order: either(&|side| unordered(side).is_some()),
             left_is_output: is_shorthand || is_output(scope, left),
             id: scope.context.number(),
             position: scope.position,
@@ -234,10 +273,6 @@ fn reads_present_output(scope: Scope, relation: &Relation) -> bool {
         Form::Or(left, right) => reads_present_output(scope, left) || reads_present_output(scope, right),
         _ => scope.usage(relation.expr).source && !asks_if_absent(scope, relation.expr),
     }
-}
-
-fn is_call(expr: &Expr) -> bool {
-    matches!(bare(expr), Expr::Call(_) | Expr::MethodCall(_))
 }
 
 /// Whether it is an output, or a part of one, as the function returned it.

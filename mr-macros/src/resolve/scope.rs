@@ -1,5 +1,6 @@
 //! What an expression can see and do where it stands.
 
+use super::absent::Tries;
 use crate::ir::{Callee, Kind, Link, Local, Position, Term, View};
 use crate::plan::Usage;
 use crate::signature::{Function, Primitive};
@@ -42,6 +43,7 @@ impl Context<'_> {
             may_shadow: false,
             locals: &[],
             movable: &[],
+            tries: Tries::default(),
         }
     }
 
@@ -130,6 +132,7 @@ pub struct Scope<'a> {
     pub locals: &'a [String],
     /// The outputs that nothing reads afterwards. They may be moved, and so need not be `Clone`.
     pub movable: &'a [String],
+    pub tries: Tries<'a>,
 }
 
 impl<'a> Scope<'a> {

@@ -3,6 +3,7 @@
 //! An expression is resolved in one of three ways. An *operand* may be the result of that arithmetic, in one of the
 //! runtime's number types. A *place* is only borrowed. A *value* is ordinary Rust, into which an operand is settled.
 
+use super::absent::has_try;
 use super::scope::{Key, Scope};
 use crate::ir::{Conversion, Kind, Term, TypeOf, View};
 use mr_syntax::literal::{Literal, has_float_literal};
@@ -16,7 +17,7 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, ExprUnary, Ident, UnOp};
 
 /// Whether the expression has one of the runtime's number types, as far as its form tells.
-fn is_computed(expr: &Expr) -> bool {
+pub fn is_computed(expr: &Expr) -> bool {
     match bare(expr) {
         Expr::Binary(binary) => Arithmetic::of(&binary.op).is_some(),
         Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)) && Literal::parse(expr).is_none(),
@@ -26,7 +27,7 @@ fn is_computed(expr: &Expr) -> bool {
 }
 
 /// Whether it is computed, or is an array, a tuple, a `Some` or an `Ok` with a computed part.
-fn holds_computed(expr: &Expr) -> bool {
+pub fn holds_computed(expr: &Expr) -> bool {
     match (bare(expr), as_call(expr)) {
         (Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }), _) => {
             elems.iter().any(holds_computed)
@@ -156,6 +157,7 @@ impl Scope<'_> {
             ),
             Expr::Index(index) => Kind::Index(self.place(&index.expr), self.index(&index.index)),
             Expr::Unary(ExprUnary { op: UnOp::Deref(_), expr, .. }) => Kind::Deref(self.place(expr)),
+            Expr::Try(tried) if self.owns_try() => return self.tried_place(tried, |inner| self.place(inner)),
             _ if self.is_source_call(expr) => Kind::Place(Ident::new(&self.frame.output, span), Vec::new()),
             _ => Kind::Paren(self.value(expr)),
         };
@@ -184,6 +186,7 @@ impl Scope<'_> {
             | Expr::Unary(ExprUnary { op: UnOp::Deref(_), .. }) => {
                 return self.place(expr);
             }
+            Expr::Try(_) if self.owns_try() => return self.place(expr),
             Expr::Unary(ExprUnary { op: UnOp::Not(_), expr, .. }) => {
                 Kind::Not(Kind::Cloned(self.place(expr)).term())
             }
@@ -199,7 +202,7 @@ impl Scope<'_> {
                 Kind::ComputedCast(self.operand(&cast.expr), cast.ty.clone())
             }
             Expr::Cast(cast) => Kind::Cast(self.value(&cast.expr), cast.ty.clone()),
-            Expr::Call(call) => return self.own_call(call).unwrap_or_else(|| self.function_call(call)),
+            Expr::Call(call) => return self.counted_call(call).unwrap_or_else(|| self.function_call(call)),
             Expr::MethodCall(call) => return self.method_call(call),
             Expr::Tuple(tuple) => Kind::Tuple(tuple.elems.iter().map(|part| self.value(part)).collect()),
             Expr::Array(array) => Kind::Array(array.elems.iter().map(|item| self.value(item)).collect()),
@@ -207,7 +210,10 @@ impl Scope<'_> {
             Expr::If(choice) if !has_word(&choice.cond, "let") => Kind::If {
                 condition: self.condition(&Relation::condition(&choice.cond)),
                 then: self.plain_block(&choice.then_branch),
-                otherwise: choice.else_branch.as_ref().map(|(_, otherwise)| self.value(otherwise)),
+                otherwise: choice
+                    .else_branch
+                    .as_ref()
+                    .map(|(_, otherwise)| self.conditional().value(otherwise)),
             },
             _ => return self.plain(expr),
         };
@@ -215,6 +221,10 @@ impl Scope<'_> {
     }
 
     fn function_call(self, call: &syn::ExprCall) -> Term {
+        if self.key == Key::Rel && as_ident(&call.func).is_some_and(|name| name == "unordered") {
+            let f = &self.frame.output;
+            return self.error(call, format!("`unordered` takes one operand, and is a whole side of `==` or `!=` in the relation that is judged: `eq(unordered({f}))`; for a function of the module, write `self::unordered`"));
+        }
         // `from` takes many types, so it cannot say which one a computed value should have.
         let is_generic =
             matches!(&*call.func, Expr::Path(path) if matches!(&*last_name(&path.path), "from" | "try_from"));
@@ -240,6 +250,7 @@ impl Scope<'_> {
             Expr::Field(syn::ExprField { base: expr, .. })
             | Expr::Index(syn::ExprIndex { expr, .. })
             | Expr::Unary(ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.root_of(expr),
+            Expr::Try(tried) if self.owns_try() => self.root_of(&tried.expr),
             _ if self.is_source_call(expr) => Some(self.frame.output.clone()),
             _ => {
                 as_ident(expr).filter(|name| self.binding(name).is_some() || self.is_output(name)).map(unraw)
@@ -260,7 +271,13 @@ impl Scope<'_> {
         let may_move = self.root_of(expr).is_some_and(|root| self.movable.contains(&root))
             && !self.position.in_closure
             && !matches!(bare(expr), Expr::Index(_) | Expr::Unary(_));
-        if is_reference || may_move { place } else { Kind::Cloned(place).at(expr.span()) }
+        match bare(expr) {
+            Expr::Try(tried) if may_move && as_ident(&tried.expr).is_some() => {
+                self.tried(tried, self.place(&tried.expr))
+            }
+            _ if is_reference || (may_move && !has_try(expr)) => place,
+            _ => Kind::Cloned(place).at(expr.span()),
+        }
     }
 
     /// An `Option` of the expression in another type, which is `None` if it does not fit.

@@ -123,3 +123,20 @@ pub fn is_opaque(of_type: &Type) -> bool {
     let lends_object = |inner: &Type| matches!(inner, Type::Reference(lent) if matches!(bare_type(&lent.elem), Type::TraitObject(_)));
     has_impl_trait(of_type) || (Passing::of(of_type) != Passing::Value && any_type(of_type, lends_object))
 }
+
+/// False for the common outputs that are plainly no iterator, and are in no `Option` or `Result` of one.
+pub fn may_be_iterator(of_type: &Type) -> bool {
+    let Some(last) = last_segment(of_type) else {
+        return !matches!(bare_type(of_type), Type::Reference(_) | Type::Tuple(_) | Type::Array(_));
+    };
+    match (last.ident.to_string().as_str(), &last.arguments) {
+        ("Option" | "Result", syn::PathArguments::AngleBracketed(arguments)) => {
+            match arguments.args.first() {
+                Some(syn::GenericArgument::Type(inner)) => may_be_iterator(inner),
+                _ => true,
+            }
+        }
+        ("bool" | "char" | "String" | "Vec", _) => false,
+        _ => Primitive::of(of_type).is_none(),
+    }
+}

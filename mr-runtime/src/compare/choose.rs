@@ -1,8 +1,11 @@
 //! Chooses how two sides are compared. One dispatch takes references off them, and a second finds the best way that
-//! their types allow: as numbers, through `Compare`, through approx, or exactly.
+//! their types allow: as numbers, through `Compare`, through approx, by `==` and the `Debug` forms, or by those
+//! forms alone.
 
 use super::containers::{Bare, In, InMaybe, Made, Three, Two};
-use super::leaves::{Approx, Approx05, Exactly, NumberTrees, Own, OwnOrder};
+use super::leaves::{
+    Approx, Approx05, Displayed, Exactly, NumberTrees, OnlyPrinted, Own, OwnOrder, Printed, PrintedOrder,
+};
 use super::{Comparator, Comparison, Site};
 use crate::arithmetic::Unworkable;
 use crate::arithmetic::native::Ratio;
@@ -33,6 +36,8 @@ pub trait Question {
 
 pub struct Equality;
 pub struct Order;
+/// `==` or `!=` with `Err(..)`, for which a `Result` is compared whole.
+pub struct SameError;
 
 type Deep<W> = In<In<In<W>>>;
 
@@ -54,26 +59,42 @@ type Tolerant<Rest> = candidates![
     ..Rest
 ];
 
-type MixedTuples<Rest> = candidates![
-    Two<Own, Approx>, Two<Approx, Own>, Two<Own, Exactly>, Two<Exactly, Own>, Two<Scalars, Exactly>, Two<Exactly, Scalars>,
-    In<Two<Own, Exactly>>, In<Two<Exactly, Own>>, In<In<Two<Own, Exactly>>>, In<In<Two<Exactly, Own>>>,
-    Three<Own, Own, Exactly>, Three<Own, Exactly, Own>, Three<Exactly, Own, Own>,
-    Three<Own, Exactly, Exactly>, Three<Exactly, Own, Exactly>, Three<Exactly, Exactly, Own>, ..Rest
+type MixedTuples<W, Rest> = candidates![
+    Two<Own, W>, Two<W, Own>, Two<Scalars, W>, Two<W, Scalars>,
+    In<Two<Own, W>>, In<Two<W, Own>>, In<In<Two<Own, W>>>, In<In<Two<W, Own>>>,
+    Three<Own, Own, W>, Three<Own, W, Own>, Three<W, Own, Own>,
+    Three<Own, W, W>, Three<W, Own, W>, Three<W, W, Own>, ..Rest
 ];
 
-type Converted<W> = candidates![Made<W, Ratio>, Made<W, f64>, Made<W, i64>, Made<W, i32>, Made<W, u64>, Made<W, u32>, Unworkable];
+type Anywhere<W, Rest> = candidates![Deep<W>, In<In<W>>, In<W>, W, Bare<W>, ..Rest];
+
+type Converted<W, Plain> = candidates![
+    Made<Displayed<W>, Ratio>, Made<W, Ratio>, Made<W, f64>, Made<W, i64>, Made<W, i32>, Made<W, u64>, Made<W, u32>,
+    Made<Plain, Ratio>, Made<Plain, f64>, Made<Plain, i64>, Made<Plain, i32>, Made<Plain, u64>, Made<Plain, u32>, Unworkable
+];
+
+type ByEquality<Rest> = candidates![
+    Two<Own, Approx>, Two<Approx, Own>,
+    ..MixedTuples<Printed, Anywhere<Displayed<Printed>, Anywhere<Printed, Anywhere<Exactly, Rest>>>>
+];
+
+type ByForm<Rest> = candidates![Two<Own, OnlyPrinted>, Two<OnlyPrinted, Own>, ..Anywhere<OnlyPrinted, Rest>];
 
 impl Question for Equality {
-    type Candidates = Tolerant<
-        MixedTuples<
-            candidates![Deep<Exactly>, In<In<Exactly>>, In<Exactly>, Exactly, Bare<Exactly>, ..Converted<Exactly>],
-        >,
-    >;
+    type Candidates = Tolerant<ByEquality<ByForm<Converted<Printed, Exactly>>>>;
 }
 
+impl Question for SameError {
+    type Candidates = candidates![Printed, OnlyPrinted, In<Printed>, In<OnlyPrinted>, Bare<Printed>];
+}
+
+type InOrder<W, Rest> = candidates![InMaybe<W>, W, Bare<W>, ..Rest];
+
 impl Question for Order {
-    type Candidates =
-        candidates![NumberTrees, InMaybe<OwnOrder>, OwnOrder, Bare<OwnOrder>, ..Converted<OwnOrder>];
+    type Candidates = candidates![
+        NumberTrees,
+        ..InOrder<Displayed<PrintedOrder>, InOrder<PrintedOrder, InOrder<OwnOrder, Converted<PrintedOrder, OwnOrder>>>>
+    ];
 }
 
 /// How the first dispatch looks into the sides.
@@ -140,10 +161,13 @@ impl<W: Judge<O::Left, O::Right>, Rest, O: Opening<L, R>, L: ?Sized, R: ?Sized>
         L: Debug,
         R: Debug,
     {
-        (comparison.notes.is_none() && W::clearly(O::left(left), O::right(right), comparison, site.op))
-            || comparison.at_site(site, [&left, &right], &|comparison| {
-                W::judge(O::left(left), O::right(right), comparison)
-            })
+        if comparison.notes.is_none() && W::clearly(O::left(left), O::right(right), comparison, site.op) {
+            comparison.met_numbers = true;
+            return true;
+        }
+        comparison.at_site(site, [&left, &right], &|comparison| {
+            W::judge(O::left(left), O::right(right), comparison)
+        })
     }
 
     /// A comparison in a precondition.
@@ -164,6 +188,7 @@ pub fn judge_numbers<L: Scalar + Debug, R: Scalar + Debug>(
     comparison: &mut Comparison,
     site: &'static Site,
 ) -> bool {
+    comparison.met_numbers = true;
     (comparison.notes.is_none() && Scalars::clearly(&left, &right, comparison, site.op))
         || comparison.at_site(site, [&left, &right], &|comparison| comparison.scalars(&left, &right))
 }
@@ -176,8 +201,8 @@ pub fn test_numbers(left: impl Scalar, right: impl Scalar, op: Comparator) -> bo
 #[diagnostic::on_unimplemented(
     message = "a `{Self}` cannot be compared with a `{R}` in this way",
     label = "no such comparison",
-    note = "for `==` and `!=`, put `#[derive(mr_runtime::Compare)]` on the type, or implement `approx::RelativeEq` or `PartialEq`",
-    note = "for `<`, `<=`, `>` and `>=`, implement `PartialOrd`, or compare a field: `f2.total >= f.total`"
+    note = "for `==` and `!=`, both sides need one type, or a `PartialEq` between them",
+    note = "for `<`, `<=`, `>` and `>=`, they need `PartialOrd`; or compare a field: `f2.total >= f.total`"
 )]
 pub trait Comparable<R: ?Sized> {}
 

@@ -7,6 +7,7 @@ use crate::arithmetic::tree::{NumberTree, ToNumberTree};
 use crate::number::{Primitive, Scalar};
 use std::any::type_name;
 use std::cmp::Ordering;
+use std::fmt::{Debug, Display};
 
 impl<L: Scalar, R: Scalar> Judge<L, R> for Scalars {
     fn judge(left: &L, right: &R, comparison: &mut Comparison) -> bool {
@@ -43,11 +44,33 @@ macro_rules! judges {
 judges! {
     Own[T: Compare + ?Sized] (left: T, right: T, comparison) { left.compare(right, comparison) }
     NumberTrees[L: ToNumberTree + ?Sized, R: ToNumberTree + ?Sized] (left: L, right: R, comparison) { trees(&left.tree(), &right.tree(), comparison) }
+    /// `==`, and the `Debug` forms for what it finds unequal.
+    Printed[L: PartialEq<R> + Debug + ?Sized, R: Debug + ?Sized] (left: L, right: R, comparison) {
+        comparison.equal_but_for_rounding(left == right, [&left, &right], type_name::<L>())
+    }
+    PrintedOrder[L: PartialOrd<R> + Debug + ?Sized, R: Debug + ?Sized] (left: L, right: R, comparison) {
+        comparison.ordered_but_for_rounding(left.partial_cmp(right), [&left, &right], type_name::<L>())
+    }
+    /// The `Debug` forms alone.
+    OnlyPrinted[T: Debug + ?Sized] (left: T, right: T, comparison) { comparison.equal_forms([&left, &right], type_name::<T>()) }
+    /// This and the next are for a precondition or a field, whose values need not be `Debug`.
     OwnOrder[L: PartialOrd<R> + ?Sized, R: ?Sized] (left: L, right: R, comparison) { comparison.ordered(left.partial_cmp(right)) }
-    Exactly[L: PartialEq<R> + ?Sized, R: ?Sized] (left: L, right: R, comparison) { left == right || not_equal(type_name::<L>(), comparison) }
+    Exactly[L: PartialEq<R> + ?Sized, R: ?Sized] (left: L, right: R, comparison) { left == right || comparison.unequal() }
     Approx[T: approx::RelativeEq<Epsilon: Primitive> + ?Sized] (left: T, right: T, comparison) {
         let amount = |amount: f64| <T::Epsilon as Primitive>::cast(amount.number());
         comparison.approximately(amount(0.0).real().single, &|abs, rel| left.relative_eq(right, amount(abs), amount(rel)))
+    }
+}
+
+/// Applies `tol` to the amount that a type displays, where its `Debug` form has none. Otherwise `W` judges.
+pub struct Displayed<W>(W);
+
+impl<W: Judge<T, T>, T: Debug + Display + ?Sized> Judge<T, T> for Displayed<W> {
+    fn judge(left: &T, right: &T, comparison: &mut Comparison) -> bool {
+        match comparison.displayed_amounts([left, right]) {
+            Some([left, right]) => comparison.numbers(left, right),
+            None => W::judge(left, right, comparison),
+        }
     }
 }
 
@@ -69,21 +92,6 @@ impl<T: approx05::RelativeEq<Epsilon: Primitive> + ?Sized> Judge<T, T> for Appro
     }
 }
 
-/// Whether a type's name has a part from outside the standard library.
-fn is_users(type_name: &str) -> bool {
-    let paths = type_name.split(|c: char| !c.is_alphanumeric() && c != ':' && c != '_');
-    paths.filter_map(|path| path.split_once("::")).any(|(root, _)| !matches!(root, "core" | "alloc" | "std"))
-}
-
-fn not_equal(type_name: &str, comparison: &mut Comparison) -> bool {
-    if comparison.trace().is_some() && !comparison.walk.exact && is_users(type_name) {
-        comparison.remark(format!(
-            "`{type_name}` was compared exactly, with `PartialEq`; to give its floats a tolerance, use `#[derive(mr_runtime::Compare)]`, or the feature `approx05` if it implements approx 0.5"
-        ));
-    }
-    comparison.unequal()
-}
-
 fn trees(left: &NumberTree, right: &NumberTree, comparison: &mut Comparison) -> bool {
     match (left, right) {
         (NumberTree::Number(left), NumberTree::Number(right)) => comparison.numbers(*left, *right),
@@ -97,7 +105,9 @@ fn trees(left: &NumberTree, right: &NumberTree, comparison: &mut Comparison) -> 
         (NumberTree::Number(_), _) | (_, NumberTree::Number(_)) => {
             panic!("a number is compared with a sequence: {left:?} and {right:?}")
         }
-        _ if !matches!(comparison.walk.op, Comparator::Eq) => comparison.ordered(tree_order(left, right)),
+        _ if !matches!(comparison.walk.op, Comparator::Eq) => {
+            comparison.ordered_or_tied(tree_order(left, right), |comparison| trees(left, right, comparison))
+        }
         (NumberTree::Tuple(lefts), NumberTree::Tuple(rights)) if lefts.len() == rights.len() => comparison
             .all(0..lefts.len(), |at, comparison| {
                 let (left, right) = (&lefts[at], &rights[at]);

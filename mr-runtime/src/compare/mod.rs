@@ -1,8 +1,12 @@
 //! Comparing outputs.
 
+pub(crate) mod absent;
+pub(crate) mod any_order;
 pub(crate) mod choose;
 mod containers;
+mod forms;
 pub(crate) mod gaps;
+pub(crate) mod iterators;
 mod leaves;
 mod numbers;
 pub(crate) mod sameness;
@@ -15,15 +19,17 @@ pub use numbers::Tolerance;
 
 use crate::arithmetic::container::take_mixed;
 use crate::base::comparator::Comparator;
+use absent::Outputs;
 use gaps::{Excess, Gap, GapRule, Gaps, Place};
 use std::cmp::Ordering;
 use std::fmt::Debug;
 use trace::{FailedComparison, Trace};
 
-/// A type whose values are compared part by part, so that the floats inside get the usual tolerance.
+/// A type whose values are compared part by part.
 ///
-/// It is there for numbers, strings, tuples and the std containers. [Derive it](macro@crate::Compare) for your own
-/// types. Write it by hand to leave a field out, or to compare what a value means rather than how it is stored:
+/// An output does not need it: one without it is compared by `PartialEq` and its `Debug` form. It is there for numbers,
+/// strings, tuples and the std containers, and can be [derived](macro@crate::Compare).
+/// Write it by hand to leave a field out, or to compare what a value means rather than how it is stored:
 ///
 /// ```
 /// use mr_runtime::{Compare, Comparison};
@@ -40,7 +46,7 @@ use trace::{FailedComparison, Trace};
 ///     }
 /// }
 /// ```
-#[diagnostic::on_unimplemented(note = "put `#[derive(mr_runtime::Compare)]` on the type")]
+#[diagnostic::on_unimplemented(note = "a type of your own can derive it; for another, compare its parts")]
 pub trait Compare: Debug {
     /// Whether the two are equal. Hand each part to [`Comparison::field`].
     fn compare(&self, other: &Self, comparison: &mut Comparison) -> bool;
@@ -54,8 +60,12 @@ pub struct Site {
     pub right: &'static str,
     /// Whether `op` is the opposite of what was written, under a `!`.
     pub negated: bool,
-    /// Whether it is a round trip such as `decode(&f) == n`, which `None` or `Err` violates.
-    pub needs_values: bool,
+    /// Whether `None` or `Err` against a plain value is a violation.
+    pub needs_value: bool,
+    /// Whether a side spells out its errors, so that they are compared too.
+    pub names_errors: bool,
+    /// Whether a side is `unordered(..)`.
+    pub any_order: bool,
     /// Whether the left side is an output, or a part of one, as the function returned it.
     pub left_is_output: bool,
     pub id: u32,
@@ -64,7 +74,11 @@ pub struct Site {
 /// A comparison under way. It knows the tolerance, and where in the value it is.
 pub struct Comparison {
     tolerance: Tolerance,
+    #[doc(hidden)]
+    pub outputs: Outputs,
     walk: Walk,
+    /// Whether a comparison met a number, without which a `tol` means nothing.
+    pub(crate) met_numbers: bool,
     /// Whether a comparison of this group met only `None` or `Err`, and so showed nothing.
     pub(crate) met_no_outputs: bool,
     /// By how much the last failure exceeded the tolerance, if it was between floats.
@@ -84,7 +98,10 @@ struct Walk {
     left_is_output: bool,
     exact: bool,
     negated: bool,
-    needs_values: bool,
+    /// These three are as in the [`Site`]. Only the outermost sequence is in any order.
+    needs_value: bool,
+    names_errors: bool,
+    any_order: bool,
     /// In a precondition two `None` are simply equal.
     in_precondition: bool,
     depth: u32,
@@ -100,7 +117,9 @@ impl Walk {
         left_is_output: false,
         exact: false,
         negated: false,
-        needs_values: false,
+        needs_value: false,
+        names_errors: false,
+        any_order: false,
         in_precondition: false,
         depth: 0,
         mixed: false,
@@ -153,12 +172,25 @@ impl Comparison {
     pub(crate) fn new(tolerance: Tolerance) -> Comparison {
         Comparison {
             tolerance,
+            outputs: Outputs::default(),
             walk: Walk::START,
+            met_numbers: false,
             met_no_outputs: false,
             excess: None,
             lost_steps: 0,
             notes: None,
         }
+    }
+
+    /// For a `tol` that reads the group's inputs.
+    #[doc(hidden)]
+    pub fn set_tolerance(&mut self, tolerance: Tolerance) {
+        self.tolerance = tolerance;
+    }
+
+    /// One that tries parts out, and leaves no mark on this one.
+    fn trial(&self, exact: bool) -> Comparison {
+        Comparison { walk: Walk { exact, depth: 1, ..self.walk }, ..Comparison::new(self.tolerance) }
     }
 
     /// One that notes gaps by this rule, and with `traced` also the comparisons that fail.
@@ -186,9 +218,21 @@ impl Comparison {
         if let Some(notes) = &mut self.notes {
             notes.gaps.start(site.id);
         }
-        let &Site { op, negated, needs_values, left_is_output, id, .. } = site;
-        let held =
-            self.whole(Walk { op, negated, needs_values, left_is_output, site: id, ..Walk::START }, parts);
+        if !self.met_numbers && matches!(self.tolerance, Tolerance::Given { .. }) {
+            self.met_numbers = sides.into_iter().any(forms::holds_number);
+        }
+        let &Site { op, negated, needs_value, names_errors, any_order, left_is_output, id, .. } = site;
+        let walk = Walk {
+            op,
+            negated,
+            needs_value,
+            names_errors,
+            any_order,
+            left_is_output,
+            site: id,
+            ..Walk::START
+        };
+        let held = self.whole(walk, &|it| parts(it) && (!names_errors || it.same_errors(sides)));
         if !held && matches!(site.op, Comparator::Ne) {
             self.excess = None;
         }
@@ -243,52 +287,24 @@ impl Comparison {
         held
     }
 
-    pub(crate) fn sequences<L, R>(
+    pub(crate) fn sequences<L: Copy, R: Copy>(
         &mut self,
         left: impl ExactSizeIterator<Item = L>,
         right: impl ExactSizeIterator<Item = R>,
         mut each: impl FnMut(L, R, &mut Self) -> bool,
     ) -> bool {
+        if self.walk.any_order {
+            self.walk.any_order = false;
+            let held = self.in_any_order(&Vec::from_iter(left), &Vec::from_iter(right), each);
+            self.walk.any_order = true;
+            return held;
+        }
         let lengths = (left.len(), right.len());
         let pairs = left.zip(right).enumerate();
         self.all(pairs, |(at, (left, right)), comparison| {
             comparison.step(Step::Index(at), |comparison| each(left, right, comparison))
         }) && (lengths.0 == lengths.1
             || self.step(Step::Field("len()"), |comparison| comparison.differ(&lengths.0, &lengths.1)))
-    }
-
-    /// Compares two `Option`s or `Result`s, each given with the names of its variants.
-    pub(crate) fn maybes<L, R>(
-        &mut self,
-        (left, left_names): (Option<L>, [&str; 2]),
-        (right, right_names): (Option<R>, [&str; 2]),
-        each: impl FnOnce(L, R, &mut Self) -> bool,
-    ) -> bool {
-        match (left, right) {
-            (Some(left), Some(right)) => each(left, right, self),
-            (None, None) => self.both_absent(),
-            (left, _) => {
-                let present = usize::from(left.is_some());
-                self.differ(
-                    &format_args!("{}", left_names[present]),
-                    &format_args!("{}", right_names[1 - present]),
-                )
-            }
-        }
-    }
-
-    pub(crate) fn both_absent(&mut self) -> bool {
-        if self.walk.mixed {
-            self.remark("its arithmetic met `Some` with `None`, or `Ok` with `Err`");
-            return self.unequal();
-        }
-        self.met_no_outputs |= self.walk.is_at_outputs();
-        self.walk.op.holds(Some(Ordering::Equal))
-    }
-
-    /// An absent output against a bare value, as in `f2 >= 0`, which says nothing about errors.
-    pub(crate) fn absent_against_value(&mut self) -> bool {
-        if self.walk.is_at_outputs() && !self.walk.needs_values { self.both_absent() } else { self.unequal() }
     }
 
     pub(crate) fn unequal(&mut self) -> bool {
@@ -308,6 +324,28 @@ impl Comparison {
         if let Some(trace) = self.trace() {
             trace.remark(remark.into());
         }
+    }
+
+    /// Says why a given `tol` did not help.
+    fn remark_on_tol(&mut self, why: impl FnOnce() -> String) {
+        if matches!(self.tolerance, Tolerance::Given { .. }) && self.trace().is_some() {
+            self.remark(format!("`tol` is given, but {}", why()));
+        }
+    }
+
+    fn allows_near_ties(&self) -> bool {
+        !self.walk.exact && matches!(self.walk.op, Comparator::Le | Comparator::Ge)
+    }
+
+    /// Judges by a type's own order, but `<=` and `>=` also hold if `parts` finds the sides equal.
+    fn ordered_or_tied(&mut self, order: Option<Ordering>, parts: impl FnOnce(&mut Self) -> bool) -> bool {
+        if !self.allows_near_ties() || order.is_none() || self.walk.op.holds(order) {
+            return self.ordered(order);
+        }
+        let op = std::mem::replace(&mut self.walk.op, Comparator::Eq);
+        let held = parts(self);
+        self.walk.op = op;
+        held
     }
 
     /// Judges by a type's own order.

@@ -23,6 +23,8 @@ pub(crate) struct Executor<'a> {
     pub(crate) sampling: Sampling,
     pub(crate) settings: Settings,
     pub(crate) tolerance: Tolerance,
+    /// Whether any comparison so far met a number.
+    pub(super) met_numbers: bool,
     pub(crate) source: Source,
     /// Those of the inputs, if the conditions asked for them.
     pub(crate) shapes: Vec<Field>,
@@ -98,6 +100,7 @@ impl Executor<'_> {
             outcome = Outcome::TimedOut(limit);
         }
         self.lost_steps += comparison.lost_steps;
+        self.met_numbers |= comparison.met_numbers;
         let (gaps, comparisons) = comparison.into_notes();
         let mut log = Log { comparisons, ..observer.log.unwrap_or_default() };
         if !drew_all {
@@ -107,6 +110,17 @@ impl Executor<'_> {
         let Observer { nudger, numbers_by_call, glimpses, .. } = observer;
         let glimpses = glimpses.unwrap_or_default();
         Execution { outcome, example, tape, fit, changed, log, glimpses, gaps, nudger, numbers_by_call }
+    }
+
+    /// Ends a test whose `tol` had nothing to apply to in any group so far.
+    pub(crate) fn refuse_idle_tol(&self) {
+        if self.settings.has_own_tol && !self.met_numbers {
+            refuse(format!(
+                "`tol({})` cannot apply, since the values that `rel` compares show no number; compare a number that \
+                 they hold, or leave `tol` out",
+                self.test.attribute.tol
+            ));
+        }
     }
 
     /// Whether [`Executor::run_streak`] may be used.
@@ -148,6 +162,7 @@ impl Executor<'_> {
             }
             None
         });
+        self.met_numbers |= group.comparison.met_numbers;
         let held = draw - draws.start;
         self.lost_steps += group.comparison.lost_steps;
         match result.transpose().map(|result| outcome_of(result, &group, self.test)) {

@@ -26,6 +26,8 @@ pub(crate) struct Settings {
     pub(crate) cases: Option<u64>,
     pub(crate) seed: Option<u64>,
     pub(crate) timeout_ms: Option<u64>,
+    /// Whether a `tol` was given for this test alone, and so must meet a number.
+    pub(crate) has_own_tol: bool,
 }
 
 /// What whoever runs a test adds to its attribute.
@@ -97,6 +99,10 @@ impl Setup<'_> {
         self.settings.timeout_ms = Some(whole_number("timeout_ms", 1, limit));
     }
 
+    pub fn has_own_tol(&mut self) {
+        self.settings.has_own_tol = true;
+    }
+
     /// Notes the shape of the next input, if shapes are wanted.
     pub(super) fn note_shape(&mut self, name: &'static str, generator: &dyn AnyGenerator) {
         if let Some(shapes) = &mut self.shapes {
@@ -114,6 +120,7 @@ impl Setup<'_> {
             sampling: self.sampling,
             settings: self.settings,
             tolerance: self.tolerance,
+            met_numbers: false,
             source: Source::new(0, std::mem::take(&mut self.constants)),
             shapes: self.shapes.take().unwrap_or_default(),
             scales: BTreeMap::new(),

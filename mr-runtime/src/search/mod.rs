@@ -77,6 +77,9 @@ pub(crate) fn search(executor: &mut Executor, plan: &Plan) -> Findings {
     let Err(stop) = search.run();
     let out_of_time = matches!(stop, Stop::OutOfTime);
     let conclusion = search.conclude(stop);
+    if matches!(conclusion, Conclusion::Held) {
+        search.executor.refuse_idle_tol();
+    }
     Findings { conclusion, tally: search.tally, ranges: search.ranges, out_of_time }
 }
 

@@ -4,10 +4,12 @@
 mod inspect;
 mod parse;
 mod path;
+mod pieces;
 mod shape;
 
 pub use parse::literals;
 pub use path::{Path, Step};
+pub(crate) use pieces::{Piece, leaves_out, pieces};
 pub use shape::{CollectionKind, Field, Nesting, Precision, Shape, ShapeKind, VariantShape, Window};
 
 use std::fmt;

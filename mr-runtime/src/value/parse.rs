@@ -1,6 +1,6 @@
 //! Reading `Debug` text, for the types that offer nothing else.
 
-use super::Value;
+use super::{Value, pieces};
 use std::str::Chars;
 
 /// Deeper text is not parsed, so that no output can overflow the stack.
@@ -9,18 +9,19 @@ const DEEPEST: usize = 64;
 impl Value {
     /// Never fails: what cannot be read, whole or in part, is [`Value::Other`].
     pub fn parse(text: &str) -> Value {
-        let mut parser = Parser { rest: text, depth: 0 };
-        parser
-            .value()
-            .filter(|_| parser.rest.trim().is_empty())
-            .unwrap_or_else(|| Value::Other(text.to_owned()))
+        Parser::new(text).whole()
+    }
+
+    /// The same, but a number is kept as it was printed, in a [`Value::Other`].
+    pub(crate) fn parse_verbatim(text: &str) -> Value {
+        Parser { reads_numbers: false, ..Parser::new(text) }.whole()
     }
 }
 
 /// The numbers in `text`, and its strings and characters as [`Value::Str`]. The text may be cut short, and a number
 /// may stand in a form such as `1..3` or `1.5s`.
 pub fn literals(text: &str) -> Vec<Value> {
-    let (mut parser, mut found) = (Parser { rest: text, depth: 0 }, Vec::new());
+    let (mut parser, mut found) = (Parser::new(text), Vec::new());
     while let Some(first) = parser.rest.chars().next() {
         let length = match first {
             '0'..='9' | '-' => number_length(parser.rest),
@@ -44,18 +45,46 @@ pub fn literals(text: &str) -> Vec<Value> {
 struct Parser<'a> {
     rest: &'a str,
     depth: usize,
+    reads_numbers: bool,
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Self {
+        Parser { rest: text, depth: 0, reads_numbers: true }
+    }
+
+    fn whole(mut self) -> Value {
+        let text = self.rest;
+        self.value().filter(|_| self.rest.trim().is_empty()).unwrap_or_else(|| Value::Other(text.to_owned()))
+    }
+
     fn eat(&mut self, token: &str) -> bool {
         self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
     }
 
     fn value(&mut self) -> Option<Value> {
+        let start = self.rest;
         self.depth += 1;
         let value = if self.depth > DEEPEST { None } else { self.value_within_depth() };
         self.depth -= 1;
-        value
+        value.filter(|_| ends_value(self.rest.trim_start())).or_else(|| self.own_form(start))
+    }
+
+    /// A part such as `Vector2 [1.0, 2.5]`, which is kept as text so that what lies round it can still be read.
+    fn own_form(&mut self, start: &'a str) -> Option<Value> {
+        let (mut length, mut open) = (0, 0);
+        for piece in pieces(start) {
+            match piece.text() {
+                _ if open == 0 && ends_value(&start[length..]) => break,
+                "(" | "[" | "{" => open += 1,
+                ")" | "]" | "}" => open -= 1,
+                _ => {}
+            }
+            length += piece.text().len();
+        }
+        let text;
+        (text, self.rest) = start.split_at(length);
+        (open == 0 && !text.trim().is_empty()).then(|| Value::Other(text.trim().to_owned()))
     }
 
     fn value_within_depth(&mut self) -> Option<Value> {
@@ -119,7 +148,7 @@ impl<'a> Parser<'a> {
         } else if is_name && word != "NaN" && word != "inf" {
             Value::Variant(word.to_owned(), Vec::new())
         } else {
-            number(word).unwrap_or_else(|| Value::Other(word.to_owned()))
+            number(word).filter(|_| self.reads_numbers).unwrap_or_else(|| Value::Other(word.to_owned()))
         })
     }
 
@@ -154,6 +183,10 @@ impl<'a> Parser<'a> {
     }
 }
 
+fn ends_value(rest: &str) -> bool {
+    rest.is_empty() || rest.starts_with([',', ')', ']', '}']) || rest.starts_with(": ")
+}
+
 /// The character that is meant by what follows a backslash.
 fn unescape(characters: &mut Chars) -> char {
     match characters.next() {
@@ -177,7 +210,7 @@ fn number(text: &str) -> Option<Value> {
 }
 
 /// The length of the number that `text` starts with. The dots of a range are no part of it.
-fn number_length(text: &str) -> usize {
+pub(super) fn number_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let goes_on = |at: usize| match bytes[at] {
         b'0'..=b'9' => true,
@@ -238,6 +271,12 @@ mod tests {
             format!("{:?} \"cut", [("k\"m\n\u{1b}é", -2.5e-7, 3..=40u8, 'x', 1.5..-2.0, Some(f32::NAN))]);
         let found = Value::List(literals(&text)).to_string();
         assert_eq!(found, r#"["k\"m\n\u{1b}é", -2.5e-7, 3, 40, "x", 1.5, -2.0, "cut"]"#);
+    }
+
+    #[test]
+    fn a_part_in_a_form_of_its_own_does_not_hide_the_others() {
+        let parts = vec![Value::Other("Vector2 [1.0, ']']".into()), Value::Int(3)];
+        assert_eq!(Value::parse("(Vector2 [1.0, ']'], 3)"), Value::Tuple(parts));
     }
 
     #[test]

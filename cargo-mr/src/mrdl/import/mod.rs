@@ -85,6 +85,8 @@ pub fn attribute(
     }
 
     let dmo = follow_up::dmo(&changes, &spelling).join(", ");
+    // A `tol` that nothing could use is an error in an attribute.
+    let tolerance = rule.tolerance.filter(|_| rule.output.clauses().any(Clause::allows_tolerance));
     let rel = spelling.rel(&rule.output.map(in_source_terms));
     let list = |key: &str, items: &str| (!items.is_empty()).then(|| format!("{key}({items})"));
     let quoted = |key: &str, text: &str| (!text.is_empty()).then(|| format!("{key} = \"{text}\""));
@@ -97,7 +99,7 @@ pub fn attribute(
         quoted("when", &when),
         quoted("dmo", &dmo),
         quoted("rel", &rel),
-        rule.tolerance.map(|tolerance| format!("tol({tolerance})")),
+        tolerance.map(|tolerance| format!("tol({tolerance})")),
     ];
     let name = relation.name.clone().unwrap_or_else(|| derived_name(&dmo, &rel));
     Ok(Attribute { name, arguments: arguments.into_iter().flatten().collect::<Vec<_>>().join(", ") })
