@@ -1,10 +1,33 @@
-//! Paths, and writing a file safely.
+//! Paths, temp folders, and writing a file safely.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+
+use crate::interrupt::OnInterrupt;
+
+/// A new folder of the system's, which is removed when this is dropped, and on an interrupt.
+pub struct TempFolder {
+    folder: tempfile::TempDir,
+    _guard: OnInterrupt,
+}
+
+impl TempFolder {
+    pub fn new() -> io::Result<Self> {
+        let (folder, guard) = OnInterrupt::after(|| {
+            let folder = tempfile::Builder::new().prefix("cargo-mr-").tempdir()?;
+            let path = folder.path().to_owned();
+            io::Result::Ok((folder, move || drop(fs::remove_dir_all(path))))
+        })?;
+        Ok(Self { folder, _guard: guard })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
 
 /// Removes `.` and `..` as cargo does, without following links.
 pub fn normalize(path: &Path) -> PathBuf {

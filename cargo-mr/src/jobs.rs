@@ -2,12 +2,76 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
+
+use crate::options::Global;
+use crate::{text, ui};
+
+static GIVEN: OnceLock<NonZero<usize>> = OnceLock::new();
+/// How many values of [`OneAtATime`] there are.
+static TAKING_TURNS: AtomicUsize = AtomicUsize::new(0);
+
+/// Applies `--jobs`.
+pub fn configure(global: &Global) {
+    if let Some(jobs) = global.jobs {
+        GIVEN.get_or_init(|| jobs);
+    }
+}
+
+/// The user's `--jobs`.
+pub fn given() -> Option<NonZero<usize>> {
+    GIVEN.get().copied()
+}
 
 /// How many jobs run at once.
 pub fn workers() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
+    let wanted = given().or_else(|| thread::available_parallelism().ok());
+    wanted.filter(|_| TAKING_TURNS.load(Relaxed) == 0).map_or(1, NonZero::get)
+}
+
+/// While this lives there is one worker.
+pub struct OneAtATime(());
+
+/// For test programs that may disturb each other, and whose failures are too many to [`confirm`].
+pub fn one_at_a_time() -> OneAtATime {
+    if given().is_some_and(|jobs| jobs.get() > 1) {
+        ui::note("nothing keeps the test programs apart here, so they run one at a time in spite of --jobs");
+    }
+    TAKING_TURNS.fetch_add(1, Relaxed);
+    OneAtATime(())
+}
+
+impl Drop for OneAtATime {
+    fn drop(&mut self) {
+        TAKING_TURNS.fetch_sub(1, Relaxed);
+    }
+}
+
+/// Does each job of a [`map`] again that has `failed`, with no other beside it, and keeps the new result.
+///
+/// `cargo test` runs one process, so a function may guard a file or a port with a mutex. Several processes break that.
+pub fn confirm<'a, T: 'a, R: 'a>(
+    done: impl IntoIterator<Item = (&'a T, &'a mut R)>,
+    failed: impl Fn(&R) -> bool,
+    job: impl Fn(&'a T) -> R,
+) {
+    let done = Vec::from_iter(done);
+    if workers().min(done.len()) < 2 {
+        return;
+    }
+    let mut cleared = 0;
+    for (item, result) in done.into_iter().filter(|(_, result)| failed(result)) {
+        *result = job(item);
+        cleared += usize::from(!failed(result));
+    }
+    if cleared > 0 {
+        ui::note(format_args!(
+            "{} failed beside other processes and then passed alone, as code that shares a file or is not \
+             deterministic may; --jobs 1 runs one process at a time",
+            text::count(cleared, "run")
+        ));
+    }
 }
 
 /// Does `job` for each item, on [`workers`] threads, and gives the results in the items' order.

@@ -1,14 +1,23 @@
 //! The options that subcommands share.
 
+use std::num::NonZero;
 use std::path::PathBuf;
+
+use mr_runtime::wire::Variables;
 
 /// Options that every subcommand takes, before or after its name.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Common options")]
 pub struct Global {
     /// Seed for everything that is drawn [default: $MR_SEED, else 0]
-    #[arg(long, global = true, value_name = "N", env = "MR_SEED", hide_env = true, value_parser = parse_seed)]
-    seed: Option<Seed>,
+    #[arg(long, global = true, value_name = "N", value_parser = Variables::parse_seed)]
+    seed: Option<u64>,
+    /// The seed of `MR_SEED`.
+    #[arg(skip)]
+    inherited_seed: Option<u64>,
+    /// Test programs and compilers to run at once [default: the number of cores]
+    #[arg(short, long, global = true, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
     /// Print one JSON document on standard output, and nothing else there
     #[arg(long, global = true)]
     pub json: bool,
@@ -17,21 +26,15 @@ pub struct Global {
     pub color: clap::ColorChoice,
 }
 
-/// A parsed `--seed`. `None` stands for an empty `MR_SEED`, which is how CI systems often spell an unset variable.
-#[derive(Clone, Copy, Debug)]
-struct Seed(Option<u64>);
-
-fn parse_seed(text: &str) -> Result<Seed, String> {
-    match text.trim() {
-        "" => Ok(Seed(None)),
-        digits => match digits.parse() {
-            Ok(seed) => Ok(Seed(Some(seed))),
-            Err(_) => Err(format!("--seed and MR_SEED take a whole number from 0 to {}", u64::MAX)),
-        },
-    }
-}
-
 impl Global {
+    /// Reads `MR_SEED`, unless `--seed` is given.
+    pub fn read_environment(&mut self) -> anyhow::Result<()> {
+        if self.seed.is_none() {
+            self.inherited_seed = Variables::of_this_process().seed().map_err(anyhow::Error::msg)?;
+        }
+        Ok(())
+    }
+
     /// The seed to use. It is fixed by default, so that a command gives the same answer twice.
     pub fn seed(&self) -> u64 {
         self.given_seed().unwrap_or(0)
@@ -39,7 +42,7 @@ impl Global {
 
     /// The seed, if the user chose one.
     pub fn given_seed(&self) -> Option<u64> {
-        self.seed.and_then(|seed| seed.0)
+        self.seed.or(self.inherited_seed)
     }
 }
 
@@ -86,6 +89,12 @@ pub struct CargoOptions {
     /// Build with this profile
     #[arg(long, value_name = "NAME", conflicts_with = "release")]
     pub profile: Option<String>,
+    /// Build for this platform, and run the tests through its `runner`
+    #[arg(long, value_name = "TRIPLE")]
+    pub target: Option<String>,
+    /// Override a setting of cargo's, or read a further file of them
+    #[arg(long, value_name = "KEY=VALUE|PATH")]
+    pub config: Vec<String>,
     /// Folder for everything that is built
     #[arg(long, value_name = "DIR")]
     pub target_dir: Option<PathBuf>,
@@ -95,6 +104,25 @@ pub struct CargoOptions {
     /// Do not use the network
     #[arg(long)]
     pub offline: bool,
+    #[command(flatten)]
+    pub running: RunOptions,
+}
+
+/// What test programs may do.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Limits")]
+pub struct RunOptions {
+    /// Memory that each test process may take, on Linux [default: 4096, and 512 for a mutant]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(32..=1 << 30))]
+    pub memory_limit: Option<u64>,
+    /// Let mutated code change any file and reach any server
+    #[arg(long)]
+    pub unconfined: bool,
+}
+
+impl RunOptions {
+    /// In bytes.
+    pub const DEFAULT_MEMORY: u64 = 4 << 30;
 }
 
 /// Cargo's target selection. With none, the targets are those whose tests `cargo test` runs.
@@ -127,7 +155,7 @@ pub struct Targets {
 }
 
 impl CargoOptions {
-    /// The arguments that choose packages, features and profile.
+    /// The arguments that choose packages, features, profile and platform.
     pub(crate) fn build_arguments(&self) -> Vec<String> {
         let switches = [
             ("workspace", self.workspace),
@@ -142,8 +170,19 @@ impl CargoOptions {
             ("exclude", &self.exclude),
             ("features", &self.features),
             ("profile", self.profile.as_slice()),
+            ("target", self.target.as_slice()),
+            ("config", &self.config),
         ];
         arguments(&switches, &lists)
+    }
+
+    /// What cargo calls the folder of the chosen profile.
+    pub(crate) fn profile_folder(&self) -> &str {
+        match self.profile.as_deref().unwrap_or(if self.release { "release" } else { "test" }) {
+            "dev" | "test" => "debug",
+            "bench" => "release",
+            other => other,
+        }
     }
 }
 

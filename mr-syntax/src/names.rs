@@ -1,5 +1,9 @@
 //! Making Rust names out of text.
 
+/// Each test that the macro makes holds this text, then its full path and a line break. `cargo mr` finds them in
+/// the executable, and runs no other test.
+pub const TEST_MARK: &str = "\n#[metamorphic] made the test ";
+
 /// Words in snake case. `IncDouble` and `Inc_Double` both give `inc_double`.
 pub fn snake_case(text: &str) -> String {
     let (mut name, mut previous) = (String::new(), '_');

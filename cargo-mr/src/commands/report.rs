@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use console::style;
+use mr_runtime::wire::Variables;
 use serde::Serialize;
 
 use super::Status;
@@ -67,13 +68,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     Ok(if report.total.failed > 0 { Status::Findings } else { Status::Success })
 }
 
-/// An empty variable counts as unset, as for `MR_SEED`.
 fn cases_from_environment() -> Result<Option<u64>> {
-    let text = std::env::var("MR_CASES").unwrap_or_default();
-    let cases = text.trim().parse().ok().filter(|cases| (1..=MOST_CASES).contains(cases));
+    let cases = Variables::of_this_process().cases().map_err(anyhow::Error::msg)?;
     ensure!(
-        cases.is_some() || text.trim().is_empty(),
-        "MR_CASES takes a whole number from 1 to {MOST_CASES}, not `{text}`"
+        cases.is_none_or(|cases| cases <= MOST_CASES),
+        "MR_CASES can be at most {MOST_CASES} for a report"
     );
     Ok(cases)
 }

@@ -6,11 +6,11 @@ use mr_analysis::discovery::{Input, Outputs, Role, Signature, Stopped, Subject, 
 use mr_runtime::value::Value;
 use mr_runtime::wire::{Group, Scope, Style, Tape, Verdict};
 
-use super::connection::{Connection, call_text, launch, source_output};
+use super::connection::{Connection, call_text, source_output};
 use super::inputs::Parts;
 use super::names::TypeNames;
 use super::{Problem, Settings};
-use crate::driver::Session;
+use crate::driver::{Launch, Session};
 use crate::text::shorten;
 use crate::workspace::Test;
 
@@ -39,7 +39,8 @@ pub struct Caller<'a> {
 impl<'a> Caller<'a> {
     /// Takes a first look at the function, and fails if it cannot be searched.
     pub fn new(test: &'a Test, names: &TypeNames, settings: &Settings) -> Result<Self, Problem> {
-        let mut connection = Connection { session: Session::new(test, launch(settings.timeout)), test };
+        let mut connection =
+            Connection { session: Session::new(test, Launch::with_timeout(settings.timeout)), test };
         connection.session.unbuffered = true;
         let literals = connection.session.constants().map_err(|failure| connection.blame(failure))?.numbers;
         let shapes = connection

@@ -6,7 +6,7 @@ use mr_runtime::value::Value;
 use mr_runtime::wire::{Calls, Group, Request, RunVerdict, Scope, Style, Tape, TestRun, Verdict};
 
 use super::{Problem, ProblemKind};
-use crate::driver::{Failure, GroupFailure, Launch, Session};
+use crate::driver::{Failure, GroupFailure, Session};
 use crate::text::shorten;
 use crate::workspace::Test;
 
@@ -27,11 +27,6 @@ pub fn call_text(test: &Test, arguments: impl IntoIterator<Item = impl AsRef<str
     let arguments: Vec<String> =
         named.map(|(it, value)| format!("{} = {}", it.name, shorten(value.as_ref()))).collect();
     format!("{}({})", test.function.name, arguments.join(", "))
-}
-
-pub fn launch(timeout: Duration) -> Launch {
-    // A loop that hangs may also allocate without end.
-    Launch { timeout, memory_limit: Some(4 << 30), ..Launch::default() }
 }
 
 pub fn source_output(group: &Group) -> Option<Value> {

@@ -121,7 +121,11 @@ pub fn discover<'a>(
     let mut builder = TrialBuilder::new(workspace);
     let jobs = prepare(workspace, &mut builder, &mut discoveries, settings)?;
 
-    let results = jobs::map_with_progress("searching", &jobs, |(job, test)| search_one(job, test, settings));
+    let mut results =
+        jobs::map_with_progress("searching", &jobs, |(job, test)| search_one(job, test, settings));
+    jobs::confirm(jobs.iter().zip(&mut results), Result::is_err, |(job, test)| {
+        search_one(job, test, settings)
+    });
     for ((job, _), result) in jobs.iter().zip(results) {
         discoveries[job.owner].record(result);
     }

@@ -6,10 +6,10 @@ use anyhow::Result;
 use mr_analysis::discovery::Candidate;
 use mr_runtime::wire::{CallRole, Request, RunResult, RunVerdict, Style, TestRun, Verdict};
 
-use super::connection::{call_text, launch};
+use super::connection::call_text;
 use super::trial::{Trial, TrialBuilder};
 use super::{Discovery, Settings, Verified};
-use crate::driver::{Failure, Session};
+use crate::driver::{Failure, Launch, Session};
 use crate::text::shorten;
 use crate::workspace::Test;
 use crate::{jobs, text, ui};
@@ -70,7 +70,7 @@ pub fn verify_all(
     drop(spinner);
 
     // The first form that holds, else the last that nearly does.
-    let results = jobs::map_with_progress("verifying", &pending, |entry| {
+    let best_form = |entry: &Verification| {
         let mut best = None;
         for (form, trial) in &entry.forms {
             let Ok(test) = &tests[*trial] else { continue };
@@ -81,7 +81,13 @@ pub fn verify_all(
             }
         }
         best
-    });
+    };
+    let mut results = jobs::map_with_progress("verifying", &pending, best_form);
+    jobs::confirm(
+        pending.iter().zip(&mut results),
+        |it| !matches!(it, Some((_, Judgement::Holds(_)))),
+        best_form,
+    );
     let mut refused = vec![Vec::new(); discoveries.len()];
     for (Verification { owner, forms, .. }, result) in pending.iter().zip(results) {
         let (discovery, (form, trial)) = (&mut discoveries[*owner], &forms[0]);
@@ -105,7 +111,7 @@ pub fn verify_all(
 /// `pace` is roughly how long one group takes.
 fn verify(test: &Test, pace: Duration, settings: &Settings) -> Judgement {
     let timeout = settings.timeout + 4 * TIME_TO_VERIFY + pace * 8 * FIRST_GROUPS as u32;
-    let mut session = Session::new(test, launch(timeout));
+    let mut session = Session::new(test, Launch::with_timeout(timeout));
     // The search made its draws from `seed`.
     judge(&mut session, test, !settings.search.seed, settings.cases).unwrap_or(Judgement::Fails)
 }

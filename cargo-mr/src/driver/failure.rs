@@ -87,6 +87,9 @@ impl fmt::Display for Failure {
                 write!(out, "the test {cause}, after printing:")?;
                 lines[lines.len().saturating_sub(6)..].iter().try_for_each(|line| write!(out, "\n    {line}"))
             }
+            Failure::Crashed { cause: cause @ CrashCause::OutOfMemory, .. } => {
+                write!(out, "the test {cause}; if it needs more, raise --memory-limit")
+            }
             Failure::Crashed { cause, .. } => write!(out, "the test {cause}"),
             Failure::Refused(message) => write!(out, "{message}"),
             Failure::Broken(message) => write!(out, "cannot drive the test program: {message}"),

@@ -1,7 +1,8 @@
 //! The one place that starts test programs and talks to them.
 //!
-//! [`describe`] asks a program for its tests, and a [`Session`] drives one of them. Each program runs in a process
-//! group of its own. When a group hangs or crashes its program, the [`GroupFailure`] names the input.
+//! [`describe`] asks a program for its tests, and a [`Session`] drives one of them. A `launcher` gives each
+//! program its memory limit and its [`Confinement`], if it has one, and ends all that it starts. When a group hangs or
+//! crashes its program, the [`GroupFailure`] names the input.
 //!
 //! ```no_run
 //! # use {cargo_mr::driver::*, mr_runtime::wire::*};
@@ -13,11 +14,15 @@
 //! # Ok(()) }
 //! ```
 
+mod confinement;
 mod failure;
+pub(crate) mod launcher;
 mod process;
 mod session;
 
+pub use confinement::{Confinement, Folders};
 pub use failure::{CrashCause, Failure, GroupFailure};
+pub use launcher::set_own_program;
 pub(crate) use process::describe;
 pub use process::{Launch, Printed};
 pub use session::{Batch, Session};

@@ -1,6 +1,6 @@
 //! A running test program: its pipes, its time limit and its end.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -9,7 +9,10 @@ use std::time::Duration;
 
 use mr_runtime::wire::{Decode, Description, MARKER, Message, VERSION};
 
+use super::launcher::{self, Role};
 use super::{CrashCause, Failure};
+use crate::files::TempFolder;
+use crate::options::RunOptions;
 use crate::workspace::Program;
 use crate::workspace::children::Child;
 
@@ -25,9 +28,9 @@ pub(super) const START_LIMIT: Duration = Duration::from_secs(60);
 pub struct Launch {
     /// The longest wait for one message. What the function prints does not count as one.
     pub timeout: Duration,
-    /// Further environment variables. The user's own `MR_*` never reach the program.
+    /// Further environment variables.
     pub env: Vec<(String, String)>,
-    /// The most that the program may allocate, in bytes. Enforced on Linux only.
+    /// The most that the program may allocate, in bytes, if not the usual. `--memory-limit` wins over it.
     pub memory_limit: Option<u64>,
 }
 
@@ -80,6 +83,9 @@ pub(super) struct Process {
     stderr: Log,
     /// Disconnects when standard error has been read to its end.
     stderr_open: Receiver<()>,
+    /// These go after the child has ended.
+    _temp: Option<TempFolder>,
+    _copy_in_use: Option<Arc<()>>,
 }
 
 impl Process {
@@ -95,8 +101,10 @@ impl Process {
             .args(["--nocapture", "--include-ignored", "--test-threads=1", "--quiet", "--exact"])
             .args(tests);
         command.env("MR_PROTOCOL", format!("{VERSION}:{mode}")).envs(launch.env.iter().cloned());
-        let mut child = spawn(command.stdin(Stdio::piped()).stderr(Stdio::piped()))?;
-        limit_resources(&child, launch.memory_limit);
+        let broken =
+            |error: anyhow::Error| Failure::Broken(format!("{}: {error:#}", program.executable.display()));
+        let copy_in_use = program.snapshot.as_ref().map(|it| it.restore()).transpose().map_err(broken)?;
+        let (mut child, temp) = spawn(command, program, launch).map_err(|error| broken(error.into()))?;
         let (Some(mut input), Some(output), Some(mut errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -123,7 +131,7 @@ impl Process {
             }
             drop::<Sender<()>>(open);
         });
-        Ok(Self { child, requests, messages, stderr, stderr_open })
+        Ok(Self { child, requests, messages, stderr, stderr_open, _temp: temp, _copy_in_use: copy_in_use })
     }
 
     pub(super) fn send(&self, request: String) {
@@ -148,30 +156,26 @@ impl Process {
         };
         let _ = self.stderr_open.recv_timeout(grace);
         let stderr = self.stderr.lock().tail();
-        Failure::Crashed { cause: CrashCause::of(status, &stderr), stderr }
-    }
-}
-
-fn spawn(command: &mut Command) -> Result<Child, Failure> {
-    Child::spawn_in_own_group(command.stdout(Stdio::piped()))
-        .map_err(|error| Failure::Broken(format!("{}: {error}", command.get_program().display())))
-}
-
-#[cfg(target_os = "linux")]
-fn limit_resources(child: &Child, memory: Option<u64>) {
-    use rustix::process::{Pid, Resource, Rlimit, prlimit};
-    let Some(pid) = Pid::from_raw(child.id() as i32) else { return };
-    // A crash is an expected result here, and must leave no core file in the user's folder.
-    for (resource, limit) in [(Resource::Core, Some(0)), (Resource::Data, memory)] {
-        if limit.is_some() {
-            // This fails if a tighter limit is in force already, or the child is gone.
-            let _ = prlimit(Some(pid), resource, Rlimit { current: limit, maximum: limit });
+        match stderr.strip_prefix(launcher::FAILED) {
+            Some(cause) => Failure::Broken(cause.to_owned()),
+            None => Failure::Crashed { cause: CrashCause::of(status, &stderr), stderr },
         }
     }
 }
 
-#[cfg(not(target_os = "linux"))]
-fn limit_resources(_: &Child, _: Option<u64>) {}
+/// Starts `command`, which runs `program`, under that program's limits. A confined one gets a temp folder.
+fn spawn(
+    mut command: Command,
+    program: &Program,
+    launch: &Launch,
+) -> io::Result<(Child, Option<TempFolder>)> {
+    let (rules, temp) = program.confinement.as_ref().map(|it| it.rules()).transpose()?.unzip();
+    command.envs(temp.as_ref().map(|temp| ("TMPDIR", temp.path())));
+    let memory = program.memory_limit.or(launch.memory_limit).unwrap_or(RunOptions::DEFAULT_MEMORY);
+    let mut command = launcher::wrap(command, Role::Test { memory, rules })?;
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    Ok((Child::spawn_in_own_group(&mut command)?, temp))
+}
 
 /// Sorts the output into messages and what the function printed, which may share a line with a message.
 fn read_messages(mut output: impl BufRead, messages: &SyncSender<Result<Message, String>>, printed: &Log) {
@@ -208,12 +212,9 @@ fn read_messages(mut output: impl BufRead, messages: &SyncSender<Result<Message,
     }
 }
 
-/// Describes each of our tests in `program`.
-pub(crate) fn describe(program: &Program) -> Result<Vec<Description>, Failure> {
-    let listing = list_tests(program)?;
-    let is_ours = |name: &&str| name.rsplit("::").nth(1).is_some_and(|module| module.starts_with("mr_"));
-    let names: Vec<&str> =
-        listing.lines().filter_map(|line| line.strip_suffix(": test")).filter(is_ours).collect();
+/// Describes the tests of `program` that have these names, which must all be ours.
+pub(crate) fn describe(program: &Program, names: &[String]) -> Result<Vec<Description>, Failure> {
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let mut descriptions = Vec::new();
     // Command lines are limited in length.
     for names in names.chunks(200) {
@@ -225,28 +226,12 @@ pub(crate) fn describe(program: &Program) -> Result<Vec<Description>, Failure> {
                 Ok(Message::Error(message)) => refusal = Some(Failure::Refused(message)),
                 Ok(_) => {}
                 Err(Failure::Crashed { cause: CrashCause::Exit(0), .. }) => break,
-                // A test of the user's own, in a module that is named like ours, may fail.
-                Err(Failure::Crashed { cause: CrashCause::Exit(101), .. }) if !descriptions.is_empty() => {
-                    break;
-                }
                 Err(failure) => return Err(refusal.unwrap_or(failure)),
             }
         }
         refusal.map_or(Ok(()), Err)?;
     }
     Ok(descriptions)
-}
-
-fn list_tests(program: &Program) -> Result<String, Failure> {
-    let mut child = spawn(program.command().args(["--list", "--format=terse"]).stdin(Stdio::null()))?;
-    let output = child.stdout.take().expect("it is piped");
-    let (sender, listing) = mpsc::channel();
-    thread::spawn(move || sender.send(std::io::read_to_string(output.take(LONGEST_MESSAGE))));
-    let listing = listing.recv_timeout(START_LIMIT).map_err(|_| Failure::Hung(START_LIMIT))?;
-    match (listing, child.wait(START_LIMIT)) {
-        (Ok(listing), Ok(Some(status))) if status.success() => Ok(listing),
-        _ => Err(Failure::Broken("it failed to list its tests".to_owned())),
-    }
 }
 
 #[cfg(test)]

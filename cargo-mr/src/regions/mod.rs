@@ -4,6 +4,7 @@
 //! mr-analysis survey the region, and then looks at the follow-ups (`follow_up`) and at special values
 //! (`special`). The other modules show a map.
 
+mod crew;
 mod describe;
 mod follow_up;
 mod json;

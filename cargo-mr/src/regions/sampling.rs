@@ -1,18 +1,18 @@
 //! Uniform samples of a relation's source domain.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use mr_analysis::regions::{Outcome, Probe, Samples, Survey};
 use mr_runtime::wire::{Calls, Choice, Group, Request, Style, Tape, Verdict};
 
+use super::crew::Crew;
 use super::outcome;
 use super::{CsvFile, Layout, MapSettings};
-use crate::driver::{Launch, Session};
+use crate::driver::Session;
+use crate::ui;
 use crate::workspace::Test;
-use crate::{jobs, ui};
 
 /// The first samples, which are run again to see their follow-ups.
 pub(super) const REVISITED: usize = 20_000;
@@ -54,21 +54,14 @@ impl Sampling {
         let mut sampling = Self { samples: Samples::new(layout.axes.clone()), ..Self::default() };
         let text = table.is_some() && !layout.left_out.is_empty();
         let request = Request { text, ..layout.request(Style::Uniform) };
-        let sessions: Vec<_> = (0..jobs::workers().min(8))
-            .map(|_| Mutex::new(Session::new(test, Launch::with_timeout(settings.timeout))))
-            .collect();
+        let mut crew = Crew::new(test, settings.timeout);
         let bar = ui::progress(format!("{} {}", test.function.name, test.name), settings.samples);
         let mut batches = batches(settings.seed, settings.samples).peekable();
         let started = Instant::now();
         while batches.peek().is_some() && !sampling.is_cut_short {
             let is_slow = sampling.is_slow(settings);
-            let wave: Vec<_> = sessions.iter().zip(&mut batches).collect();
-            let drawn = jobs::map(&wave, |&(session, (seed, size))| {
-                let mut session = jobs::lock(session);
-                session.unbuffered = is_slow;
-                session.draw(seed, size, &request)
-            });
-            for groups in drawn {
+            let wave: Vec<_> = batches.by_ref().take(crew.size()).collect();
+            for groups in crew.draw(&wave, &request, is_slow) {
                 for group in groups? {
                     table.as_deref_mut().map_or(Ok(()), |table| table.add(layout, &group))?;
                     sampling.add(layout, group);

@@ -150,11 +150,16 @@ impl Report {
             .map(|owner| repeat(owner).zip(owner.0.checks()).collect())
             .collect();
         let bar = ui::progress("relations", work.iter().map(Vec::len).sum());
-        let checked = jobs::map_lists(&work, |&((function, source), test)| {
-            let report = TestReport::of(workspace, function, source, test, settings);
+        let check = |&((function, source), test): &((&Function, &Attributes), &Test)| {
+            TestReport::of(workspace, function, source, test, settings)
+        };
+        let mut checked = jobs::map_lists(&work, |item| {
+            let report = check(item);
             bar.inc(1);
             report
         });
+        let done = work.iter().flatten().zip(checked.iter_mut().flatten());
+        jobs::confirm(done, |report| report.verdict != TestStatus::Held, check);
         drop(bar);
 
         let total = Tally::of(checked.iter().flatten());
@@ -246,8 +251,7 @@ impl TestReport {
         test: &Test,
         settings: &Settings,
     ) -> Self {
-        let seed = settings.seed.or(source.seed(test)).unwrap_or(0);
-        let run = run::check(test, seed, settings);
+        let run = run::check(test, source.seed(test), settings);
         let replay = run.replay.as_ref().map(|token| evidence::replay_command(workspace, test, token));
         Self {
             name: test.name.clone(),

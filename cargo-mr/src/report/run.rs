@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use mr_runtime::wire::{Group, Purpose, Request, RunResult, RunVerdict, TestRun, Verdict};
+use mr_runtime::wire::{Group, Purpose, Request, RunResult, RunVerdict, TestRun, Variables, Verdict};
 use serde::Serialize;
 
 use crate::driver::{Batch, Failure, GroupFailure, Launch, Session};
@@ -60,8 +60,21 @@ pub struct Run {
     pub notes: Vec<String>,
 }
 
-/// Whatever the function does, this gives a verdict.
-pub fn check(test: &Test, seed: u64, settings: &Settings) -> Run {
+/// Whatever the function does, this gives a verdict. `own_seed` is that of the test's attribute.
+pub fn check(test: &Test, own_seed: Option<u64>, settings: &Settings) -> Run {
+    // Cargo's `[env]` may set a variable, so they are read as the test program would see them.
+    let lookup = |name: &str| test.program.variable(name);
+    let variables = Variables(&lookup);
+    let as_under_cargo_test = || Ok(variables.seeding()?.fixed_seed(own_seed, test.identity));
+    let seed = settings.seed.map_or_else(as_under_cargo_test, |seed| Ok(Some(seed)));
+    let cases = settings.cases.map_or_else(|| variables.cases(), |cases| Ok(Some(cases)));
+    match (seed, cases) {
+        (Ok(seed), Ok(cases)) => check_with(test, seed.unwrap_or(0), &Settings { cases, ..*settings }),
+        (Err(message), _) | (_, Err(message)) => Run { message: Some(message), ..Run::default() },
+    }
+}
+
+fn check_with(test: &Test, seed: u64, settings: &Settings) -> Run {
     let mut session = Session::new(test, Launch::with_timeout(settings.timeout));
     session.unbuffered = true;
     let mut checker = Checker { test, seed, settings, session, run: Run::default() };

@@ -10,7 +10,7 @@ use super::Settings;
 use super::model::{FirstGroups, Kill, KillCause};
 use super::numbering::BuiltMutant;
 use super::switch::{Arm, OUT_OF_STEPS, Switch, Trace, Tracer, cause_of};
-use crate::driver::{CrashCause, Failure, Session};
+use crate::driver::{Failure, Session};
 use crate::workspace::Test;
 
 /// `cargo test` checks as many groups as time allows. Here this many steps stand in for that time.
@@ -176,15 +176,13 @@ impl<'a> Original<'a> {
             Ok(result) if result.verdict == RunVerdict::Held => return self.tracer.take(),
             Ok(result) => result.report,
             Err(failure @ Failure::Hung(_)) => format!("{failure}; if it needs longer, raise --timeout"),
-            Err(failure @ Failure::Crashed { cause: CrashCause::OutOfMemory, .. }) => {
-                format!("{failure}; if it needs more, raise --memory-limit")
-            }
             Err(failure) => failure.to_string(),
         };
         bail!(
-            "`{}` already fails without any mutant, so nothing was scored:\n\n{}",
+            "`{}` already fails without any mutant, so nothing was scored:\n\n{}{}",
             self.test.test,
-            why.trim_end()
+            why.trim_end(),
+            self.test.program.confinement_advice()
         )
     }
 

@@ -11,6 +11,7 @@ use super::instrument::{Part, Unit, instrument};
 use super::model::MutationOperator;
 use super::mutate::Omission;
 use super::prepare::Instrumentation;
+use super::sharers::Sharers;
 use crate::text;
 use crate::workspace::scratch::{Edits, Scratch};
 use crate::workspace::{Build, CompileError, ErrorSpan, Program};
@@ -25,11 +26,16 @@ type Parts = BTreeMap<PathBuf, Vec<(Range<usize>, Part)>>;
 
 /// Afterwards `source` holds only the mutants that compiled. Each round drops something, so this ends.
 pub fn compile(scratch: &mut Scratch, program: &Program, source: &mut Instrumentation) -> Result<Build> {
+    let mut sharers = Sharers::default();
     loop {
-        let (edits, parts) = write(source);
+        let (mut edits, parts) = write(source);
+        sharers.add_to(&mut edits, &source.appendices[&0]);
         let build = scratch.build(&edits, &[program])?;
         if build.succeeded {
             return Ok(build);
+        }
+        if sharers.find(&build.errors, &scratch.root()) {
+            continue;
         }
         let needed: BTreeSet<usize> =
             build.errors.iter().filter_map(|error| needed_const(error, &source.units)).flatten().collect();

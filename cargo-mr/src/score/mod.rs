@@ -20,6 +20,7 @@ mod prepare;
 mod results;
 mod sample;
 mod set_cover;
+mod sharers;
 mod suite;
 mod switch;
 
@@ -63,7 +64,7 @@ impl Settings {
 
 /// Scores `functions`, which are from the user's own build. It is an error if one of their tests fails.
 pub fn score(workspace: &Workspace, functions: &[Function], settings: &Settings) -> Result<Scores> {
-    let mut scratch = Scratch::open(workspace, "score")?;
+    let mut scratch = Scratch::open(workspace, "score")?.confined()?;
     let (mut ids, mut results) = (MutantIds::default(), Results::default());
     let mut waiting: Vec<&Function> = functions.iter().collect();
     while let Some(program) = waiting.first().map(|function| Arc::clone(&function.program)) {

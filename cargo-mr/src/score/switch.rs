@@ -64,9 +64,10 @@ impl Switch {
         Launch { timeout: self.timeout, env, memory_limit: Some(self.memory_limit) }
     }
 
-    /// The trace is kept in the copy, where the next run clears what an interrupted one leaves.
+    /// The trace is kept beside the copy, where the next run clears what an interrupted one leaves.
     pub fn traced(&self, test: &Test) -> Result<(Launch, Tracer)> {
-        let file = NamedTempFile::new_in(&test.program.root).context("cannot make a file for the trace")?;
+        let file = NamedTempFile::new_in(test.program.shared_folder())
+            .context("cannot make a file for the trace")?;
         let mut launch = self.launch();
         launch.env.push(("MR_SCORE_TRACE".to_owned(), file.path().to_string_lossy().into_owned()));
         Ok((launch, Tracer(file)))

@@ -9,11 +9,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use cargo_metadata::Message;
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::diagnostic::{DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::{Artifact, CompilerMessage, Message, PackageId};
 
-use super::{Function, Program, Workspace, catalog};
-use crate::files::relative_to;
+use super::{Function, Program, Site, Workspace, catalog};
+use crate::jobs;
 use crate::workspace::children::Child;
 
 /// Whether cargo's progress and errors are shown to the user, or captured in the [`Build`].
@@ -42,6 +42,8 @@ pub struct CompileError {
     pub code: Option<String>,
     /// As the compiler prints it.
     pub rendered: String,
+    /// The root file of the crate that was being compiled, written like an [`ErrorSpan::path`].
+    pub crate_root: PathBuf,
     /// The primary spans come first. A span inside a macro is followed by those of the calls that led there.
     pub spans: Vec<ErrorSpan>,
 }
@@ -64,7 +66,10 @@ impl Build {
 
     /// Why the build failed, as cargo would print it.
     pub fn failure_text(&self) -> String {
-        let errors: String = self.errors.iter().map(|error| error.rendered.as_str()).collect();
+        // Several crates may share the file that is at fault.
+        let mut seen = BTreeSet::new();
+        let errors: String =
+            self.errors.iter().map(|it| it.rendered.as_str()).filter(|it| seen.insert(*it)).collect();
         if errors.is_empty() { self.log.trim_end().to_owned() } else { errors.trim_end().to_owned() }
     }
 }
@@ -77,39 +82,47 @@ impl ErrorSpan {
 }
 
 impl CompileError {
-    fn new(diagnostic: Diagnostic, root: &Path) -> Self {
+    fn new(CompilerMessage { message: diagnostic, target, .. }: CompilerMessage, site: &Site) -> Self {
         let notes = diagnostic.children.iter().flat_map(|child| &child.spans).map(|span| (span, false));
         let mut spans = Vec::new();
         for (span, primary) in diagnostic.spans.iter().map(|span| (span, span.is_primary)).chain(notes) {
             let calls =
                 std::iter::successors(Some(span), |span| span.expansion.as_ref().map(|call| &call.span));
             spans.extend(calls.map(|span: &DiagnosticSpan| ErrorSpan {
-                path: relative_to(root, &span.file_name),
+                path: site.relative(&span.file_name),
                 bytes: span.byte_start as usize..span.byte_end as usize,
                 primary,
             }));
         }
         spans.sort_by_key(|span| !span.primary);
         let rendered = diagnostic.rendered.unwrap_or_else(|| format!("error: {}\n", diagnostic.message));
-        Self { message: diagnostic.message, code: diagnostic.code.map(|code| code.code), rendered, spans }
+        let (code, crate_root) = (diagnostic.code.map(|code| code.code), site.relative(target.src_path));
+        Self { message: diagnostic.message, code, rendered, crate_root, spans }
     }
 }
 
 impl Workspace {
-    /// The command that builds the user's selection from `manifest`, narrowed to the targets of `only`, if any.
-    pub(crate) fn build_command(&self, manifest: &Path, only: &[&Program]) -> Command {
-        let mut command = super::cargo(&self.options);
-        command.args(["test", "--no-run", "--manifest-path"]).arg(manifest);
-        command.args(self.options.build_arguments());
+    /// `cargo test` for the user's selection from `manifest`, narrowed to the targets of `only`, if any.
+    pub(super) fn cargo_test(&self, manifest: &Path, only: &[&Program]) -> Result<Command> {
+        let mut command = super::cargo(&self.options)?;
+        command.args(["test", "--manifest-path"]).arg(manifest);
+        command.args(self.options.build_arguments()).args(jobs::given().map(|jobs| format!("--jobs={jobs}")));
         if only.is_empty() {
             command.args(self.options.targets.arguments());
         }
         command.args(BTreeSet::from_iter(only.iter().map(|program| program.target_argument())));
-        command
+        Ok(command)
     }
 
-    /// Runs a [`build_command`](Self::build_command) for the workspace at `root`.
-    pub(crate) fn run_build(&self, mut command: Command, root: &Path, output: Output) -> Result<Build> {
+    /// Builds the programs of the command that `cargo_test` makes, and runs none of them.
+    pub(super) fn run_build(
+        &self,
+        cargo_test: &dyn Fn() -> Result<Command>,
+        site: &Site,
+        output: Output,
+    ) -> Result<Build> {
+        let mut command = cargo_test()?;
+        command.arg("--no-run");
         let colored = output == Output::Shown && console::colors_enabled_stderr();
         command.arg(if colored { "--color=always" } else { "--color=never" });
         match output {
@@ -121,16 +134,22 @@ impl Workspace {
         let log = child.stderr.take().map(|log| std::thread::spawn(|| std::io::read_to_string(log)));
 
         let mut build = Build::default();
-        let (mut artifacts, mut scripts) = (Vec::new(), Vec::new());
+        let (mut artifacts, mut dependency_files) = (Vec::new(), Vec::new());
+        let is_member = |package: &PackageId| self.metadata.workspace_members.contains(package);
         for message in Message::parse_stream(BufReader::new(child.stdout.take().expect("it is piped"))) {
             match message.context("cannot read cargo's output")? {
                 Message::CompilerArtifact(artifact) if artifact.profile.test => artifacts.push(artifact),
-                Message::BuildScriptExecuted(script) => scripts.push(script),
+                Message::CompilerArtifact(artifact) if !is_member(&artifact.package_id) => {
+                    dependency_files.extend(artifact.filenames)
+                }
+                Message::BuildScriptExecuted(script) if !is_member(&script.package_id) => {
+                    dependency_files.push(script.out_dir)
+                }
                 Message::CompilerMessage(said)
                     if matches!(said.message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice) =>
                 {
                     // A library is compiled both with and without its tests, so its errors can come twice.
-                    let error = CompileError::new(said.message, root);
+                    let error = CompileError::new(said, site);
                     if !error.message.starts_with("aborting due to") && !build.errors.contains(&error) {
                         build.errors.push(error);
                     }
@@ -140,9 +159,35 @@ impl Workspace {
         }
         build.succeeded = child.wait(Duration::MAX)?.is_some_and(|status| status.success());
         build.log = log.and_then(|reader| reader.join().ok()?.ok()).unwrap_or_default();
-        let programs =
-            artifacts.into_iter().filter_map(|artifact| Program::new(self, root, artifact, &scripts));
-        build.programs = programs.map(Arc::new).collect();
+        if site.image.is_none() {
+            *jobs::lock(&self.dependency_files) = dependency_files.into_iter().map(PathBuf::from).collect();
+        }
+        if build.succeeded {
+            build.programs = self.programs(cargo_test, site, artifacts)?;
+        }
         Ok(build)
+    }
+
+    fn programs(
+        &self,
+        cargo_test: &dyn Fn() -> Result<Command>,
+        site: &Site,
+        artifacts: Vec<Artifact>,
+    ) -> Result<Vec<Arc<Program>>> {
+        let executable = |artifact: &Artifact| artifact.executable.clone().map(PathBuf::from);
+        let executables: Vec<PathBuf> = artifacts.iter().filter_map(executable).collect();
+        if executables.is_empty() {
+            return Ok(Vec::new());
+        }
+        let found = self.surroundings(cargo_test, site, &executables);
+        let mut found = found.context("cannot learn from cargo how it runs the tests")?;
+        let mut programs = Vec::new();
+        for artifact in artifacts {
+            let Some(executable) = executable(&artifact) else { continue };
+            let missing = || format!("cargo did not say how it runs {}", executable.display());
+            let surroundings = found.remove(&executable).with_context(missing)?;
+            programs.extend(Program::new(self, site, artifact, surroundings).map(Arc::new));
+        }
+        Ok(programs)
     }
 }

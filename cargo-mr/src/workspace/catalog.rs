@@ -4,11 +4,10 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use mr_runtime::wire::{Description, FunctionInfo, Parameter, Purpose};
 
 use super::Program;
-use crate::files::relative_to;
 use crate::jobs;
 
 /// An annotated function. It derefs to its [`FunctionInfo`].
@@ -115,12 +114,11 @@ pub(super) fn functions(programs: &[Arc<Program>]) -> Result<Vec<Function>> {
 
 fn functions_of(program: &Arc<Program>) -> Result<Vec<Function>> {
     let context = || format!("cannot list the tests of `{}`", program.target.name);
-    // A program without our runtime is never started: with `harness = false` it might do anything.
-    let code = std::fs::read(&program.executable).with_context(context)?;
-    if memchr::memmem::find(&code, b"MR_PROTOCOL").is_none() {
-        return Ok(Vec::new());
-    }
-    let mut descriptions = crate::driver::describe(program).with_context(context)?;
+    let names = program.marked_tests().with_context(context)?;
+    let described = crate::driver::describe(program, &names);
+    let mut descriptions = described
+        .map_err(|failure| anyhow!("{failure}{}", program.confinement_advice()))
+        .with_context(context)?;
     descriptions.sort_by(|a, b| (a.line, &a.test).cmp(&(b.line, &b.test)));
 
     let mut functions: Vec<Function> = Vec::new();
@@ -130,7 +128,7 @@ fn functions_of(program: &Arc<Program>) -> Result<Vec<Function>> {
         match functions.iter_mut().rfind(|function| function.info == info) {
             Some(function) => function.tests.push(test),
             None => {
-                let path = relative_to(&program.root, &info.file);
+                let path = program.site.relative(&info.file);
                 functions.push(Function { info, path, program: Arc::clone(program), tests: vec![test] });
             }
         }

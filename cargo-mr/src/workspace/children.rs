@@ -1,4 +1,6 @@
 //! Child processes that never outlive the command.
+//!
+//! On Linux each is a launcher (see `driver::launcher`), which ends its descendants when told to or left alone.
 
 use std::io;
 use std::process::{self, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
@@ -47,10 +49,6 @@ impl Child {
         Ok(Self { stdin, stdout, stderr, running, _guard: guard })
     }
 
-    pub fn id(&self) -> u32 {
-        lock(&self.running).process.id()
-    }
-
     /// The exit status, or `None` if the child still runs after `limit`.
     pub fn wait(&self, limit: Duration) -> io::Result<Option<ExitStatus>> {
         // A blocking wait would hold the lock that the interrupt handler needs.
@@ -74,6 +72,14 @@ impl Drop for Child {
 
 impl Running {
     fn end(&mut self) {
+        #[cfg(target_os = "linux")]
+        if let Ok(None) = self.process.try_wait() {
+            use rustix::process::{Pid, Signal, kill_process};
+            // A stopped launcher must go on to hear it.
+            let tell = |signal| kill_process(Pid::from_child(&self.process), signal);
+            let _ = tell(Signal::TERM).and_then(|()| tell(Signal::CONT));
+            let _ = self.process.wait();
+        }
         drop(self.group.take());
         // Both fail only if the child is gone already.
         let _ = self.process.kill();
@@ -92,7 +98,7 @@ struct ProcessGroup {
 
 impl ProcessGroup {
     /// Makes a group for `command` to start in. There is none on a system with no shell.
-    #[cfg(unix)]
+    #[cfg(all(unix, not(target_os = "linux")))]
     fn create_for(command: &mut Command) -> Option<Self> {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
@@ -101,6 +107,13 @@ impl ProcessGroup {
         let leader = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
         command.process_group(leader.id() as i32);
         Some(Self { leader })
+    }
+
+    /// The launcher leads its own group, and needs no shell.
+    #[cfg(target_os = "linux")]
+    fn create_for(command: &mut Command) -> Option<Self> {
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        None
     }
 
     #[cfg(not(unix))]

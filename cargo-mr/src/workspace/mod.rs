@@ -6,9 +6,13 @@ pub(crate) mod children;
 mod filter;
 mod program;
 pub mod scratch;
+mod site;
+mod surroundings;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Metadata, MetadataCommand};
@@ -18,7 +22,10 @@ pub use cargo::{Build, CompileError, ErrorSpan};
 pub use catalog::{Function, Test};
 pub use filter::{named, select};
 pub use program::Program;
+pub use site::Site;
+pub(crate) use surroundings::{RECORD, record};
 
+use crate::driver::launcher::{self, Role};
 use crate::options::CargoOptions;
 
 /// The user's cargo workspace, with the packages, targets and features that the command line selects.
@@ -28,26 +35,28 @@ pub struct Workspace {
     pub metadata: Metadata,
     /// The manifest that cargo starts from, which decides the default packages.
     pub(crate) manifest: PathBuf,
+    /// The platform that cargo runs on.
+    host: String,
+    /// The `runner` of each platform that has been built for.
+    runners: Mutex<BTreeMap<String, Vec<String>>>,
+    /// What the user's last build made or found of packages that are no members.
+    dependency_files: Mutex<Vec<PathBuf>>,
 }
 
 impl Workspace {
     pub fn load(options: &CargoOptions) -> Result<Self> {
-        let ask_cargo = |arguments: &[&str]| -> Result<String> {
-            let mut command = cargo(options);
-            command.args(arguments).stdin(Stdio::null());
-            if let Some(manifest) = &options.manifest_path {
-                command.arg("--manifest-path").arg(manifest);
-            }
-            let output = command.output().context("cannot run cargo")?;
-            if !output.status.success() {
-                let message = String::from_utf8_lossy(&output.stderr);
-                bail!("{}", console::strip_ansi_codes(&message).trim().trim_start_matches("error: "));
-            }
-            Ok(String::from_utf8(output.stdout)?)
-        };
-        let manifest = ask_cargo(&["locate-project", "--message-format=plain"])?.trim_end().into();
-        let metadata = MetadataCommand::parse(ask_cargo(&["metadata", "--no-deps", "--format-version=1"])?)?;
-        Ok(Self { options: options.clone(), metadata, manifest })
+        let given = options.manifest_path.as_deref();
+        let manifest = ask_cargo(options, &["locate-project", "--message-format=plain"], given)?;
+        let version = ask_cargo(options, &["--version", "--verbose"], None)?;
+        let host = version.lines().find_map(|line| line.strip_prefix("host: "));
+        Ok(Self {
+            options: options.clone(),
+            metadata: metadata(options, given)?,
+            manifest: manifest.trim_end().into(),
+            host: host.context("cargo does not name its host")?.to_owned(),
+            runners: Mutex::default(),
+            dependency_files: Mutex::default(),
+        })
     }
 
     /// The workspace's root, to which [`Function::path`] is relative.
@@ -77,7 +86,7 @@ impl Workspace {
 
     /// Like [`functions`](Self::functions) with no filter, but the list may be empty.
     pub fn all_functions(&self) -> Result<Vec<Function>> {
-        let build = self.run_build(self.build_command(&self.manifest, &[]), self.root(), Output::Shown)?;
+        let build = self.build(Output::Shown)?;
         if !build.succeeded {
             bail!("the tests do not build");
         }
@@ -86,15 +95,57 @@ impl Workspace {
 
     /// Builds the tests as they now are on disk, printing nothing.
     pub fn build_quietly(&self) -> Result<Build> {
-        self.run_build(self.build_command(&self.manifest, &[]), self.root(), Output::Captured)
+        self.build(Output::Captured)
+    }
+
+    fn build(&self, output: Output) -> Result<Build> {
+        self.run_build(&|| self.cargo_test(&self.manifest, &[]), &self.site(), output)
+    }
+
+    fn site(&self) -> Site {
+        let Metadata { target_directory, build_directory, .. } = &self.metadata;
+        let outputs = [target_directory].into_iter().chain(build_directory).map(PathBuf::from).collect();
+        Site { root: self.root().to_owned(), outputs, shared: self.output_folder(), image: None }
     }
 }
 
 /// Cargo runs in the user's own folder, so that it finds their configuration and toolchain.
-fn cargo(options: &CargoOptions) -> Command {
+fn cargo(options: &CargoOptions) -> Result<Command> {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     if let Some(folder) = &options.target_dir {
         command.env("CARGO_TARGET_DIR", folder);
     }
-    command
+    launcher::wrap(command, Role::Build).context("cannot run cargo")
+}
+
+/// The members of the workspace that `manifest` is in, without their dependencies.
+fn metadata(options: &CargoOptions, manifest: Option<&Path>) -> Result<Metadata> {
+    let config = options.config.iter().flat_map(|setting| ["--config", setting]);
+    let arguments: Vec<&str> =
+        ["metadata", "--no-deps", "--format-version=1"].into_iter().chain(config).collect();
+    Ok(MetadataCommand::parse(ask_cargo(options, &arguments, manifest)?)?)
+}
+
+fn ask_cargo(options: &CargoOptions, arguments: &[&str], manifest: Option<&Path>) -> Result<String> {
+    let mut command = cargo(options)?;
+    command.args(arguments);
+    if let Some(manifest) = manifest {
+        command.arg("--manifest-path").arg(manifest);
+    }
+    Ok(output_of(&mut command)?.stdout)
+}
+
+/// What a run of cargo that succeeded has printed.
+struct Printed {
+    stdout: String,
+    stderr: String,
+}
+
+fn output_of(cargo: &mut Command) -> Result<Printed> {
+    let output = cargo.stdin(Stdio::null()).output().context("cannot run cargo")?;
+    let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
+    if !output.status.success() {
+        bail!("{}", console::strip_ansi_codes(&stderr).trim().trim_start_matches("error: "));
+    }
+    Ok(Printed { stdout: String::from_utf8(output.stdout)?, stderr })
 }

@@ -1,78 +1,93 @@
-//! A built test program, and the surroundings that `cargo test` would give it.
+//! A built test program, and how to start it as `cargo test` would.
 
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
-use cargo_metadata::{Artifact, BuildScript, Target};
+use anyhow::{Context, Result};
+use cargo_metadata::{Artifact, Target};
+use mr_syntax::names::TEST_MARK;
 
-use super::Workspace;
+use super::scratch::Snapshot;
+use super::surroundings::Surroundings;
+use super::{Site, Workspace};
+use crate::driver::Confinement;
 use crate::files::relative_to;
 
-const LIBRARY_PATH: &str = if cfg!(windows) {
-    "PATH"
-} else if cfg!(target_os = "macos") {
-    "DYLD_FALLBACK_LIBRARY_PATH"
-} else {
-    "LD_LIBRARY_PATH"
-};
+/// The command decides all that these would.
+const OUR_VARIABLES: [&str; 5] = ["MR_SEED", "MR_CASES", "MR_REPLAY", "MR_SCORE", "MR_SCORE_TRACE"];
 
 /// A test executable that cargo has built.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub executable: PathBuf,
     pub package: String,
-    /// The package's folder, where the program runs.
-    folder: PathBuf,
-    /// The root of the workspace that it was built in: the user's, or a scratch copy.
-    pub root: PathBuf,
     pub target: Target,
     /// The features that it was built with.
     pub features: Vec<String>,
-    environment: Vec<(String, OsString)>,
+    /// The user's workspace, or a scratch copy.
+    pub site: Site,
+    /// The user's `--memory-limit`, in bytes.
+    pub(crate) memory_limit: Option<u64>,
+    pub(crate) confinement: Option<Arc<Confinement>>,
+    /// What its folder is put back to before each start, where nothing else undoes what a process writes.
+    pub(crate) snapshot: Option<Arc<Snapshot>>,
+    surroundings: Surroundings,
 }
 
 impl Program {
     pub(super) fn new(
         workspace: &Workspace,
-        root: &Path,
+        site: &Site,
         artifact: Artifact,
-        scripts: &[BuildScript],
+        surroundings: Surroundings,
     ) -> Option<Self> {
-        let executable = PathBuf::from(artifact.executable?);
-        let manifest = relative_to(root, artifact.manifest_path.as_str());
-        let is_its_package = |path: &str| relative_to(workspace.root(), path) == manifest;
-        let package =
-            workspace.metadata.packages.iter().find(|it| is_its_package(it.manifest_path.as_str()))?;
-        let folder = PathBuf::from(artifact.manifest_path.parent()?);
-
-        let mut environment = vec![
-            ("CARGO_MANIFEST_DIR".to_owned(), folder.clone().into()),
-            ("CARGO_MANIFEST_PATH".to_owned(), artifact.manifest_path.into()),
-            ("CARGO_PKG_NAME".to_owned(), package.name.as_str().into()),
-            ("CARGO_PKG_VERSION".to_owned(), package.version.to_string().into()),
-        ];
-        for script in scripts.iter().filter(|script| script.package_id == artifact.package_id) {
-            environment.push(("OUT_DIR".to_owned(), script.out_dir.clone().into()));
-            environment.extend(script.env.iter().map(|(name, value)| (name.clone(), value.into())));
-        }
-        environment.extend(library_path(&executable, scripts).map(|path| (LIBRARY_PATH.to_owned(), path)));
-
-        let (package, root) = (package.name.to_string(), root.to_owned());
-        let Artifact { target, features, .. } = artifact;
-        Some(Self { executable, package, folder, root, target, features, environment })
+        let manifest = site.relative(&artifact.manifest_path);
+        let mut packages = workspace.metadata.packages.iter();
+        let package = packages.find(|it| relative_to(workspace.root(), &it.manifest_path) == manifest)?;
+        Some(Self {
+            executable: artifact.executable?.into(),
+            package: package.name.to_string(),
+            target: artifact.target,
+            features: artifact.features,
+            site: site.clone(),
+            memory_limit: workspace.options.running.memory_limit.map(|mebibytes| mebibytes << 20),
+            confinement: None,
+            snapshot: None,
+            surroundings,
+        })
     }
 
-    /// A command that runs the program in its package's folder, with no `MR_*` variable set.
+    /// A command that runs the program as cargo would, with no limits. The driver adds those.
     pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.executable);
-        for (name, _) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"MR_")) {
+        let Surroundings { folder, variables, runner, .. } = &self.surroundings;
+        let mut words = runner.iter().map(Path::new).chain([&*self.executable]);
+        let mut command = Command::new(words.next().expect("the executable is there"));
+        command.args(words).current_dir(folder).envs(variables.iter().cloned());
+        for name in OUR_VARIABLES {
             command.env_remove(name);
         }
         // Backtraces are slow to make, and would push the cause of a crash out of the output that is kept.
-        command.current_dir(&self.folder).envs(self.environment.iter().cloned()).env("RUST_BACKTRACE", "0");
+        command.env("RUST_BACKTRACE", "0");
         command
+    }
+
+    /// The value that `cargo test` would give an environment variable.
+    pub fn variable(&self, name: &str) -> Option<OsString> {
+        let from_cargo = self.surroundings.variables.iter().find(|(other, _)| other == name);
+        from_cargo.map(|(_, value)| value.clone()).or_else(|| env::var_os(name))
+    }
+
+    /// A folder for files that both the command and the program write, even if the program is confined.
+    pub fn shared_folder(&self) -> &Path {
+        &self.site.shared
+    }
+
+    /// A paragraph for the end of a message that says that unchanged code failed. It is empty if unconfined.
+    pub fn confinement_advice(&self) -> String {
+        self.confinement.as_ref().map(|it| format!("\n\n{}", it.advice())).unwrap_or_default()
     }
 
     /// The argument that makes cargo choose this target: `--lib`, `--bin=name` and so on.
@@ -87,15 +102,26 @@ impl Program {
         let kind = kinds.iter().find(|(_, is)| *is);
         kind.map_or("--lib".to_owned(), |(kind, _)| format!("--{kind}={}", target.name))
     }
-}
 
-/// Where the shared libraries that the build made are to be found.
-fn library_path(executable: &Path, scripts: &[BuildScript]) -> Option<OsString> {
-    let profile = executable.parent()?.parent()?;
-    let linked = scripts.iter().flat_map(|script| &script.linked_paths).map(|path| {
-        PathBuf::from(path.as_str().split_once('=').map_or(path.as_str(), |(_kind, folder)| folder))
-    });
-    let inherited = env::var_os(LIBRARY_PATH).filter(|paths| !paths.is_empty());
-    let built = linked.filter(|folder| folder.starts_with(profile)).chain([profile.join("deps")]);
-    env::join_paths(built.chain(inherited.iter().flat_map(env::split_paths))).ok()
+    /// The names of the tests that our macro made, read from the marks that it leaves in the executable.
+    ///
+    /// No other test is ever run. A program without one is never started: with `harness = false` it might do anything.
+    pub(super) fn marked_tests(&self) -> Result<Vec<String>> {
+        let code = std::fs::read(&self.executable).context("cannot read the program")?;
+        let start = format!("{TEST_MARK}{}::", self.target.name.replace('-', "_"));
+        let name_at = |at: usize| {
+            let rest = &code[at + start.len()..];
+            String::from_utf8(rest[..memchr::memchr(b'\n', rest)?].to_vec()).ok()
+        };
+        let mut names: Vec<String> = memchr::memmem::find_iter(&code, &start).filter_map(name_at).collect();
+        names.sort();
+        names.dedup();
+        if names.is_empty() && memchr::memmem::find(&code, b"MR_PROTOCOL is `").is_some() {
+            crate::ui::warn(format_args!(
+                "`{}` seems to use an older mr-runtime; update mr-runtime and cargo-mr together",
+                self.target.name
+            ));
+        }
+        Ok(names)
+    }
 }

@@ -29,6 +29,7 @@ fn the_scratch_copy_builds_apart_from_the_original() {
     fixture.cargo(&["test", "--lib"]).expect(0);
 
     let workspace = fixture.workspace();
+    workspace.build_quietly().unwrap();
     let mut scratch = Scratch::open(&workspace, "test").unwrap();
     assert_ne!(Scratch::open(&workspace, "test").unwrap().root(), scratch.root());
     let edit = |path: &str, text: &str| Edits::from([(path.into(), text.to_owned())]);
@@ -37,7 +38,7 @@ fn the_scratch_copy_builds_apart_from_the_original() {
         scratch.build(&edit("inner/src/lib.rs", "#![deny(warnings)] pub const N: u8 = (5);"), &[]).unwrap();
     assert!(build.succeeded, "{}", build.failure_text());
     Run::of(&mut build.programs[0].command()).expect(101).says("left: 7");
-    assert!(!build.log.contains("Compiling driver_outer"), "{}", build.log);
+    assert_eq!(build.log.matches("Compiling").count(), 2, "only the members are built again: {}", build.log);
     let again = fixture.cargo(&["test", "--lib"]).expect(0);
     assert!(!again.stderr.contains("Compiling"), "{}", again.stderr);
 
@@ -61,7 +62,9 @@ fn a_test_program_and_its_children_end_however_the_command_does() {
     let library = r#"
         #[mr_runtime::metamorphic(domain(x = 7..=7), dmo = "Neg(y)", rel = "eq(f)")]
         pub fn stuck(x: u8, y: i32) -> u8 {
-            let mut child = std::process::Command::new("sleep").arg("600").spawn().unwrap();
+            // Like a daemon, it leaves the process group.
+            let mut sleep = std::process::Command::new("sleep");
+            let mut child = std::os::unix::process::CommandExt::process_group(sleep.arg("600"), 0).spawn().unwrap();
             std::fs::write("pids.new", format!("{} {}", std::process::id(), child.id())).unwrap();
             std::fs::rename("pids.new", "pids").unwrap();
             child.wait().unwrap();
@@ -83,12 +86,20 @@ fn a_test_program_and_its_children_end_however_the_command_does() {
     fixture.mr(&["regions", "--samples=1", "--timeout-ms=2000"]).expect(2).complains("at x = 7, y = ");
     expect_all_ended();
 
-    for (signal, status) in [(Signal::INT, Some(130)), (Signal::TERM, Some(130)), (Signal::KILL, None)] {
+    let end_with = |signal: Signal, status: Option<i32>| {
         let mut command = fixture.mr_command();
         let mut child = command.args(["report", "--timeout=600"]).stderr(Stdio::null()).spawn().unwrap();
         wait_until("the function was not called", &|| fixture.root.join("pids").exists());
         kill_process(Pid::from_child(&child), signal).unwrap();
         assert_eq!(child.wait().unwrap().code(), status);
         expect_all_ended();
-    }
+    };
+    end_with(Signal::INT, Some(130));
+    end_with(Signal::TERM, Some(130));
+    end_with(Signal::KILL, None);
+
+    // So does a build.
+    let function = &library[library.find("pub fn").unwrap()..];
+    fixture.write("build.rs", format!("{function}\nfn main() {{ stuck(0, 0); }}"));
+    end_with(Signal::KILL, None);
 }

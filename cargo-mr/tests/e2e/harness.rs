@@ -88,7 +88,7 @@ impl Fixture {
             .current_dir(&self.root)
             .env("CARGO_TARGET_DIR", target_folder())
             .env("CARGO_NET_OFFLINE", "true");
-        for name in ["MR_SEED", "MR_CASES", "MR_REPLAY", "CLICOLOR_FORCE", "CARGO_TERM_COLOR"] {
+        for name in ["MR_SEED", "MR_CASES", "MR_REPLAY", "CI", "CLICOLOR_FORCE", "CARGO_TERM_COLOR"] {
             command.env_remove(name);
         }
         command
@@ -96,6 +96,7 @@ impl Fixture {
 
     /// The fixture as the command's own modules see it.
     pub fn workspace(&self) -> Workspace {
+        cargo_mr::driver::set_own_program(env!("CARGO_BIN_EXE_cargo-mr"));
         let (manifest_path, target_dir) = (Some(self.root.join("Cargo.toml")), Some(target_folder()));
         Workspace::load(&CargoOptions { manifest_path, target_dir, offline: true, ..Default::default() })
             .unwrap()

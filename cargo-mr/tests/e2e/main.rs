@@ -2,7 +2,9 @@
 
 mod harness;
 
+mod agreement;
 mod browser;
+mod confinement;
 mod discover;
 mod driver;
 mod list;

@@ -22,6 +22,7 @@ use crate::ir::{Position, Suite, Test};
 use crate::plan::Purpose;
 use crate::signature::{Function, generic_name};
 use mr_syntax::attribute::Settings;
+use mr_syntax::names::TEST_MARK;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{GenericParam, Ident, parse_quote};
@@ -116,12 +117,14 @@ fn wrapper(Test { plan, .. }: &Test, at: usize, holder: &Ident) -> TokenStream {
     let mut name = plan.name.clone();
     name.set_span(name.span().resolved_at(Span::call_site()));
     let run = if plan.settings().timeout_ms.is_some() { quote!(run_watched) } else { quote!(run) };
+    let path_end = format!("::{name}\n");
     let ignored = matches!(plan.purpose, Purpose::Discover)
         .then(|| quote!(#[ignore = "no relation yet: run `cargo mr discover`"]));
     quote! {
         #[::core::prelude::v1::test]
         #ignored
         fn #name() {
+            ::core::hint::black_box(::core::concat!(#TEST_MARK, ::core::module_path!(), #path_end));
             super::#holder()[#at].#run();
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::exec::{Settings, Test, Token};
 use crate::search::{Budget, Plan};
+use crate::wire::{Seeding, Variables};
 use std::env;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
@@ -13,21 +14,19 @@ const TIME_LIMIT_OF_FIXED_SEED: Duration = Duration::from_secs(10);
 
 /// How the user asked for the tests to be run.
 pub(super) struct Environment {
-    seed: Option<u64>,
+    seeding: Seeding,
     cases: Option<u64>,
     replay: Option<Token>,
     /// The one package that the token is for, if `@package` follows it.
     replay_package: Option<String>,
-    in_ci: bool,
     /// Whether the harness shows what a passing test prints.
     pub(super) shows_output: bool,
     /// nextest passes `--nocapture` to every test, which should not pay for tracking each number.
     in_nextest: bool,
 }
 
-/// An empty variable counts as unset, as scripts expect.
 fn variable(name: &str) -> Option<String> {
-    env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
+    Variables::of_this_process().text(name)
 }
 
 fn has_argument(wanted: &str) -> bool {
@@ -41,14 +40,6 @@ pub(super) fn is_captured() -> bool {
         && variable("RUST_TEST_NOCAPTURE").is_none_or(|value| value == "0")
 }
 
-fn whole_number(name: &str, least: u64) -> Result<Option<u64>, String> {
-    let Some(text) = variable(name) else { return Ok(None) };
-    match text.replace('_', "").parse() {
-        Ok(number) if number >= least => Ok(Some(number)),
-        _ => Err(format!("{name} is `{text}`, and must be a whole number from {least} to {}", u64::MAX)),
-    }
-}
-
 impl Environment {
     pub(super) fn read() -> Result<Environment, String> {
         let text = variable("MR_REPLAY");
@@ -59,11 +50,10 @@ impl Environment {
             })
         });
         Ok(Environment {
-            seed: whole_number("MR_SEED", 0)?,
-            cases: whole_number("MR_CASES", 1)?,
+            seeding: Variables::of_this_process().seeding()?,
+            cases: Variables::of_this_process().cases()?,
             replay: replay.transpose()?,
             replay_package: parts.next().map(String::from),
-            in_ci: variable("CI").is_some_and(|value| value != "false" && value != "0"),
             in_nextest: variable("NEXTEST").is_some(),
             shows_output: !is_captured() || has_argument("--show-output"),
         })
@@ -84,7 +74,7 @@ impl Environment {
     }
 
     pub(super) fn fixed_seed(&self, test: &Test, settings: Settings) -> Option<u64> {
-        self.seed.or(settings.seed).or(self.in_ci.then(|| test.identity() % 1_000_000_000))
+        self.seeding.fixed_seed(settings.seed, test.identity())
     }
 
     pub(super) fn plan(&self, test: &Test, settings: Settings) -> Plan {

@@ -9,6 +9,8 @@ use crate::exec::{Function, Test};
 pub struct Description {
     /// The name that the test harness knows.
     pub test: String,
+    /// Tells it from every other test of a workspace, and gives its seed under `CI`.
+    pub identity: u64,
     pub function: FunctionInfo,
     pub name: String,
     pub purpose: Purpose,
@@ -67,6 +69,7 @@ pub struct Var {
 
 codec! { to_client:
     struct Description {
+        identity,
         test, function, name, purpose, line, dmo, rel, compose, output, domain, source, valid, when, vars, tol, cases,
         sources, follow_ups, deterministic
     }
@@ -88,6 +91,7 @@ impl Description {
         let attribute = &test.attribute;
         Description {
             test: test.path(),
+            identity: test.identity(),
             function: FunctionInfo::of(test.function),
             name: test.name.into(),
             purpose: test.purpose,

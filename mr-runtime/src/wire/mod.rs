@@ -10,6 +10,7 @@ mod message;
 mod query;
 mod server;
 mod tape;
+mod variables;
 
 pub use crate::exec::{Calls, Purpose};
 pub use crate::tape::Choice;
@@ -19,9 +20,10 @@ pub use message::{Call, CallRole, Constants, Group, Message, RunResult, RunVerdi
 pub use query::{Query, Request, Scope, Style, TestRun};
 pub(crate) use server::speak;
 pub use tape::Tape;
+pub use variables::{Seeding, Variables};
 
 /// Raise it with any change to a type that is sent.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// What each message starts with. Any other output is the test harness's, or was printed by the function.
 pub const MARKER: &str = "@mr> ";

@@ -33,10 +33,6 @@ pub struct Args {
     /// Seconds after which a test has hung [default: 10 more than 50 times the original's]
     #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u64).range(1..=1_000_000))]
     timeout: Option<u64>,
-    /// Memory that each test process may take, on Linux
-    #[arg(long, value_name = "MIB", default_value_t = score::DEFAULT_MEMORY_MIB)]
-    #[arg(value_parser = value_parser!(u64).range(32..=1 << 30))]
-    memory_limit: u64,
     #[command(flatten)]
     selection: Selection,
 }
@@ -60,7 +56,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         cases: args.cases,
         shard: args.shard,
         timeout: args.timeout.map(Duration::from_secs),
-        memory_limit: args.memory_limit << 20,
+        ..Settings::new(global.seed())
     };
     let scores = score::score(&workspace, &functions, &settings)?;
     print::scores(&scores, args.show_equivalent);

@@ -1,17 +1,27 @@
 //! A copy of the user's workspace, in which changed source can be built and run.
 
+mod dependencies;
 mod manifest;
 mod mirror;
+mod snapshot;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::workspace::{Build, Output, Program, Workspace};
+use super::site::{Image, Site};
+use super::{Build, Output, Program, Workspace};
+use crate::driver::{Confinement, Folders};
+use crate::interrupt::OnInterrupt;
+use crate::jobs::{self, OneAtATime};
+use manifest::Packages;
+use mirror::Mirror;
+pub(crate) use snapshot::Snapshot;
 
 /// The new text of files, by their path relative to the workspace's root. A file may be new.
 pub type Edits = BTreeMap<PathBuf, String>;
@@ -20,33 +30,61 @@ pub type Edits = BTreeMap<PathBuf, String>;
 pub struct Scratch<'a> {
     workspace: &'a Workspace,
     folder: PathBuf,
+    image: Image,
+    packages: Packages,
+    confinement: Option<Arc<Confinement>>,
+    /// Set if processes may do anything to the copy, and nothing keeps them apart.
+    taking_turns: Option<OneAtATime>,
+    _unlink: OnInterrupt,
     _lock: File,
 }
 
 impl<'a> Scratch<'a> {
     /// Takes the copy kept for `purpose`, or a further one if that is in use.
     pub fn open(workspace: &'a Workspace, purpose: &str) -> Result<Self> {
-        // Several workspaces may share one target folder.
-        let mut hasher = DefaultHasher::new();
-        workspace.root().hash(&mut hasher);
-        let mut slot = 0;
-        loop {
-            let name = format!("{purpose}-{:08x}-{slot}", hasher.finish() as u32);
-            let folder = workspace.output_folder().join("scratch").join(name);
-            let context = || format!("cannot make a scratch copy in {}", folder.display());
-            fs::create_dir_all(&folder).with_context(context)?;
-            let lock = File::create(folder.join("lock")).with_context(context)?;
-            match lock.try_lock() {
-                Ok(()) => return Ok(Self { workspace, folder, _lock: lock }),
-                Err(TryLockError::WouldBlock) => slot += 1,
-                Err(TryLockError::Error(error)) => return Err(error).with_context(context),
-            }
+        let (folder, lock) = lock_a_folder(workspace, purpose)?;
+        let top = workspace.root().ancestors().last().expect("a path has a start").to_owned();
+        let image = Image { top, folder: folder.join("workspace") };
+        let linked = image.folder.clone();
+        let ((), unlink) = OnInterrupt::after(|| anyhow::Ok(((), move || mirror::remove_links(&linked))))?;
+        let scratch = Self {
+            workspace,
+            folder,
+            image,
+            packages: Packages::of(workspace)?,
+            confinement: None,
+            taking_turns: None,
+            _unlink: unlink,
+            _lock: lock,
+        };
+        let context = || format!("cannot make a scratch copy in {}", scratch.folder.display());
+        // An interrupted run may have left files there.
+        mirror::remove(&scratch.site().shared).with_context(context)?;
+        for folder in [&scratch.site().shared, &scratch.image.folder] {
+            fs::create_dir_all(folder).with_context(context)?;
         }
+        Ok(scratch)
+    }
+
+    /// Makes this a copy for code that nobody vouches for. Its programs are confined unless the user says otherwise,
+    /// and none meets what another has written.
+    pub fn confined(mut self) -> Result<Self> {
+        let folders = Folders {
+            // The second is `CARGO_TARGET_TMPDIR`.
+            own: vec![self.image.folder.clone(), self.target_folder().join("tmp")],
+            linked: self.workspace.root().to_owned(),
+            shared: self.site().shared,
+        };
+        self.confinement = Confinement::new(folders, &self.workspace.options.running)?.map(Arc::new);
+        if !self.confinement.as_ref().is_some_and(|it| it.isolates()) {
+            self.taking_turns = Some(jobs::one_at_a_time());
+        }
+        Ok(self)
     }
 
     /// The copy's root.
     pub fn root(&self) -> PathBuf {
-        self.folder.join("workspace")
+        self.image.of(self.workspace.root())
     }
 
     /// Makes the copy equal to the user's workspace with `edits` applied, and builds its tests, printing
@@ -55,49 +93,86 @@ impl<'a> Scratch<'a> {
     /// Only the targets of `only` are built, or the user's whole selection if it is empty. Lints are off, so
     /// `#![deny(warnings)]` rejects nothing. A failed build is no `Err`: see [`Build::succeeded`].
     pub fn build(&mut self, edits: &Edits, only: &[&Program]) -> Result<Build> {
-        let (workspace, root) = (self.workspace, self.root());
-        for path in edits.keys() {
+        let workspace = self.workspace;
+        let mut files = BTreeMap::new();
+        for (path, text) in edits {
             ensure!(
-                path.components().all(|part| matches!(part, std::path::Component::Normal(_))),
+                path.components().all(|part| matches!(part, Component::Normal(_))),
                 "{} lies outside the workspace, so it cannot be changed in a copy",
                 path.display()
             );
+            files.insert(workspace.root().join(path), text.clone());
         }
-        let mut files = edits.clone();
-        manifest::relocate_all(workspace, &root, &mut files)?;
-        let skipped =
-            [Some(&workspace.metadata.target_directory), workspace.metadata.build_directory.as_ref()];
-        let skipped: Vec<&Path> = skipped.into_iter().flatten().map(|folder| folder.as_std_path()).collect();
-        mirror::mirror(workspace.root(), &root, &files, &skipped)?;
+        self.packages.relocate(workspace.root(), &self.image, &mut files)?;
+        let mirror = Mirror::new(workspace.root(), &workspace.site().outputs, self.image.clone(), files);
+        mirror.update()?;
+        dependencies::borrow(workspace, &self.target_folder());
 
-        let start = workspace.manifest.strip_prefix(workspace.root()).unwrap_or(Path::new("Cargo.toml"));
-        let mut command = workspace.build_command(&root.join(start), only);
-        command.arg("--target-dir").arg(self.folder.join("target"));
-        self.share_dependencies(&mut command)?;
-        workspace.run_build(command, &root, Output::Captured)
+        let cargo_test = || {
+            let mut command = workspace.cargo_test(&self.image.of(&workspace.manifest), only)?;
+            command.arg("--target-dir").arg(self.target_folder());
+            command.env("CARGO_BUILD_BUILD_DIR", self.target_folder());
+            self.turn_lints_off(&mut command)?;
+            Ok(command)
+        };
+        let mut build = workspace.run_build(&cargo_test, &self.site(), Output::Captured)?;
+        let snapshot = self.taking_turns.as_ref().map(|_| Arc::new(Snapshot::take(self.root(), mirror)));
+        for program in build.programs.iter_mut().map(Arc::make_mut) {
+            (program.confinement, program.snapshot) = (self.confinement.clone(), snapshot.clone());
+        }
+        Ok(build)
     }
 
-    /// Shares the user's build folder, so that no dependency is built twice. The copy's own crates must not
-    /// overwrite the originals there, so they go through a wrapper, whose path cargo hashes into their file names.
-    /// A cargo older than 1.91 ignores the build folder, and builds everything in the copy's target folder.
+    fn target_folder(&self) -> PathBuf {
+        self.folder.join("target")
+    }
+
+    fn site(&self) -> Site {
+        let (outputs, shared) = (vec![self.target_folder()], self.folder.join("shared"));
+        Site { root: self.root(), outputs, shared, image: Some(self.image.clone()) }
+    }
+
+    /// Only the workspace's own crates go through this wrapper. `RUSTFLAGS` would rebuild every dependency.
     #[cfg(unix)]
-    fn share_dependencies(&self, command: &mut Command) -> Result<()> {
+    fn turn_lints_off(&self, command: &mut Command) -> Result<()> {
         use std::os::unix::fs::PermissionsExt;
         const WRAPPER: &str =
             "#!/bin/sh\ncase \"$*\" in *--cap-lints*) exec \"$@\";; esac\nexec \"$@\" --cap-lints=allow\n";
         let wrapper = self.folder.join("rustc-wrapper");
-        mirror::write_if_changed(&wrapper, WRAPPER.as_bytes())?;
-        fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755))?;
-        let metadata = &self.workspace.metadata;
-        let shared = metadata.build_directory.as_ref().unwrap_or(&metadata.target_directory);
-        command.env("RUSTC_WORKSPACE_WRAPPER", wrapper).env("CARGO_BUILD_BUILD_DIR", shared);
+        mirror::write_if_changed(&wrapper, WRAPPER.as_bytes(), Some(fs::Permissions::from_mode(0o755)))?;
+        command.env("RUSTC_WORKSPACE_WRAPPER", wrapper);
         Ok(())
     }
 
     #[cfg(not(unix))]
-    fn share_dependencies(&self, command: &mut Command) -> Result<()> {
-        command.env("CARGO_BUILD_BUILD_DIR", self.folder.join("target"));
+    fn turn_lints_off(&self, command: &mut Command) -> Result<()> {
         command.args(["--config", "build.rustflags=['--cap-lints=allow']"]);
         Ok(())
+    }
+}
+
+/// A tool that archives `target` may follow links, so none is left there.
+impl Drop for Scratch<'_> {
+    fn drop(&mut self) {
+        mirror::remove_links(&self.image.folder);
+    }
+}
+
+fn lock_a_folder(workspace: &Workspace, purpose: &str) -> Result<(PathBuf, File)> {
+    // Several workspaces may share one target folder.
+    let mut hasher = DefaultHasher::new();
+    Path::hash(workspace.root(), &mut hasher);
+    let mut slot = 0;
+    loop {
+        let name = format!("{purpose}-{:08x}-{slot}", hasher.finish() as u32);
+        let folder = workspace.output_folder().join("scratch").join(name);
+        let context = || format!("cannot make a scratch copy in {}", folder.display());
+        fs::create_dir_all(&folder).with_context(context)?;
+        let lock = File::create(folder.join("lock")).with_context(context)?;
+        match lock.try_lock() {
+            Ok(()) => return Ok((folder, lock)),
+            Err(TryLockError::WouldBlock) => slot += 1,
+            Err(TryLockError::Error(error)) => return Err(error).with_context(context),
+        }
     }
 }
