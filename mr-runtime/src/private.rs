@@ -17,23 +17,28 @@ pub use crate::compare::iterators::drainable;
 pub use crate::compare::sameness::{is_same, sameness};
 pub use crate::compare::{Site, Tolerance, field_by, variants_differ};
 pub use crate::exec::Verdict::{Held, Skipped, Stopped, Violated};
-pub use crate::exec::input::{Input, abilities, any, default_domain, drawable_input, field, ranged_input};
+pub use crate::exec::input::{Input, abilities, any, default_domain, drawable_input, ranged_input};
 pub use crate::exec::output::output;
 pub use crate::exec::{Attribute, Call, Function, Group, Phase, Purpose, Setup, Test, block_on};
 pub use crate::generate::BoxedGenerator;
 pub use crate::generate::arranged::{collected, collected_sorted, distinct, list};
 pub use crate::generate::combine::{input_of, listed, mapped, one_of, option, some_of};
 pub use crate::generate::convert::{addition, computed, derived, fitted, written};
+pub use crate::generate::field::{field, field_of_rows};
 pub use crate::generate::foreign::{arbitrary, strategy};
 pub use crate::generate::forms::{
     AnyChar, Ends, characters, domain_of, given, given_alone, lengths, literal_lengths, text,
 };
 pub use crate::generate::harvest::constant;
 pub use crate::generate::linked::link;
-pub use crate::generate::mutate::{append, lower, prepend, repeat, reverse, rotate, shuffle, upper};
+pub use crate::generate::mutate::{
+    append, in_order, insert, lower, movable, places, prepend, remove, repeat, reverse, rotate, shuffle,
+    upper,
+};
 pub use crate::generate::nudge::Nudger;
 pub use crate::generate::ranges::{LiteralRange, end, literal_range, range};
 pub use crate::generate::record::{Fields, Variant, deferred, tuple, variants};
+pub use crate::generate::rows::OldRows;
 pub use crate::generate::sampler::Sampler;
 pub use crate::generate::select::{applied, either, filter_mapped, filtered};
 pub use crate::generate::sequence::{each, item_of, sequence_of};

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
-use syn::{Error, Expr, Ident, LitInt, Result};
+use syn::{Error, Expr, ExprTuple, Ident, LitInt, Result};
 
 use crate::attribute::Unquoted;
 use crate::errors::{collect_all, fail, listing, operand_count};
@@ -22,7 +22,7 @@ pub struct Dmo {
     pub mutations: Vec<Mutation>,
 }
 
-/// A change to one target. `Inc(a, b)` and `Swap(a, b)` each give two, one after the other.
+/// A change to one target. `Inc(a, b)`, `Swap(a, b)` and `Shuffle((a, b))` each give two, one after the other.
 #[derive(Clone)]
 pub struct Mutation {
     pub target: Target,
@@ -40,6 +40,8 @@ pub enum Change {
     /// Half of a `Swap`.
     TakeFrom(Target),
     Edit(Edit),
+    /// One target's share of `Shuffle((xs, ys))` or the like, which does the same to all of these.
+    Joint(Edit, Vec<Target>),
     Grow(Growth, Expr),
     Assign(Expr),
 }
@@ -101,6 +103,10 @@ impl Mutation {
         let name = match &self.change {
             Change::Assign(value) => return print::as_written(value),
             Change::TakeFrom(other) => return print::as_written(other),
+            Change::Joint(edit, all) => {
+                let all: Vec<String> = all.iter().map(|target| print::as_written(target)).collect();
+                return format!("{}(({}))", Action::Edit(*edit).name(), all.join(", "));
+            }
             change => change.name().unwrap_or_default(),
         };
         let operand = self.change.operand().map(|operand| format!(", {}", print::as_written(operand)));
@@ -115,7 +121,7 @@ impl Change {
             Self::By(arithmetic, _) => Action::By(arithmetic),
             Self::Period(_) => Action::Period,
             Self::TakeFrom(_) => Action::Swap,
-            Self::Edit(edit) => Action::Edit(edit),
+            Self::Edit(edit) | Self::Joint(edit, _) => Action::Edit(edit),
             Self::Grow(growth, _) => Action::Grow(growth),
             Self::Chain(_) | Self::Assign(_) => return None,
         })
@@ -135,13 +141,13 @@ impl Change {
             Self::By(_, value) | Self::Period(value) | Self::Grow(_, value) | Self::Assign(value) => {
                 Some(value)
             }
-            Self::Chain(_) | Self::TakeFrom(_) | Self::Edit(_) => None,
+            Self::Chain(_) | Self::TakeFrom(_) | Self::Edit(_) | Self::Joint(..) => None,
         }
     }
 
     /// Whether it makes random choices of its own.
     pub fn is_random(&self) -> bool {
-        matches!(self, Self::Edit(edit) if edit.is_random())
+        self.operator().is_some_and(|operator| operator.action.is_random())
     }
 
     /// See [`Operator::mapping_rules`].
@@ -184,7 +190,7 @@ pub fn mutations(entry: &Expr) -> Result<Vec<Mutation>> {
 
 fn operator_call(call: &Expr, ident: &Ident, operands: &[&Expr]) -> Result<Vec<Mutation>> {
     let name = ident.to_string();
-    let mutation = |operand, change| Ok(Mutation { target: target(&name, operand)?, change });
+    let mutation = |operand: &Expr, change| Ok(Mutation { target: target(&name, operand)?, change });
     let miscounted =
         |form| fail(call, format!("{}; write `{name}({form})`", operand_count(&name, operands.len())));
     let on_each = |change: Change| match operands {
@@ -198,9 +204,21 @@ fn operator_call(call: &Expr, ident: &Ident, operands: &[&Expr]) -> Result<Vec<M
         return fail(ident, unknown_operator(&name, operands));
     };
     let (first, change) = match (operator.action, operands) {
-        (Action::Edit(edit), _) => return on_each(Change::Edit(edit)),
+        (Action::Edit(edit), [_, ..]) => {
+            let edited = |operand: &&Expr| match bare(operand) {
+                Expr::Tuple(tuple) => joint(&name, edit, tuple),
+                _ => Ok(vec![mutation(operand, Change::Edit(edit))?]),
+            };
+            return Ok(collect_all(operands.iter().map(edited))?.concat());
+        }
         (Action::Swap, &[first, second]) => {
             let (first, second) = (target(&name, first)?, target(&name, second)?);
+            if first.items_text() != second.items_text() {
+                return fail(
+                    call,
+                    "with `[..]`, `Swap` exchanges two parts of one item, as in `Swap(points[..].x, points[..].y)`",
+                );
+            }
             return Ok(vec![
                 Mutation { target: first.clone(), change: Change::TakeFrom(second.clone()) },
                 Mutation { target: second, change: Change::TakeFrom(first) },
@@ -214,12 +232,35 @@ fn operator_call(call: &Expr, ident: &Ident, operands: &[&Expr]) -> Result<Vec<M
     Ok(vec![mutation(first, change)?])
 }
 
+/// `Shuffle((xs, ys))` and the like.
+fn joint(name: &str, edit: Edit, tuple: &ExprTuple) -> Result<Vec<Mutation>> {
+    if !edit.can_be_joint() || tuple.elems.is_empty() {
+        return fail(tuple, format!("`{name}` cannot take this tuple; write `{name}(a, b)`"));
+    }
+    let all = collect_all(tuple.elems.iter().map(|operand| target(name, operand)))?;
+    if let Some(inner) = all.iter().find(|target| target.is_in_each_item()) {
+        return fail(
+            inner,
+            format!(
+                "a tuple holds whole sequences, as in `{name}((xs, ys))`; with `[..]`, change one target at a time, or assign the item: `rows[..] = ..`"
+            ),
+        );
+    }
+    Ok(all
+        .iter()
+        .map(|target| Mutation { target: target.clone(), change: Change::Joint(edit, all.clone()) })
+        .collect())
+}
+
 fn target(operator: &str, operand: &Expr) -> Result<Target> {
     if let Some(target) = Target::parse(operand) {
         return Ok(target);
     }
     let step = Operator::named(operator).and_then(Operator::as_step);
     let advice = match (step, bare(operand)) {
+        (_, Expr::Tuple(_)) => {
+            "only `Shuffle`, `Reverse`, `Rotate` and `Remove` take several sequences together"
+        }
         (Some(Step::By(Arithmetic::Add | Arithmetic::Sub, _)), Expr::Lit(_)) => {
             "for a given amount, write `Add(x, amount)`"
         }

@@ -1,13 +1,13 @@
 //! The places that a `dmo` changes and that a `domain` limits.
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
-use syn::{Expr, Ident, Member, UnOp};
+use quote::{ToTokens, quote};
+use syn::{Expr, ExprRange, Ident, Member, UnOp};
 
 use crate::print;
 use crate::tokens::{as_ident, bare};
 
-/// A parameter or a part of one, such as `a`, `self.width` or `xs[0]`.
+/// A parameter or a part of one, such as `a`, `self.width`, `xs[0]` or `lines[..].qty`.
 #[derive(Clone)]
 pub struct Target {
     pub root: Ident,
@@ -24,6 +24,8 @@ pub struct Target {
 pub enum Access {
     Field(Member),
     Index(Box<Expr>),
+    /// `[..]`, which stands for every item.
+    Each,
 }
 
 impl Access {
@@ -32,7 +34,30 @@ impl Access {
         match self {
             Self::Field(member) => member.to_token_stream().to_string(),
             Self::Index(index) => print::expression(index),
+            Self::Each => "..".into(),
         }
+    }
+
+    fn of_index(index: &Expr) -> Self {
+        match index {
+            Expr::Range(ExprRange { start: None, end: None, .. }) => Self::Each,
+            _ => Self::Index(Box::new(index.clone())),
+        }
+    }
+
+    /// Whether the two may lead to one place.
+    fn meets(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Each, _) | (_, Self::Each)) || self.name() == other.name()
+    }
+}
+
+impl ToTokens for Access {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(match self {
+            Self::Field(member) => quote!(.#member),
+            Self::Index(index) => quote!([#index]),
+            Self::Each => quote!([..]),
+        });
     }
 }
 
@@ -40,7 +65,7 @@ impl Target {
     pub fn parse(expr: &Expr) -> Option<Self> {
         let (mut target, access) = match bare(expr) {
             Expr::Field(field) => (Self::parse(&field.base)?, Access::Field(field.member.clone())),
-            Expr::Index(index) => (Self::parse(&index.expr)?, Access::Index(index.index.clone())),
+            Expr::Index(index) => (Self::parse(&index.expr)?, Access::of_index(&index.index)),
             Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => return Self::parse(&unary.expr),
             name => {
                 let root = as_ident(name)?.clone();
@@ -49,7 +74,7 @@ impl Target {
         };
         target.text += &match &access {
             Access::Field(_) => format!(".{}", access.name()),
-            Access::Index(_) => format!("[{}]", access.name()),
+            Access::Index(_) | Access::Each => format!("[{}]", access.name()),
         };
         target.path.push(access);
         Some(Self { expr: expr.clone(), ..target })
@@ -57,13 +82,18 @@ impl Target {
 
     /// Whether the two are one place, or one is a part of the other.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.root == other.root && self.path.iter().zip(&other.path).all(|(a, b)| a.name() == b.name())
+        self.root == other.root && self.path.iter().zip(&other.path).all(|(a, b)| a.meets(b))
+    }
+
+    /// Whether it has a `[..]`, and so is a place in every item.
+    pub fn is_in_each_item(&self) -> bool {
+        self.path.iter().any(|access| matches!(access, Access::Each))
     }
 
     /// Whether it is the same place in every group, as `xs[0]` is and `xs[i]` is not.
     pub fn is_fixed(&self) -> bool {
         self.path.iter().all(|access| match access {
-            Access::Field(_) => true,
+            Access::Field(_) | Access::Each => true,
             Access::Index(index) => matches!(bare(index), Expr::Lit(_)),
         })
     }

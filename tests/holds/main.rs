@@ -17,4 +17,5 @@ mod output_forms;
 mod outputs;
 mod papers;
 mod rounding;
+mod rows;
 mod shadowing;

@@ -12,5 +12,6 @@ mod program;
 mod protocol;
 mod released;
 mod reports;
+mod rows;
 mod snapshots;
 mod verdicts;

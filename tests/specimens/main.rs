@@ -11,6 +11,7 @@ mod outputs;
 mod papers;
 mod reports;
 mod rounding;
+mod rows;
 mod shapes;
 mod shrinking;
 mod stateful;

@@ -36,7 +36,7 @@ fn always_none(n: i32) -> Option<i32> {
 #[derive(Clone, Debug, Draw)]
 struct Endless(Box<Endless>);
 
-#[metamorphic(dmo = "Inc(n)", rel = "eq(f + 1)")]
+#[metamorphic(dmo = "Inc(n)", rel = "eq(f + 1)", cases = 1)]
 fn endless(chain: Endless, n: i32) -> i32 {
     drop(chain.0);
     n

@@ -12,7 +12,7 @@ pub struct Parts(Vec<(Path, Shape)>);
 impl Parts {
     pub fn new(inputs: &[Field]) -> Self {
         let leaves = inputs.iter().flat_map(|input| input.shape.leaves(Path::root(input.name.clone())));
-        // The last part has no path, and holds whatever `Shuffle` and `Rotate` drew.
+        // The last part has no path, and holds whatever operators such as `Shuffle` drew.
         let rest = (Path::default(), Shape::of::<()>(ShapeKind::Opaque));
         Self(leaves.map(|(path, shape)| (path, shape.clone())).chain([rest]).collect())
     }

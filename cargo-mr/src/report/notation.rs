@@ -84,6 +84,12 @@ fn follow_up_arguments(parameters: &[&str], mutations: &[Mutation]) -> Vec<Strin
                     });
                 }
             }
+            // The first of them stands for all.
+            Change::Joint(_, all) if all[0].text != target.text => {
+                if position(target) != position(&all[0]) {
+                    add(target, String::new());
+                }
+            }
             Change::Assign(_) if !target.path.is_empty() => add(target, assignment(mutation)),
             _ => add(target, mutation.new_value_text()),
         }

@@ -3,10 +3,10 @@
 use super::domain::literal_range;
 use super::term::{comparison, path};
 use crate::harvest::parameter_bit;
-use crate::ir::{Entry, Form, Guide, Input, Setup};
+use crate::ir::{Entry, Form, Guide, Input, Setup, TypeOf};
 use mr_syntax::domain::Purpose;
 use mr_syntax::target::Access;
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 
@@ -45,7 +45,7 @@ fn ranged_input(Input { variable, label, of_type, is_drawable, entries, .. }: &I
 }
 
 fn input(input: &Input) -> TokenStream {
-    let Input { variable, label, of_type, is_drawable, entries, own_domain } = input;
+    let Input { variable, label, of_type, is_drawable, entries, own_domain, model } = input;
     let span = of_type.span();
     let mut code = if *is_drawable {
         quote_spanned!(span=> let mut #variable = __mr::drawable_input(#label, #of_type);)
@@ -66,8 +66,7 @@ fn input(input: &Input) -> TokenStream {
             });
             continue;
         }
-        let (names, path) = (parts.iter().map(Access::name), path(parts));
-        let field = quote_spanned!(span=> __mr::field(#of_type, &[#(#names),*], |__mr_whole| &__mr_whole #path, |__mr_whole| &mut __mr_whole #path));
+        let field = field(of_type, parts, span);
         if limits {
             code.extend(quote_spanned!(span=> #variable.field_limit(#field, |__mr_field| #domain);));
         }
@@ -76,5 +75,22 @@ fn input(input: &Input) -> TokenStream {
         }
     }
     code.extend(own_domain.iter().map(|domain| quote!(#variable.draw_from(#domain);)));
+    if let Some((model, parts)) = model {
+        let names =
+            parts.iter().map(|part| if matches!(part, Access::Each) { "[]".into() } else { part.name() });
+        code.extend(quote!(#variable.follow(&mut #model, &[#(#names),*]);));
+    }
     code
+}
+
+/// The runtime's `Field`, which is built in one piece for each stretch between two `[..]`.
+fn field(whole: &TypeOf, parts: &[Access], span: Span) -> TokenStream {
+    let each = parts.iter().rposition(|part| matches!(part, Access::Each));
+    let (function, start, rest) = match each {
+        Some(at) => (quote!(field_of_rows), field(whole, &parts[..at], span), &parts[at + 1..]),
+        None => (quote!(field), whole.to_token_stream(), parts),
+    };
+    let (names, path) = (rest.iter().map(Access::name), path(rest));
+    let place = if rest.is_empty() { quote!(*__mr_whole) } else { quote_spanned!(span=> __mr_whole #path) };
+    quote_spanned!(span=> __mr::#function(#start, &[#(#names),*], |__mr_whole| &#place, |__mr_whole| &mut #place))
 }

@@ -48,6 +48,10 @@ fn step(step: &Step, position: Position) -> TokenStream {
         Step::Let(variable, value) => quote!(let #variable = #value;),
         Step::LetMutable(variable, value) => quote!(let mut #variable = #value;),
         Step::Assign { place, value } => quote_spanned!(place.span=> #place = #value;),
+        Step::ForEachRow { old, new, old_row, new_row, steps: inside } => {
+            let inside = steps(inside, position);
+            quote_spanned!(old.span=> for (#old_row, #new_row) in __mr::OldRows(&#old).mr_beside(&mut #new) { #inside })
+        }
         Step::Call(output, it) => {
             let (before, after) = match it.role {
                 Role::Source => (None, call::stop_after_source(it, output)),

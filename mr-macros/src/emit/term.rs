@@ -114,8 +114,8 @@ fn term(whole: &Term) -> TokenStream {
             _ => convert(*conversion, value, to, span),
         },
         Kind::Edit(how, sequence, position) => edit(*how, sequence, *position, span),
-        Kind::Grow { growth, sequence, added, added_span } => {
-            grow(*growth, sequence, added, [span, *added_span])
+        Kind::Grow { growth, sequence, added, added_span, position } => {
+            grow(*growth, sequence, added, *position, [span, *added_span])
         }
         Kind::OrSkip(option, position) => {
             let skip = skip(quote!(Misfit), *position);
@@ -199,11 +199,11 @@ impl ToTokens for Local {
     }
 }
 
-/// `.field[index]`.
+/// `.field[index]`. A `[..]` is left in it only where a type is wanted, and any item has that.
 pub fn path(parts: &[Access]) -> TokenStream {
     let part = |access: &Access| match access {
-        Access::Field(member) => quote!(.#member),
-        Access::Index(index) => quote!([#index]),
+        Access::Each => quote!([0]),
+        access => access.to_token_stream(),
     };
     parts.iter().map(part).collect()
 }
@@ -278,19 +278,32 @@ fn runtime_function(action: Action, span: Span) -> Option<Ident> {
     Operator::doing(action).map(|operator| Ident::new(&operator.name.to_lowercase(), span))
 }
 
+/// The last argument of an operator that makes random choices.
+fn source_for(action: Action, position: Position, span: Span) -> Option<TokenStream> {
+    let group = group(position);
+    action.is_random().then(|| quote_spanned!(span=> , &mut #group.source))
+}
+
 fn edit(edit: Edit, sequence: &Term, position: Position, span: Span) -> TokenStream {
-    let (function, group) = (runtime_function(Action::Edit(edit), span), group(position));
-    let source = edit.is_random().then(|| quote_spanned!(span=> , &mut #group.source));
+    let action = Action::Edit(edit);
+    let (function, source) = (runtime_function(action, span), source_for(action, position, span));
     quote_spanned!(span=> __mr::#function(&#sequence #source))
 }
 
-fn grow(growth: Growth, sequence: &Term, added: &Term, [span, added_span]: [Span; 2]) -> TokenStream {
-    let function = runtime_function(Action::Grow(growth), span);
+fn grow(
+    growth: Growth,
+    sequence: &Term,
+    added: &Term,
+    position: Position,
+    [span, added_span]: [Span; 2],
+) -> TokenStream {
+    let action = Action::Grow(growth);
+    let (function, source) = (runtime_function(action, span), source_for(action, position, span));
     let added = match growth.takes_count() {
         true => quote_spanned!(span=> &#added),
         false => convert_by(quote!(addition), added, quote!(&#sequence), added_span),
     };
-    quote_spanned!(span=> __mr::#function(&#sequence, #added))
+    quote_spanned!(span=> __mr::#function(&#sequence, #added #source))
 }
 
 pub fn comparison(comparison: Comparison) -> TokenStream {

@@ -121,6 +121,8 @@ pub struct Input {
     pub entries: Vec<Entry>,
     /// The domain that an entry of `vars` gives itself.
     pub own_domain: Option<Domain>,
+    /// For a `like`, the `Input` and the part of it whose lengths it often takes.
+    pub model: Option<(Ident, Vec<Access>)>,
 }
 
 impl Input {
@@ -178,6 +180,14 @@ pub enum Step {
     Assign {
         place: Term,
         value: Term,
+    },
+    /// Runs steps for each item of a sequence. `old_row` is the source's item, and `new_row` borrows the follow-up's.
+    ForEachRow {
+        old: Term,
+        new: Term,
+        old_row: Ident,
+        new_row: Ident,
+        steps: Vec<Step>,
     },
     /// Makes a call, and names its output.
     Call(Ident, Call),

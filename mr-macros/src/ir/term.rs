@@ -116,6 +116,7 @@ pub enum Kind {
         sequence: Term,
         added: Term,
         added_span: Span,
+        position: Position,
     },
     /// The value in such an `Option`. `None` skips the group.
     OrSkip(Term, Position),

@@ -89,6 +89,11 @@ impl Check<'_> {
             let mut given = HashSet::new();
             for Assignment { target, .. } in &example.values {
                 self.target(target, &in_example);
+                if target.is_in_each_item() {
+                    let message =
+                        format!("an example gives a sequence whole, as in `{} = vec![..]`", target.root);
+                    self.errors.at(target, message);
+                }
                 if !given.insert(&target.text) {
                     self.errors.at(target, format!("`{}` is given twice in this example", target.text));
                 }

@@ -3,7 +3,7 @@
 use crate::ir::Class;
 use crate::plan::{Plan, Stage};
 use mr_syntax::attribute::{Origin, Var};
-use mr_syntax::operator::{Action, Operator};
+use mr_syntax::operator::Operator;
 use mr_syntax::tokens::{mentions, unraw};
 use std::collections::HashSet;
 
@@ -43,8 +43,7 @@ fn uses(stage: &Stage, var: &Var) -> bool {
 }
 
 fn is_deterministic(stage: &Stage) -> bool {
-    let is_random = |operator: &Operator| matches!(operator.action, Action::Edit(edit) if edit.is_random());
     !stage.mutations().iter().any(|mutation| mutation.change.is_random())
-        && !names_in_rel(stage).any(|name| Operator::named(&name).is_some_and(is_random))
+        && !names_in_rel(stage).any(|name| Operator::named(&name).is_some_and(|it| it.action.is_random()))
         && stage.settings.vars.iter().all(|var| is_like(var) || !uses(stage, var))
 }

@@ -7,6 +7,7 @@ use mr_syntax::attribute::{Assignment, Origin, Settings, Var};
 use mr_syntax::domain::Purpose;
 use mr_syntax::print;
 use mr_syntax::target::Access;
+use mr_syntax::tokens::as_call;
 use syn::spanned::Spanned;
 use syn::{Expr, Ident};
 
@@ -15,6 +16,22 @@ struct WrittenEntry<'s> {
     purpose: Purpose,
     path: Vec<Access>,
     domain: &'s Expr,
+}
+
+impl WrittenEntry<'_> {
+    /// What it says of the part at `path`, as an entry for that part.
+    fn inside(mut self, path: &[Access]) -> Option<Self> {
+        for access in path {
+            if self.path.is_empty() {
+                let (form, operands) = as_call(self.domain)?;
+                let has_items = matches!(access, Access::Each) && (form == "vec" || form == "each");
+                self.domain = operands.first().filter(|_| has_items)?;
+            } else if self.path.remove(0).name() != access.name() {
+                return None;
+            }
+        }
+        Some(self)
+    }
 }
 
 /// One of `vars`.
@@ -102,14 +119,13 @@ impl Scope<'_> {
                 let storage = &self.subject().callee.parameters[like.slot].storage;
                 let mut of_type = type_of(storage);
                 let mut entries = self.entries(settings, like.slot);
+                let model = (self.subject().callee.parameters[like.slot].input.clone(), like.path.clone());
                 if !like.path.is_empty() {
-                    entries.retain(|entry| {
-                        entry.path.iter().map(Access::name).eq(like.path.iter().map(Access::name))
-                    });
-                    entries.iter_mut().for_each(|entry| entry.path.clear());
+                    entries = entries.into_iter().filter_map(|entry| entry.inside(&like.path)).collect();
                     of_type = TypeOf::Part(Box::new(of_type), like.path, target.span());
                 }
-                let input = self.input(variable, &label, of_type, like.primitive, entries);
+                let mut input = self.input(variable, &label, of_type, like.primitive, entries);
+                input.model = like.primitive.is_none().then_some(model);
                 Some(VarInput { input, like: Some(like.slot) })
             }
         }
@@ -143,7 +159,7 @@ impl Scope<'_> {
             Entry { purpose, path, domain: self.domain(domain, of_type, purpose) }
         };
         let entries = entries.into_iter().map(entry).collect();
-        Input { variable, label: label.into(), of_type, is_drawable, entries, own_domain: None }
+        Input { variable, label: label.into(), of_type, is_drawable, entries, own_domain: None, model: None }
     }
 
     /// The step that gives a slot its value.

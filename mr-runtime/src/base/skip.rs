@@ -14,6 +14,7 @@ pub enum Skip {
     TooLarge,
     DivisionByZero,
     UnequalLengths,
+    NothingToRemove,
     Unchanged,
     NoOutputs,
     Vacuous,
@@ -23,7 +24,7 @@ pub enum Skip {
 }
 
 impl Skip {
-    pub(crate) const ALL: [Skip; 15] = [
+    pub(crate) const ALL: [Skip; 16] = [
         Skip::When,
         Skip::SourceInvalid,
         Skip::SourceOutside,
@@ -33,6 +34,7 @@ impl Skip {
         Skip::TooLarge,
         Skip::DivisionByZero,
         Skip::UnequalLengths,
+        Skip::NothingToRemove,
         Skip::Unchanged,
         Skip::NoOutputs,
         Skip::Vacuous,
@@ -51,7 +53,8 @@ impl Skip {
             Skip::Misfit => "a computed value did not fit its type",
             Skip::TooLarge => "a result was too large to hold",
             Skip::DivisionByZero => "an integer was divided by zero",
-            Skip::UnequalLengths => "arithmetic met sequences of different lengths",
+            Skip::UnequalLengths => "sequences that are taken together had different lengths",
+            Skip::NothingToRemove => "there was no item to remove",
             Skip::Unchanged => "the mutation changed nothing",
             Skip::NoOutputs => "the outputs were all `None` or `Err`",
             Skip::Vacuous => "`rel` was true before it looked at a follow-up",
@@ -77,7 +80,10 @@ impl Skip {
             }
             Skip::TooLarge => "draw smaller inputs with `source(..)`",
             Skip::DivisionByZero => "keep the divisor from zero with `source(..)` or `when`",
-            Skip::UnequalLengths => "draw them with one length, as `vars(ys = like(xs))` often does",
+            Skip::UnequalLengths => {
+                "give them one length, as in `vars(n: usize = 0..20), domain(xs = vec(D, n), ys = vec(D, n))`"
+            }
+            Skip::NothingToRemove => "draw sequences that have items, as `source(xs = vec(D, 1..20))` does",
             Skip::Unchanged => {
                 "choose a mutation that changes the input, or a `source(..)` on which this one does"
             }

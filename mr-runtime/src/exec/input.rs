@@ -5,14 +5,13 @@ use super::{Group, Setup};
 use crate::base::comparator::Comparator;
 use crate::base::dispatch::{Dispatch, Type, candidates};
 use crate::base::skip::refuse;
-use crate::generate::combine::Overwritten;
+use crate::generate::field::{Field, part_at};
 use crate::generate::harvest::Harvested;
 use crate::generate::nudge::{Nudge, Nudger};
 use crate::generate::ranges::{LiteralRange, Numeric, literal_range};
-use crate::generate::{AnyGenerator, BoxedGenerator, Draw};
+use crate::generate::{BoxedGenerator, Draw, like};
 use crate::tape::constants::Hints;
-use crate::value::{Path, Step};
-use std::any::Any;
+use crate::value::Step;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
@@ -53,22 +52,6 @@ pub fn default_domain<T: Draw>() -> BoxedGenerator<T> {
 
 pub fn any<T: Draw>(_: Type<T>) -> BoxedGenerator<T> {
     T::__any()
-}
-
-/// A field of an input, such as `self.width`.
-pub struct Field<W, F> {
-    path: &'static [&'static str],
-    get: fn(&W) -> &F,
-    place: fn(&mut W) -> &mut F,
-}
-
-pub fn field<W, F>(
-    _: Type<W>,
-    path: &'static [&'static str],
-    get: fn(&W) -> &F,
-    place: fn(&mut W) -> &mut F,
-) -> Field<W, F> {
-    Field { path, get, place }
 }
 
 impl Group<'_> {
@@ -112,16 +95,6 @@ pub fn ranged_input<T: Draw + Numeric>(
     input
 }
 
-fn part_at<'a>(whole: &'a mut dyn AnyGenerator, path: &[&str]) -> Option<&'a mut dyn AnyGenerator> {
-    let [step, rest @ ..] = path else { return Some(whole) };
-    for (name, part) in whole.parts() {
-        if name == *step {
-            return part_at(part, rest);
-        }
-    }
-    None
-}
-
 impl<T: Clone + Debug + 'static> Input<T> {
     pub fn new(name: &'static str, abilities: Abilities<T>) -> Self {
         Input { name, source: abilities.domain.map(|domain| domain()), abilities, limits: Vec::new() }
@@ -154,7 +127,7 @@ impl<T: Clone + Debug + 'static> Input<T> {
         domain: impl FnOnce(Type<F>) -> BoxedGenerator<F>,
     ) {
         let limit = domain(Type::IT);
-        self.limits.push(Box::new(move |whole| limit.contains((field.get)(whole))));
+        self.limits.push(Box::new(move |whole| field.lies_in(&limit, whole)));
     }
 
     /// Draws a field from a domain of its own. `in_domain` tells `domain(..)` from `source(..)`.
@@ -165,22 +138,16 @@ impl<T: Clone + Debug + 'static> Input<T> {
         field: Field<T, F>,
         domain: impl FnOnce(Type<F>) -> BoxedGenerator<F>,
     ) {
-        let Some(mut whole) = self.source.take_if(|_| in_domain || !setup.sampling.whole_domain) else {
-            return;
-        };
-        let domain = domain(Type::IT);
-        let part = part_at(&mut whole, field.path)
-            .and_then(|part| (part as &mut dyn Any).downcast_mut::<BoxedGenerator<F>>());
-        self.source = Some(match part {
-            Some(part) => {
-                *part = domain;
-                whole
-            }
-            None => {
-                let path = Path(field.path.iter().map(|&step| Step::Field(step.into())).collect());
-                Box::new(Overwritten { inner: whole, field: domain, path, place: field.place })
-            }
-        });
+        if let Some(whole) = self.source.take_if(|_| in_domain || !setup.sampling.whole_domain) {
+            self.source = Some(field.drawn_from(domain(Type::IT), whole));
+        }
+    }
+
+    /// Has this `like` often take its lengths from the part of `model` at `path`.
+    pub fn follow<M: 'static>(&mut self, model: &mut Input<M>, path: &[&str]) {
+        if let Some((own, model)) = self.source.as_mut().zip(model.source.as_mut()) {
+            like::follow(own, model, path);
+        }
     }
 
     /// Steers draws by a simple bound in `when` or `valid`.

@@ -4,7 +4,7 @@ use super::{BoxedGenerator, Generator, Parts, Source, set_up_through};
 use crate::base::dispatch::Type;
 use crate::base::skip::{Skip, refuse};
 use crate::tape::constants::{Constants, Hints};
-use crate::value::{CollectionKind, Field, Nesting, Path, Shape, ShapeKind, Step, VariantShape};
+use crate::value::{CollectionKind, Field, Nesting, Shape, ShapeKind, Step, VariantShape};
 use std::fmt::Debug;
 
 /// The same values in another type.
@@ -161,41 +161,5 @@ impl<T: 'static> Generator<Option<T>> for Optional<T> {
         let none = VariantShape { name: "None".into(), fields: Vec::new() };
         let some = VariantShape { name: "Some".into(), fields: vec![inside] };
         Shape::of::<Option<T>>(ShapeKind::Variants(vec![none, some]))
-    }
-}
-
-/// A whole value, with one field drawn again from a domain of its own. This is for a generator that has no parts.
-pub(crate) struct Overwritten<W, F> {
-    pub(crate) inner: BoxedGenerator<W>,
-    pub(crate) field: BoxedGenerator<F>,
-    pub(crate) path: Path,
-    pub(crate) place: fn(&mut W) -> &mut F,
-}
-
-impl<W, F: 'static> Overwritten<W, F> {
-    fn draw_field(&self, steps: &[Step], source: &mut Source) -> F {
-        match steps {
-            [step, rest @ ..] => source.within(|| step.clone(), |source| self.draw_field(rest, source)),
-            [] => self.field.draw(source),
-        }
-    }
-}
-
-impl<W: 'static, F: 'static> Generator<W> for Overwritten<W, F> {
-    fn draw(&self, source: &mut Source) -> W {
-        let mut whole = self.inner.draw(source);
-        *(self.place)(&mut whole) = self.draw_field(&self.path.0, source);
-        whole
-    }
-
-    fn prepare(&mut self, hints: Hints) {
-        self.inner.prepare(hints);
-        self.field.prepare(hints);
-    }
-
-    fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {
-        let whole = Box::new(self.inner.shape(constants, nesting));
-        let field = Box::new(self.field.shape(constants, nesting));
-        Shape::of::<W>(ShapeKind::Overwritten { whole, path: self.path.clone(), field })
     }
 }

@@ -3,9 +3,11 @@
 use super::Source;
 use super::collection::Collection;
 use super::convert::Addition;
+use crate::base::skip::Skip;
 use crate::number::{Primitive, Scalar};
-use crate::value::Step;
+use crate::value::{CollectionKind, Step};
 use std::borrow::Cow;
+use std::fmt::Debug;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -38,6 +40,56 @@ pub fn rotate<C: Collection>(collection: &C, source: &mut Source) -> Option<C> {
             items.rotate_left(by);
         }
     })
+}
+
+pub fn remove<C: Collection<Item: Debug>>(collection: &C, source: &mut Source) -> Option<C> {
+    edited(collection, |items| {
+        if items.is_empty() {
+            Skip::NothingToRemove.raise();
+        }
+        // The order of a hash table differs from run to run, and a place must mean the same item in each.
+        if matches!(C::KIND, CollectionKind::Set | CollectionKind::Map) {
+            items.sort_by_cached_key(|item| format!("{item:?}"));
+        }
+        items.remove(source.within(|| Step::Root("Remove".into()), |source| source.below(items.len())));
+    })
+}
+
+pub fn insert<C: Collection>(collection: &C, added: Option<Addition<C>>, source: &mut Source) -> Option<C> {
+    let Addition(added) = added?;
+    edited(collection, |items| {
+        let at = source.within(|| Step::Root("Insert".into()), |source| source.below(items.len() + 1));
+        items.splice(at..at, added);
+    })
+}
+
+/// One sequence of `Shuffle((xs, ys))` or the like. The operator is applied once, to their [`places`].
+pub struct Movable<C> {
+    pub length: usize,
+    pick: Pick<C>,
+}
+
+type Pick<C> = Box<dyn Fn(&[usize]) -> Option<C>>;
+
+pub fn movable<C: Collection>(collection: &C) -> Movable<C> {
+    let items = collection.items();
+    let length = items.len();
+    Movable {
+        length,
+        pick: Box::new(move |order| C::from_items(order.iter().map(|&at| items[at].clone()).collect())),
+    }
+}
+
+/// The indices of sequences of these lengths. Skips the group unless they are all the same.
+pub fn places<const N: usize>(lengths: [usize; N]) -> Vec<usize> {
+    if lengths.iter().any(|&length| length != lengths[0]) {
+        Skip::UnequalLengths.raise();
+    }
+    (0..lengths[0]).collect()
+}
+
+pub fn in_order<C>(sequence: &Movable<C>, order: &[usize]) -> Option<C> {
+    (sequence.pick)(order)
 }
 
 pub fn append<C: Collection>(collection: &C, added: Option<Addition<C>>) -> Option<C> {

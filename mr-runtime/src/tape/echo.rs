@@ -2,7 +2,7 @@
 
 use super::source::Source;
 use super::style::Style;
-use super::{Choice, Tape};
+use super::{Choice, ChoiceKind, Slot, Tape};
 use crate::base::random::index;
 use std::any::TypeId;
 
@@ -63,6 +63,24 @@ impl Source {
             (self.recording, self.uses_tape) = (false, false);
         }
         (value, choices)
+    }
+
+    /// Draws a value, and also gives a script that repeats only its lengths.
+    pub(crate) fn capture_lengths<T>(
+        &mut self,
+        draw: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Vec<Option<Choice>>) {
+        let (captured, _) = self.capture(|source| {
+            let start = source.position();
+            let value = draw(source);
+            let (choices, slots) = (&source.tape.choices[start..], &source.tape.slots[start..]);
+            let is_length = |slot: &Slot| slot.kind == ChoiceKind::Length;
+            let count = slots.iter().rposition(is_length).map_or(0, |last| last + 1);
+            let script =
+                choices[..count].iter().zip(slots).map(|(&choice, slot)| is_length(slot).then_some(choice));
+            (value, script.collect())
+        });
+        captured
     }
 
     /// Draws a value from these choices as far as they fit, and afresh where one is `None`.

@@ -10,7 +10,7 @@ pub struct Path(pub Vec<Step>);
 /// One step of a [`Path`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
-    /// A parameter or an entry of `vars`. Also `Shuffle` or `Rotate`, for what that operator draws.
+    /// A parameter or an entry of `vars`. Also the name of an operator, such as `Shuffle`, for what it draws.
     Root(Cow<'static, str>),
     /// `.width`, or `.0` for a field with no name.
     Field(Cow<'static, str>),

@@ -27,6 +27,8 @@ pub const OPERATORS: &[Operator] = &[
     Operator::new("Rotate", "x", Action::Edit(Edit::Rotate), SAME),
     Operator::new("Append", "xs, item", Action::Grow(Growth::Append), SHIFTED),
     Operator::new("Prepend", "xs, item", Action::Grow(Growth::Prepend), SHIFTED),
+    Operator::new("Insert", "xs, item", Action::Grow(Growth::Insert), SHIFTED),
+    Operator::new("Remove", "x", Action::Edit(Edit::Remove), &["f", "f - g"]),
     Operator::new("Repeat", "xs, times", Action::Grow(Growth::Repeat), SCALED),
     Operator::new("Upper", "x", Action::Edit(Edit::Upper), SAME),
     Operator::new("Lower", "x", Action::Edit(Edit::Lower), SAME),
@@ -72,14 +74,15 @@ pub enum Edit {
     Reverse,
     Shuffle,
     Rotate,
+    Remove,
     Upper,
     Lower,
 }
 
 impl Edit {
-    /// Whether it makes random choices.
-    pub fn is_random(self) -> bool {
-        matches!(self, Self::Shuffle | Self::Rotate)
+    /// Whether it only moves or drops items, and so can do the same to several sequences.
+    pub fn can_be_joint(self) -> bool {
+        !matches!(self, Self::Upper | Self::Lower)
     }
 }
 
@@ -88,6 +91,7 @@ impl Edit {
 pub enum Growth {
     Append,
     Prepend,
+    Insert,
     Repeat,
 }
 
@@ -99,6 +103,11 @@ impl Growth {
 }
 
 impl Action {
+    /// Whether it makes random choices.
+    pub fn is_random(self) -> bool {
+        matches!(self, Self::Edit(Edit::Shuffle | Edit::Rotate | Edit::Remove) | Self::Grow(Growth::Insert))
+    }
+
     /// The name of the operator that does this.
     ///
     /// # Panics

@@ -69,7 +69,7 @@ impl<'a> Lowering<'a> {
                 Change::Period(period) => old.changed_by(Arithmetic::Add, self.arithmetic(period)?),
                 Change::TakeFrom(other) => expression::source(&self.target(&other.expr)?),
                 Change::Assign(value) => self.arithmetic(value)?,
-                Change::Edit(_) | Change::Grow(..) => {
+                Change::Edit(_) | Change::Joint(..) | Change::Grow(..) => {
                     bail!("MRDL has no operator like `{}`", change.name().unwrap_or_default())
                 }
             };
