@@ -24,6 +24,12 @@ pub(crate) enum Start {
         example: usize,
     },
     Replay(Case),
+    /// A script, and random choices where it has none.
+    #[cfg(feature = "fuzz")]
+    Scripted {
+        draw: u64,
+        script: crate::tape::script::Script,
+    },
 }
 
 /// Which of a group's calls are made.
@@ -45,9 +51,13 @@ pub(crate) struct Mode {
     pub(crate) paths: bool,
     /// Whether to fill [`Execution::glimpses`].
     pub(crate) glimpses: bool,
+    pub(crate) on_input: Option<OnInput>,
     pub(crate) nudge: Nudge,
     pub(crate) gaps: GapRule,
 }
+
+/// Is shown each input as soon as it is drawn, with the tape so far. That tells of a group which never ends.
+pub(crate) type OnInput = fn(&super::InputLog, &Tape);
 
 impl Mode {
     pub(crate) fn logged() -> Mode {

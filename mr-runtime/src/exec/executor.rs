@@ -63,6 +63,12 @@ impl Executor<'_> {
                 self.source.start_replay(&case.choices);
                 case.example
             }
+            #[cfg(feature = "fuzz")]
+            Start::Scripted { draw, script } => {
+                self.source.start_recorded(*draw, false);
+                self.source.follow(script);
+                0
+            }
         };
         let timer =
             self.watch.as_ref().zip(self.settings.timeout_ms).map(|(watch, limit)| watch.start(limit));
@@ -74,6 +80,7 @@ impl Executor<'_> {
             log: (mode.log || timer.is_some()).then(Log::default),
             arguments: Vec::new(),
             glimpses: mode.glimpses.then(Vec::new),
+            on_input: mode.on_input,
             timer,
             progress: Arc::clone(&self.progress),
         };

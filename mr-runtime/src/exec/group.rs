@@ -64,6 +64,7 @@ pub(super) struct Observer {
     /// Those of the next call, if there is a log.
     pub(super) arguments: Vec<String>,
     pub(super) glimpses: Option<Vec<Option<String>>>,
+    pub(super) on_input: Option<super::execution::OnInput>,
     pub(super) timer: Option<Timer>,
     pub(super) progress: Arc<Progress>,
 }
@@ -133,7 +134,9 @@ impl Group<'_> {
     }
 
     pub(super) fn log_input(&mut self, input: impl FnOnce() -> InputLog) {
-        if let Some(log) = self.log() {
+        if let Some(Observer { on_input: Some(on_input), .. }) = &self.observer {
+            on_input(&input(), self.source.tape());
+        } else if let Some(log) = self.log() {
             log.inputs.push(input());
         }
     }

@@ -28,7 +28,7 @@ pub use test::{Attribute, Function, Purpose, Test};
 
 pub(crate) use execution::{Case, Excuse, Execution, Mode, Outcome, Start};
 pub(crate) use executor::Executor;
-pub(crate) use log::{CallLog, Log};
+pub(crate) use log::{CallLog, InputLog, Log};
 pub(crate) use panics::{Panic, on_abort};
 pub(crate) use progress::Progress;
 pub(crate) use setup::{Conditions, Sampling, Settings, with_executor};

@@ -106,7 +106,7 @@ impl<T: Distinguishable + 'static> Generator<Vec<T>> for Distinct<T> {
     fn draw(&self, source: &mut Source) -> Vec<T> {
         let length_at = source.position();
         let length = self.lengths.dictated(source).unwrap_or_else(|| fresh_length(&self.lengths, source));
-        check_replayed_length(length, &self.lengths);
+        check_replayed_length(length, &self.lengths, source);
         source.within(|| Step::Length, |source| self.lengths.record(source, length));
         let (mut items, mut edges) = (Vec::new(), vec![source.position()]);
         while items.len() < length as usize {

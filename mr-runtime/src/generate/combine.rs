@@ -144,8 +144,10 @@ pub fn some_of<T>(_: Type<Option<T>>) -> Type<T> {
 impl<T: 'static> Generator<Option<T>> for Optional<T> {
     fn draw(&self, source: &mut Source) -> Option<T> {
         let fresh = usize::from(!source.recursion.should_end() && source.roll(4) != 0);
-        let present = source.choose(2, fresh) == 1;
-        present.then(|| source.within(|| Step::Field("0".into()), |source| self.0.draw(source)))
+        let (start, present) = (source.position(), source.choose(2, fresh) == 1);
+        let value = present.then(|| source.within(|| Step::Field("0".into()), |source| self.0.draw(source)));
+        source.record_node(std::any::TypeId::of::<Option<T>>(), start);
+        value
     }
 
     fn contains(&self, value: &Option<T>) -> bool {

@@ -80,7 +80,10 @@ impl Ints {
 
     pub(crate) fn dictated(&self, source: &mut Source) -> Option<i128> {
         let read = |choice: Choice| choice.int().filter(|&value| self.allows(value));
-        source.dictated(self.simplest, read, |&value| self.in_window(value))
+        let reach = source.reach;
+        let is_near =
+            |&value: &i128| self.in_window(value) || reach.is_some_and(|it| it.admits(self.kind, value));
+        source.dictated(self.simplest, read, is_near)
     }
 
     pub(crate) fn window(&self) -> Window {

@@ -47,8 +47,8 @@ pub fn item_of<C: Collection>(_: Type<C>) -> Type<C::Item> {
 }
 
 /// While a tape shrinks, a large number can slide into the place of a length that has no limit.
-pub(crate) fn check_replayed_length(length: i128, lengths: &Ints) {
-    if length > lengths.high.max(4096) {
+pub(crate) fn check_replayed_length(length: i128, lengths: &Ints, source: &Source) {
+    if length > lengths.high.max(4096) && length > source.longest_dictated() as i128 {
         Skip::Undrawable.raise();
     }
 }
@@ -74,7 +74,7 @@ impl<T: 'static> Sequence<T> {
     fn draw_with_tape(&self, source: &mut Source) -> Vec<T> {
         let (length_at, replayed) = (source.position(), source.next_replayed());
         let length = self.lengths.dictated(source).unwrap_or_else(|| fresh_length(&self.lengths, source));
-        check_replayed_length(length, &self.lengths);
+        check_replayed_length(length, &self.lengths, source);
         source.within(|| Step::Length, |source| self.lengths.record(source, length));
         let (mut items, mut edges) = (Vec::new(), vec![source.position()]);
         for at in 0..length as usize {

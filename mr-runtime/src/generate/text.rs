@@ -120,7 +120,7 @@ impl Text {
 
     fn dictated(&self, source: &mut Source) -> Vec<char> {
         let length = self.lengths.dictated(source).unwrap_or_else(|| self.lengths.fresh(source));
-        check_replayed_length(length, &self.lengths);
+        check_replayed_length(length, &self.lengths, source);
         let character =
             |_| self.chars.dictated(source).unwrap_or_else(|| self.chars.fresh(source.odds, source));
         (0..length).map(character).collect()

@@ -45,7 +45,7 @@ impl Failure {
     }
 
     /// Shrinks a failing group, and runs it again for its log.
-    pub(super) fn simplified(
+    pub(crate) fn simplified(
         executor: &mut Executor,
         outcome: Outcome,
         found: Case,

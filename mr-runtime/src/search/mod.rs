@@ -6,6 +6,8 @@
 mod clock;
 mod evidence;
 mod failure;
+#[cfg(feature = "fuzz")]
+pub(crate) mod mutate;
 mod propose;
 mod ranges;
 mod rounding;

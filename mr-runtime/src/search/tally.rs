@@ -28,7 +28,7 @@ pub(crate) struct Tally {
     /// The groups that held, excused ones among them.
     pub(crate) checked: u64,
     /// Whether a follow-up differed from its source in any of them.
-    pub(super) changed: bool,
+    pub(crate) changed: bool,
     /// The groups that were skipped, and those among them whose follow-up could not be made.
     skipped: u64,
     pub(super) lost: u64,
@@ -38,7 +38,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, outcome: &Outcome, changed: bool) {
+    pub(crate) fn add(&mut self, outcome: &Outcome, changed: bool) {
         if let Outcome::Skipped(skip) = outcome {
             return self.skip(*skip);
         }

@@ -6,6 +6,8 @@ mod echo;
 mod lifecycle;
 mod recursion;
 mod retry;
+#[cfg_attr(not(feature = "fuzz"), allow(dead_code, reason = "only fuzzing writes scripts"))]
+pub(crate) mod script;
 pub(crate) mod source;
 pub(crate) mod style;
 

@@ -1,5 +1,6 @@
 //! Keeps the values of a recursive type finite.
 
+use super::script::Reach;
 use crate::base::skip::Skip;
 use std::any::TypeId;
 
@@ -41,6 +42,10 @@ impl Recursion {
     /// Whether the value being drawn is a part of one that holds its own type.
     pub(crate) fn is_under_way(&self) -> bool {
         self.recursions > 0 && !self.ancestors.is_empty()
+    }
+
+    pub(super) fn is_within(&self, reach: Reach) -> bool {
+        self.recursions <= reach.length
     }
 
     /// Whether a recursive value has grown enough. If first options do not end it, others are tried now and then.

@@ -5,6 +5,7 @@
 use super::constants::Constants;
 use super::echo::Originals;
 use super::recursion::Recursion;
+use super::script::{Reach, Sequel};
 use super::style::{Odds, Style};
 use super::{Choice, ChoiceKind, List, Node, Slot, Tape};
 use crate::base::random::{RandomState, index};
@@ -41,6 +42,9 @@ pub struct Source {
     pub(super) altered: bool,
     /// The rest of the choices of a value that is imitated. `None` leaves one to chance.
     pub(super) script: VecDeque<Option<Choice>>,
+    pub(super) sequel: Option<Sequel>,
+    /// How far beyond their windows the choices of the script may go, if it is a whole group's.
+    pub(crate) reach: Option<Reach>,
 }
 
 /// What the draws of one group know of each other.
@@ -78,6 +82,8 @@ impl Source {
             originals: Originals::default(),
             replayed: None,
             script: VecDeque::new(),
+            sequel: None,
+            reach: None,
             of_types: Vec::new(),
             of_ranges: Vec::new(),
         }
@@ -133,6 +139,7 @@ impl Source {
     /// Notes that the choices just made are a collection.
     pub(crate) fn record_list(&mut self, list: List) {
         if self.recording {
+            self.resume_after(list.length_at);
             self.tape.lists.push(list);
         }
     }
@@ -188,7 +195,8 @@ impl Source {
         if !self.uses_tape {
             return fresh;
         }
-        let may_grow = !self.recursion.should_end();
+        let may_grow =
+            !self.recursion.should_end() || self.reach.is_some_and(|reach| self.recursion.is_within(reach));
         let read = |choice: Choice| usize::try_from(choice.int()?).ok().filter(|&index| index < count);
         let chosen = self.dictated(0, read, |_| may_grow).unwrap_or(fresh);
         let window = Window { low: 0.0, high: count as f64 - 1.0, bounded: true };
@@ -224,9 +232,15 @@ impl Source {
         self.recursion.enter(of_type);
         let value = self.draw_or_echo(draw);
         self.recursion.leave();
+        self.record_node(of_type, start);
+        value
+    }
+
+    /// Notes that the choices from this place on are one value.
+    pub(crate) fn record_node(&mut self, of_type: TypeId, start: usize) {
         if self.recording {
+            self.resume_after(start);
             self.tape.nodes.push(Node { of_type, choices: start..self.position() });
         }
-        value
     }
 }

@@ -66,13 +66,14 @@ macro_rules! codec {
     };
     (
         [$encodes:meta, $decodes:meta]
-        enum $name:ident { $($variant:ident $(($($item:ident),*))? $({ $($field:ident),* })?),* }
+        enum $name:ident { $($(#[$only:meta])? $variant:ident $(($($item:ident),*))? $({ $($field:ident),* })?),* }
         $($rest:tt)*
     ) => {
         #[cfg($encodes)]
         impl $crate::wire::Encode for $name {
             fn encode(&self, line: &mut String) {
                 match self {$(
+                    $(#[$only])?
                     Self::$variant $(($($item),*))? $({ $($field),* })? => {
                         line.push_str(concat!(stringify!($variant), " "));
                         $($($crate::wire::Encode::encode($item, line);)*)?
@@ -86,7 +87,7 @@ macro_rules! codec {
         impl $crate::wire::Decode for $name {
             fn decode(line: &mut &str) -> Option<Self> {
                 match $crate::wire::codec::word(line)? {
-                    $(stringify!($variant) => {
+                    $($(#[$only])? stringify!($variant) => {
                         $($(let $item = $crate::wire::Decode::decode(line)?;)*)?
                         $($(let $field = $crate::wire::Decode::decode(line)?;)*)?
                         Some(Self::$variant $(($($item),*))? $({ $($field),* })?)
@@ -130,7 +131,7 @@ impl Encode for str {
     }
 }
 
-#[cfg(feature = "client")]
+#[cfg(feature = "fuzz")]
 impl Decode for String {
     fn decode(line: &mut &str) -> Option<Self> {
         let length = usize::decode(line)?;

@@ -13,6 +13,8 @@ pub enum Message {
     Shapes(Vec<Field>),
     Group(Group),
     Result(Box<RunResult>),
+    #[cfg(feature = "fuzz")]
+    Fuzz(super::fuzz::Event),
     Done,
     /// Ends an answer in the place of `Done`.
     Error(String),
@@ -104,7 +106,10 @@ pub enum RunVerdict {
 }
 
 codec! { to_client:
-    enum Message { Test(test), Constants(found), Shapes(inputs), Group(group), Result(result), Done, Error(cause) }
+    enum Message {
+        Test(test), Constants(found), Shapes(inputs), Group(group), Result(result), Done, Error(cause),
+        #[cfg(feature = "fuzz")] Fuzz(event)
+    }
     struct Constants { numbers, texts }
     struct Group { verdict, cause, message, tape, inputs, calls, paths }
     enum Verdict { Held, Excused, Skipped, Violated, Panicked }

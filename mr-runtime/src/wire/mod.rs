@@ -6,6 +6,10 @@ mod codec;
 #[cfg(feature = "client")]
 mod convert;
 mod description;
+#[cfg(feature = "fuzz")]
+pub mod fuzz;
+#[cfg(feature = "fuzz")]
+mod fuzz_server;
 mod message;
 mod query;
 mod server;

@@ -16,6 +16,8 @@ pub enum Query {
     Run { tapes: Vec<Tape>, request: Request },
     /// The run that `cargo test` makes, with no clock and no cache.
     Test(TestRun),
+    #[cfg(feature = "fuzz")]
+    Fuzz(super::fuzz::Query),
 }
 
 /// How the groups of a query are run, and what is sent of each.
@@ -78,7 +80,10 @@ impl TestRun {
 }
 
 codec! { to_server:
-    enum Query { Constants, Shapes(style, scope), Draw { seed, count, request }, Run { tapes, request }, Test(run) }
+    enum Query {
+        Constants, Shapes(style, scope), Draw { seed, count, request }, Run { tapes, request }, Test(run),
+        #[cfg(feature = "fuzz")] Fuzz(query)
+    }
     struct Request { style, constants, calls, scope, text, paths, flush }
     enum Style { Mixed, Uniform }
     enum Scope { Source, Domain }

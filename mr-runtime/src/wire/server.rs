@@ -18,10 +18,10 @@ use std::io::{self, Write};
 
 /// Messages are gathered, since a write for each would cost more than a cheap group does.
 #[derive(Default)]
-struct Outbox(String);
+pub(super) struct Outbox(String);
 
 impl Outbox {
-    fn send(&mut self, message: Message) {
+    pub(super) fn send(&mut self, message: Message) {
         self.0.push_str(MARKER);
         message.encode(&mut self.0);
         self.0.push('\n');
@@ -30,7 +30,7 @@ impl Outbox {
         }
     }
 
-    fn flush(&mut self) {
+    pub(super) fn flush(&mut self) {
         // The harness or the function may have left a line unfinished.
         let mut out = io::stdout().lock();
         if write!(out, "\n{}", self.0).and_then(|()| out.flush()).is_err() {
@@ -72,6 +72,8 @@ pub(crate) fn speak(test: &'static Test, mode: &str) -> Result<(), String> {
 fn conditions(query: &Query) -> Conditions {
     let (style, scope, numbers) = match query {
         Query::Constants => Default::default(),
+        #[cfg(feature = "fuzz")]
+        Query::Fuzz(_) => Default::default(),
         Query::Shapes(style, scope) => (*style, *scope, &[][..]),
         Query::Draw { request, .. } | Query::Run { request, .. } => {
             (request.style, request.scope, &request.constants[..])
@@ -114,6 +116,8 @@ fn answer(test: &'static Test, query: &Query, outbox: &mut Outbox) -> Result<(),
             }
         }
         Query::Test(run) => outbox.send(Message::Result(Box::new(run_test(executor, run)))),
+        #[cfg(feature = "fuzz")]
+        Query::Fuzz(query) => super::fuzz_server::answer(executor, query),
     });
     // Under `cargo test` a fault in the attribute is a failed test, so here it is a result.
     if let (Err(cause), Query::Test(_)) = (&answered, query) {
@@ -193,16 +197,20 @@ fn run_test(executor: &mut Executor, run: &TestRun) -> RunResult {
             RunResult { verdict: RunVerdict::Unchecked, report, ..counts }
         }
         Conclusion::Failed(failure) => RunResult {
-            verdict: match failure.outcome {
-                Outcome::Panicked(Phase::Call, _) => RunVerdict::Panicked,
-                Outcome::Panicked(..) => RunVerdict::Error,
-                _ => RunVerdict::Violated,
-            },
+            verdict: verdict_of_failure(&failure.outcome),
             report: report::failure(test, &failure, None),
             replay: Token::new(test, failure.case.clone()).to_string(),
             keep: report::keep(&failure.log).unwrap_or_default(),
             group: Some(group(&failure.outcome, failure.case.choices, failure.log)),
             ..counts
         },
+    }
+}
+
+pub(super) fn verdict_of_failure(outcome: &Outcome) -> RunVerdict {
+    match outcome {
+        Outcome::Panicked(Phase::Call, _) => RunVerdict::Panicked,
+        Outcome::Panicked(..) => RunVerdict::Error,
+        _ => RunVerdict::Violated,
     }
 }

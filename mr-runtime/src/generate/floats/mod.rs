@@ -90,7 +90,11 @@ impl Floats {
             Choice::Float(value) => Some(self.rounded(value)).filter(|&value| self.allows(value)),
             Choice::Int(_) => None,
         };
-        let dictated = source.dictated(self.simplest, read, |&value| self.in_window(value));
+        let reach = source.reach;
+        let is_near = |&value: &f64| {
+            self.in_window(value) || reach.is_some_and(|it| it.admits(ChoiceKind::Number, value as i128))
+        };
+        let dictated = source.dictated(self.simplest, read, is_near);
         let value = dictated.unwrap_or_else(|| self.fresh(source));
         let simplest = if self.simplest == 0.0 { 0.0 } else { self.shortest(self.simplest) };
         let slot =
