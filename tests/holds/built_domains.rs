@@ -40,6 +40,7 @@ fn made(count: NonZeroU8, number: u32, odd: u64) -> u32 {
 #[metamorphic(domain(xs = vec(-99..99, 20..40).sorted(), bounds = vec(0..1, 3).distinct().sorted()), cases = 300)]
 #[metamorphic(dmo = "Inc(xs, x)", rel = "eq(f)")]
 #[metamorphic(dmo = "Append(xs, x + 1)", rel = "eq(f)")]
+#[metamorphic(vars(item = like(xs[..])), dmo = "x = item", rel = "f2 <= xs.len() && item.abs() <= 99")]
 fn rank(xs: &[i32], x: i32, bounds: [f64; 3]) -> usize {
     assert!(xs.is_sorted() && bounds[0] < bounds[1] && bounds[1] < bounds[2]);
     xs.partition_point(|&other| other < x)

@@ -80,6 +80,12 @@ impl Page {
     }
 }
 
+#[metamorphic(vars(n: usize = 1..5), domain(cursors = vec(any(), n), cursors[..].line = 0..lines), cases = 300)]
+#[metamorphic(dmo = "Dec(lines)", rel = "eq(f - n)")]
+fn room(cursors: &[Cursor], lines: usize) -> usize {
+    cursors.iter().map(|cursor| lines - 1 - cursor.line).sum()
+}
+
 fn line() -> usize {
     3
 }

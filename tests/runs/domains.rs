@@ -46,3 +46,40 @@ fn a_domain_that_gives_nothing_fails_the_test_and_says_why() {
         seeded(&format!("domains::mr_{name}"), 1).has(0, 1).says(&[wanted]);
     }
 }
+
+#[test]
+fn aimed_draws_find_the_faults_of_money_dates_and_data() {
+    let nil = r#""00000000-0000-0000-0000-000000000000".parse::<uuid::Uuid>().unwrap()"#;
+    assert_shrinks(
+        "other_crates",
+        &[
+            ("half_cent", r#"amount = "0.005".parse::<rust_decimal::Decimal>().unwrap()"#),
+            ("one_price", r#"amount = "499.98".parse::<rust_decimal::Decimal>().unwrap()"#),
+            ("leap_day", r#"day = "2000-02-29".parse::<chrono::NaiveDate>().unwrap()"#),
+            (
+                "last_second",
+                r#"at = "2000-12-31T23:59:59+00:00".parse::<chrono::DateTime<chrono::FixedOffset>>().unwrap()"#,
+            ),
+            ("month_end", "day = jiff::civil::date(2000, 1, 31)"),
+            ("repeats", &format!("ids = vec![{nil}, {nil}]")),
+            (
+                "nested_key",
+                r#"request = "{\"user\":{\"role\":\"admin\"}}".parse::<serde_json::Value>().unwrap()"#,
+            ),
+            // A lone slash would be simpler, and would leave the folder.
+            ("in_a_folder", r#"path = std::path::PathBuf::from("a/")"#),
+        ],
+    );
+    seeded("other_crates::mr_clock", 1)
+        .has(0, 1)
+        .says(&["std::time::UNIX_EPOCH + std::time::Duration::new(21"]);
+}
+
+#[test]
+fn the_example_that_is_printed_for_another_crates_types_gives_the_same_inputs() {
+    let [found, pasted] =
+        ["found", "pasted"].map(|name| seeded(&format!("other_crates::mr_written::{name}"), 1));
+    assert!(pasted.has(0, 1).row("found with").starts_with("example("));
+    assert_eq!(pasted.row("call"), found.row("call"));
+    assert_eq!(pasted.row("keep"), found.row("keep"));
+}

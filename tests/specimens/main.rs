@@ -7,6 +7,7 @@ mod evidence;
 mod faults;
 mod follow_up;
 mod one_call;
+mod other_crates;
 mod outputs;
 mod papers;
 mod reports;

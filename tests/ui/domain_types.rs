@@ -31,4 +31,14 @@ fn domain_of_another_type(n: u32) -> u32 {
     n
 }
 
+#[metamorphic(domain(day = 1..31), rel = "f", __ungated)]
+fn numbers_for_a_date(day: chrono::NaiveDate) -> bool {
+    day.leap_year()
+}
+
+#[metamorphic(dmo = Inc(now), rel = "gt(f)", __ungated)]
+fn step_of_an_instant(now: std::time::SystemTime) -> std::time::SystemTime {
+    now
+}
+
 fn main() {}

@@ -21,7 +21,7 @@ pub fn compare(item: DeriveInput) -> Result<TokenStream> {
             match (self, __mr_other) { #(#arms)* #otherwise }
         }
     };
-    Ok(implementation(&item, &runtime, quote!(Compare), body))
+    Ok(implementation(&item, &[], &runtime, quote!(Compare), body))
 }
 
 /// Each field is compared in the best way that its type allows, as an output would be.

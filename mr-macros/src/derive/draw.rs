@@ -4,11 +4,12 @@ use super::{Variant, implementation, named, runtime, variants};
 use crate::ir::{Domain, TypeOf};
 use crate::resolve;
 use mr_syntax::errors::{collect_all, fail};
-use mr_syntax::tokens::{check_depth, has_word};
+use mr_syntax::tokens::{check_depth, has_word, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Field, Result};
+use syn::visit::{self, Visit};
+use syn::{Data, DeriveInput, Field, Ident, PathSegment, Result};
 
 pub fn draw(item: DeriveInput) -> Result<TokenStream> {
     if let Some(lifetime) = item.generics.lifetimes().next() {
@@ -45,7 +46,32 @@ pub fn draw(item: DeriveInput) -> Result<TokenStream> {
             match self { #(#nudges)* }
         }
     };
-    Ok(implementation(&item, &runtime, quote!(Draw), body))
+    Ok(implementation(&item, &markers(&item, &variants), &runtime, quote!(Draw), body))
+}
+
+/// The type parameters that no field holds a value of, such as a unit in `PhantomData<Unit>`.
+fn markers<'a>(item: &'a DeriveInput, variants: &[Variant]) -> Vec<&'a Ident> {
+    struct Held(Vec<Ident>);
+    impl Visit<'_> for Held {
+        fn visit_path_segment(&mut self, segment: &PathSegment) {
+            if segment.ident != "PhantomData" {
+                self.0.push(segment.ident.clone());
+                visit::visit_path_segment(self, segment);
+            }
+        }
+
+        fn visit_macro(&mut self, call: &syn::Macro) {
+            let names = mentions(&call.tokens).into_iter();
+            self.0.extend(names.filter_map(|mention| syn::parse_str(&mention.name).ok()));
+        }
+    }
+    let mut held = Held(Vec::new());
+    variants.iter().flat_map(|variant| variant.fields).for_each(|field| held.visit_type(&field.ty));
+    item.generics
+        .type_params()
+        .map(|parameter| &parameter.ident)
+        .filter(|name| !held.0.contains(name))
+        .collect()
 }
 
 /// The domain in a field's `#[draw(D)]`.

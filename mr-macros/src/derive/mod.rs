@@ -66,16 +66,29 @@ fn named<'a>(attributes: &'a [Attribute], name: &str) -> impl Iterator<Item = &'
     attributes.iter().filter(move |attribute| attribute.path().is_ident(name))
 }
 
-/// The `impl` of a trait of the runtime, which it asks of each type parameter too.
+/// The `impl` of a trait of the runtime, which it asks of each type parameter too, but for the `markers`.
 fn implementation(
     item: &DeriveInput,
+    markers: &[&Ident],
     runtime: &Path,
     of_trait: TokenStream,
     body: TokenStream,
 ) -> TokenStream {
     let mut generics = item.generics.clone();
     for parameter in generics.type_params_mut() {
-        parameter.bounds.push(parse_quote!(#runtime::#of_trait));
+        let is_marker = markers.contains(&&parameter.ident);
+        parameter.bounds.push(if is_marker {
+            parse_quote!('static)
+        } else {
+            parse_quote!(#runtime::#of_trait)
+        });
+    }
+    if !markers.is_empty() {
+        // Whether these need anything of a marker is up to the type.
+        generics
+            .make_where_clause()
+            .predicates
+            .push(parse_quote!(Self: ::core::clone::Clone + ::core::fmt::Debug));
     }
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let (name, body) = (&item.ident, with_one_hygiene(body, false));

@@ -96,6 +96,10 @@ pub fn tests(function: &Function, attributes: &[Attribute]) -> Result<Vec<Plan>>
     if !has_relation || attributes.iter().any(|attribute| attribute.discover) {
         drafts.push(planner.discover(has_relation));
     }
+    for stage in drafts.iter_mut().flat_map(|draft| &mut draft.plan.stages) {
+        let defaults = Settings { types: function.default_types(), ..Settings::default() };
+        stage.settings = merge::over(&stage.settings, &defaults);
+    }
     for draft in &drafts {
         check::test(function, &draft.plan, attributes, &mut errors);
     }

@@ -7,7 +7,7 @@ use mr_syntax::attribute::{Assignment, Origin, Settings, Var};
 use mr_syntax::domain::Purpose;
 use mr_syntax::print;
 use mr_syntax::target::Access;
-use mr_syntax::tokens::as_call;
+use mr_syntax::tokens::{as_call, bare};
 use syn::spanned::Spanned;
 use syn::{Expr, Ident};
 
@@ -23,6 +23,11 @@ impl WrittenEntry<'_> {
     fn inside(mut self, path: &[Access]) -> Option<Self> {
         for access in path {
             if self.path.is_empty() {
+                while let Expr::MethodCall(call) = bare(self.domain)
+                    && ["sorted", "distinct", "filter"].iter().any(|name| call.method == name)
+                {
+                    self.domain = &call.receiver;
+                }
                 let (form, operands) = as_call(self.domain)?;
                 let has_items = matches!(access, Access::Each) && (form == "vec" || form == "each");
                 self.domain = operands.first().filter(|_| has_items)?;

@@ -1,6 +1,7 @@
 //! The function under test: its parameters, the names that they bind, and what its output is.
 
 mod concrete;
+mod defaults;
 mod names;
 pub mod types;
 

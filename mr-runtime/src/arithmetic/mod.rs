@@ -105,6 +105,7 @@ where
     message = "this arithmetic does not work on `{Self}` and `{R}`",
     label = "no such operator",
     note = "numbers mix freely; any other type needs the operator from `std::ops`, and `From` a number to meet one",
+    note = "an instant moves by a span, as in `Add(at, Duration::from_secs(1))`",
     note = "for a change that is not arithmetic, assign it: `dmo = \"x = change(x)\"`"
 )]
 pub trait HasOperator<R: ?Sized> {}

@@ -13,6 +13,7 @@ use std::time::Duration;
 /// Floats come before integers, and a ratio of integers before one integer, so that `0.5*f` works wherever it can.
 pub type Candidates = candidates![
     Timed,
+    Checked,
     Negated,
     Cloned,
     Borrowed,
@@ -81,6 +82,9 @@ macro_rules! natives {
     )*};
 }
 natives!(Add add, Sub sub, Mul mul, Div div, Rem rem);
+
+/// For the decimals and dates of other crates. Their files in `generate::extras` say what it means.
+pub struct Checked;
 
 /// `-left`.
 pub struct Negated;

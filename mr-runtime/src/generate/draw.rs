@@ -12,8 +12,9 @@ use std::rc::Rc;
 
 /// A type whose values can be drawn with no `domain` or `source`.
 ///
-/// It is there for numbers, `bool`, `char`, strings, `Duration`, tuples, arrays, `Option`, `Result`, `Box` and the std
-/// collections. [Derive it](macro@crate::Draw) for your own structs and enums. Write it by hand when the fields must
+/// It is there for numbers, `bool`, `char`, strings, `Duration`, tuples, arrays, `Option`, `Result`, `Box`, the std
+/// collections, paths, addresses and `SystemTime`, and behind [features](crate) for the types of some other crates.
+/// [Derive it](macro@crate::Draw) for your own structs and enums. Write it by hand when the fields must
 /// agree with each other:
 ///
 /// ```
@@ -38,7 +39,8 @@ use std::rc::Rc;
     message = "no input of type `{Self}` can be drawn: it has neither `Draw` nor a domain",
     label = "this input cannot be drawn",
     note = "put `#[derive(Clone, Debug, mr_runtime::Draw)]` on the type",
-    note = "or say where its values come from: `source(x = one_of([..]))`, `source(x = (1..100).map(make))`"
+    note = "or say where its values come from: `source(x = one_of([..]))`, `source(x = (1..100).map(make))`",
+    note = "for a type of rust_decimal, chrono, jiff, uuid or serde_json, turn on mr-runtime's feature of that name"
 )]
 pub trait Draw: Clone + Debug + 'static {
     /// Builds one value from the source's choices.

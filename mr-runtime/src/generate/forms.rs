@@ -4,11 +4,12 @@ use super::BoxedGenerator;
 use super::chars::Chars;
 use super::collection::Collection;
 use super::combine::one_of;
-use super::convert::{Cloned, Collected, Convert, NumberTrees, Numbers, Same, Standard};
+use super::convert::{Cloned, Collected, Convert, Made, NumberTrees, Numbers, Same, Standard};
 use super::domain::{self, Domain};
 use super::ranges::{End, LiteralRange, Ranged, bounds_of, chars, whole};
 use super::sequence::{LENGTHS_OF_TYPE, Lengths};
 use super::text::Text;
+use crate::arithmetic::native::Ratio;
 use crate::base::dispatch::{Dispatch, Pair, Type, candidates};
 use crate::base::skip::{refuse, refuse_misfit};
 use crate::number::{Number, Scalar};
@@ -169,8 +170,29 @@ type Givens = candidates![
     AsValue<Cloned>,
     AsValue<Standard>,
     AsValue<NumberTrees>,
-    AsValue<Collected>
+    AsValue<Collected>,
+    AsValue<Made<Ratio>>,
+    ..NoDomain
 ];
+
+/// Ends the candidates with an error that speaks of domains.
+pub struct NoDomain;
+
+#[diagnostic::on_unimplemented(
+    message = "a `{Self}` is no domain for a `{T}`",
+    label = "this gives a `{Self}`",
+    note = "write a range, one `{T}`, a form such as `one_of([..])`, or a value that implements `mr_runtime::Domain<{T}>`"
+)]
+pub trait DomainFor<T> {}
+
+impl<S, T> Dispatch<NoDomain, Pair<S, Given<T>>> {
+    pub fn mr_convert(&self, _: S) -> Option<Given<T>>
+    where
+        S: DomainFor<T>,
+    {
+        None
+    }
+}
 
 pub fn given<S, T>(_: &S, _: Type<T>) -> Dispatch<Givens, Pair<S, Given<T>>> {
     Dispatch(PhantomData)

@@ -8,6 +8,7 @@ pub(crate) mod combine;
 pub(crate) mod convert;
 mod domain;
 mod draw;
+mod extras;
 pub(crate) mod field;
 mod floats;
 pub(crate) mod foreign;
@@ -27,9 +28,11 @@ pub(crate) mod sampler;
 pub(crate) mod select;
 pub(crate) mod sequence;
 mod std_types;
+mod system;
 #[cfg(test)]
 mod tests;
 mod text;
+mod time;
 
 pub use crate::tape::source::Source;
 pub use domain::Domain;

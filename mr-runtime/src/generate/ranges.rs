@@ -41,6 +41,7 @@ pub trait End<T> {
 /// The types whose ranges are written with numbers.
 #[diagnostic::on_unimplemented(
     message = "a range of numbers is no domain for a `{Self}`",
+    note = "for a date or a time, the ends are values of its type, as in `start..start + 30`",
     note = "write `vec(1..9, 0..5)`, `text('a'..='z', 0..5)`, `option(1..9)`, `each(1..9)` or `(1..9).map(make)`"
 )]
 pub trait Numeric: Ranged {}

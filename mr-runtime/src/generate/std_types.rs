@@ -9,7 +9,7 @@ use super::ranges::{Ranged, between, unbounded};
 use super::record::{Fields, Variant, tuple, variants};
 use super::sequence::{Lengths, each, sequence};
 use super::text::Text;
-use super::{BoxedGenerator, Draw, Source};
+use super::{BoxedGenerator, Draw};
 use crate::number::Scalar;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -18,10 +18,8 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedL
 use std::fmt::{self, Debug, Write};
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
-use std::net::{Ipv4Addr, Ipv6Addr};
 use std::num::{NonZero, Saturating, Wrapping};
 use std::ops::{Bound, Range, RangeInclusive};
-use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,17 +28,17 @@ use std::time::Duration;
 macro_rules! draw {
     ([$($generics:tt)*] $type:ty: $domain:expr $(, $any:expr)? $(; $($items:tt)*)?) => {
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> Draw for $type {
-            fn draw(source: &mut Source) -> Self {
+        impl<$($generics)*> $crate::generate::Draw for $type {
+            fn draw(source: &mut $crate::generate::Source) -> Self {
                 source.draw()
             }
 
-            fn __domain() -> BoxedGenerator<Self> {
+            fn __domain() -> $crate::generate::BoxedGenerator<Self> {
                 $domain
             }
 
             $(
-                fn __any() -> BoxedGenerator<Self> {
+                fn __any() -> $crate::generate::BoxedGenerator<Self> {
                     $any
                 }
             )?
@@ -49,13 +47,21 @@ macro_rules! draw {
         }
     };
 }
+pub(super) use draw;
 
+/// Implements `Draw::__write` by a format. `fmt` and `fmt::Write` must be in scope.
 macro_rules! written_as {
     ($format:literal) => {
         fn __write(&self, out: &mut String) -> fmt::Result {
             write!(out, $format, self)
         }
     };
+}
+pub(super) use written_as;
+
+/// Writes Rust that parses a value from its `Debug` text.
+pub(super) fn write_parsed(out: &mut String, value: &dyn Debug, of_type: &str) -> fmt::Result {
+    write!(out, "{:?}.parse::<{of_type}>().unwrap()", format!("{value:?}"))
 }
 
 fn nudge_integer<T: Copy + TryInto<i128> + TryFrom<i128>>(value: &mut T, nudger: &mut Nudger) {
@@ -105,7 +111,7 @@ macro_rules! floats {
 }
 floats!(f32: true, f64: false);
 
-fn listed<T: Clone + Debug + PartialEq + 'static>(values: &[T]) -> BoxedGenerator<T> {
+pub(super) fn listed<T: Clone + Debug + PartialEq + 'static>(values: &[T]) -> BoxedGenerator<T> {
     one_of(values.to_vec(), T::eq, "")
 }
 
@@ -113,9 +119,11 @@ draw!([] (): listed(&[()]); written_as!("{:?}"););
 draw!([] bool: listed(&[false, true]); written_as!("{}"););
 draw!([] char: Box::new(Chars::all(true)), Box::new(Chars::all(false)); written_as!("{:?}"););
 draw!([] Ordering: listed(&[Ordering::Equal, Ordering::Less, Ordering::Greater]); written_as!("std::cmp::Ordering::{:?}"););
-draw!([T: ?Sized + 'static] PhantomData<T>: listed(&[PhantomData]));
-draw!([] Ipv4Addr: adapted(<[u8; 4]>::__any(), |octets| Some(octets.into()), Ipv4Addr::octets));
-draw!([] Ipv6Addr: adapted(<[u16; 8]>::__any(), |parts| Some(parts.into()), Ipv6Addr::segments));
+draw!([T: ?Sized + 'static] PhantomData<T>: listed(&[PhantomData]);
+    fn __write(&self, out: &mut String) -> fmt::Result {
+        out.write_str("std::marker::PhantomData")
+    }
+);
 draw!([] Duration: unbounded(), Duration::range(Bound::Included(0.number()), Bound::Included(Duration::MAX.as_nanos().number()), "any()");
     fn __write(&self, out: &mut String) -> fmt::Result {
         write!(out, "std::time::Duration::new({}, {})", self.as_secs(), self.subsec_nanos())
@@ -135,7 +143,6 @@ draw!([] Box<str>: string(true), string(false); written_as!("Box::<str>::from({:
 draw!([] Rc<str>: string(true), string(false); written_as!("std::rc::Rc::<str>::from({:?})"););
 draw!([] Arc<str>: string(true), string(false); written_as!("std::sync::Arc::<str>::from({:?})"););
 draw!([] Cow<'static, str>: string(true), string(false); written_as!("std::borrow::Cow::from({:?})"););
-draw!([] PathBuf: string(true), string(false); written_as!("std::path::PathBuf::from({:?})"););
 draw!([] &'static str: string(true), string(false); written_as!("{:?}"););
 
 fn write_all<'a, T: Draw>(

@@ -126,7 +126,7 @@ impl Text {
         (0..length).map(character).collect()
     }
 
-    fn record(&self, text: &[char], source: &mut Source) {
+    pub(super) fn record(&self, text: &[char], source: &mut Source) {
         let length_at = source.position();
         source.within(|| Step::Length, |source| self.lengths.record(source, text.len() as i128));
         for (at, &character) in text.iter().enumerate() {

@@ -145,6 +145,7 @@ fn replay(executor: &mut Executor, token: &Token) -> Result<(), String> {
     if !token.fits_types_of(test) {
         return stale("its parameters, `vars` or examples have changed");
     }
+    executor.source.replays_token = true;
     let execution = judge(executor, &Start::Replay(token.case.clone()), Mode::logged());
     match execution.outcome {
         Outcome::Skipped(skip) if skip != Skip::Undrawable && execution.fit != Fit::Altered => {

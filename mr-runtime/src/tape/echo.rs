@@ -12,6 +12,8 @@ pub(crate) struct Originals {
     /// The choices behind each compound value, with its type.
     values: Vec<(TypeId, Vec<Choice>)>,
     pub(crate) texts: Vec<Vec<char>>,
+    /// The last date, time or span, in nanoseconds.
+    pub(crate) moment: Option<i128>,
 }
 
 impl Source {

@@ -25,6 +25,8 @@ pub struct Source {
     /// The generators that were built during a draw, by their type and by their range as text.
     pub(crate) of_types: Vec<(TypeId, Rc<dyn Any>)>,
     pub(crate) of_ranges: Vec<(String, Rc<dyn Any>)>,
+    /// Whether the tape that is replayed is one that the user named, and no edit of ours.
+    pub(crate) replays_token: bool,
 
     pub(super) random: RandomState,
     pub(super) originals: Originals,
@@ -75,6 +77,7 @@ impl Source {
             tape: Tape::default(),
             recording: false,
             must_record: false,
+            replays_token: false,
             altered: false,
             path: None,
             constants: Rc::new(constants),
@@ -129,6 +132,11 @@ impl Source {
         let value = rest.pop_front().and_then(read);
         self.altered |= value.is_none();
         value.or(Some(simplest))
+    }
+
+    /// Says that the replayed choices named no value, and another stood in.
+    pub(crate) fn note_altered(&mut self) {
+        self.altered = true;
     }
 
     /// The place on the tape of the next choice.
