@@ -6,6 +6,7 @@
 //! error, and the function is named so that the error explains itself.
 
 mod call;
+mod compare;
 mod constants;
 mod describe;
 mod dispatch;

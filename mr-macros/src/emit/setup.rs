@@ -1,7 +1,8 @@
 //! Prints the statements that run once, before any group.
 
+use super::compare::comparison;
 use super::domain::literal_range;
-use super::term::{comparison, path};
+use super::term::path;
 use crate::harvest::parameter_bit;
 use crate::ir::{Entry, Form, Guide, Input, Setup, TypeOf};
 use mr_syntax::domain::Purpose;

@@ -16,6 +16,7 @@ mod named_errors;
 mod plain;
 mod relation;
 mod scope;
+mod side;
 mod stated;
 mod tolerance;
 mod value;

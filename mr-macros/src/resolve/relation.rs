@@ -2,7 +2,7 @@
 
 use super::named_errors::{builds_error, is_error, spells_error};
 use super::scope::{Key, Scope, stand_in};
-use super::value::is_computed;
+use super::side::unordered;
 use crate::ir::{Kind, Site, Term};
 use mr_syntax::print;
 use mr_syntax::relation::{Branch, Comparison, Form, Guard, Relation, is_shorthand};
@@ -21,14 +21,6 @@ struct Sides<'e> {
     /// Whether the left side is implied, as by `eq(..)`.
     is_shorthand: bool,
     span: Span,
-}
-
-/// The operand of `unordered(..)`.
-fn unordered(expr: &Expr) -> Option<&Expr> {
-    match as_call(expr)? {
-        (name, operands) if name == "unordered" && operands.len() == 1 => Some(operands[0]),
-        _ => None,
-    }
 }
 
 /// `[]`, whose item type nothing would settle.
@@ -78,26 +70,6 @@ impl Scope<'_> {
             Kind::Compare { comparison, left: self.operand(left), right: self.operand(right), site: None }
         };
         kind.at(span)
-    }
-
-    /// One side of a comparison of outputs.
-    fn side(self, expr: &Expr, comparison: Comparison) -> Term {
-        let Some(items) = unordered(expr).filter(|_| !comparison.is_order()) else {
-            return if spells_error(expr) { self.place(expr) } else { self.operand(expr) };
-        };
-        let may_be_iterator = matches!(bare(items), Expr::MethodCall(_) | Expr::Call(_) | Expr::Range(_))
-            && !is_computed(items)
-            && !self.is_source_call(items);
-        let operand = self.operand(items);
-        let operand = if may_be_iterator { Kind::Collected(operand).at(items.span()) } else { operand };
-        Kind::Items(operand).at(items.span())
-    }
-
-    /// Whether it is a named value or a call that reads nothing of the group, and so says which errors it means.
-    fn is_constant(self, expr: &Expr) -> bool {
-        matches!(bare(expr), Expr::Path(_) | Expr::Call(_) | Expr::Reference(_))
-            && !self.usage(expr).any_output()
-            && self.inputs_in(expr).next().is_none()
     }
 }
 

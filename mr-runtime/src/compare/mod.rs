@@ -9,6 +9,7 @@ pub(crate) mod gaps;
 pub(crate) mod iterators;
 mod leaves;
 mod numbers;
+mod order;
 pub(crate) mod sameness;
 pub(crate) mod scales;
 mod std_types;
@@ -21,7 +22,6 @@ use crate::arithmetic::container::take_mixed;
 use crate::base::comparator::Comparator;
 use absent::Outputs;
 use gaps::{Excess, Gap, GapRule, Gaps, Place};
-use std::cmp::Ordering;
 use std::fmt::Debug;
 use trace::{FailedComparison, Trace};
 
@@ -331,26 +331,6 @@ impl Comparison {
         if matches!(self.tolerance, Tolerance::Given { .. }) && self.trace().is_some() {
             self.remark(format!("`tol` is given, but {}", why()));
         }
-    }
-
-    fn allows_near_ties(&self) -> bool {
-        !self.walk.exact && matches!(self.walk.op, Comparator::Le | Comparator::Ge)
-    }
-
-    /// Judges by a type's own order, but `<=` and `>=` also hold if `parts` finds the sides equal.
-    fn ordered_or_tied(&mut self, order: Option<Ordering>, parts: impl FnOnce(&mut Self) -> bool) -> bool {
-        if !self.allows_near_ties() || order.is_none() || self.walk.op.holds(order) {
-            return self.ordered(order);
-        }
-        let op = std::mem::replace(&mut self.walk.op, Comparator::Eq);
-        let held = parts(self);
-        self.walk.op = op;
-        held
-    }
-
-    /// Judges by a type's own order.
-    pub(crate) fn ordered(&mut self, order: Option<Ordering>) -> bool {
-        self.walk.op.holds(order) || (order.is_none() && self.walk.negated) || self.unequal()
     }
 }
 

@@ -51,7 +51,10 @@ pub fn relation(test: &Description, surroundings: &Surroundings) -> Result<Relat
     for constraint in constraints(&lowering, &test.source, &test.when)? {
         input = input.and(&constraint)?;
     }
-    let tolerance = (!test.tol.is_empty()).then(|| Tolerance::parse(&test.tol)).transpose()?;
+    let tolerance = (!test.tol.is_empty()).then(|| Tolerance::parse(&test.tol)).transpose();
+    let tolerance = tolerance.map_err(|_| {
+        anyhow::anyhow!("MRDL holds only a `tol` of plain numbers, and not `tol({})`", test.tol)
+    })?;
     Ok(Relation { name: Some(test.name.clone()), line: 0, rule: Ok(Rule { input, output, tolerance }) })
 }
 

@@ -10,7 +10,8 @@ use std::fmt::{Debug, Display};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::str::FromStr;
 
-const MANY_DECIMALS: usize = 20;
+/// Some decimal types panic if they are asked for more digits than they hold, so fewer are tried next.
+const DECIMALS: [usize; 3] = [20, 10, 3];
 
 /// The types that would print a number as it was printed.
 #[derive(Clone, Copy, Default)]
@@ -22,20 +23,20 @@ struct Fits {
 
 impl Fits {
     /// `long` equals `short` if the `Debug` impl does not hand the number of decimals on.
-    fn of(short: &str, long: &str) -> Fits {
+    fn of(short: &str, long: &str, decimals: usize) -> Fits {
         let padding = long.strip_prefix(short);
         Fits {
-            single: prints_so::<f32>(short, long),
-            double: prints_so::<f64>(short, long),
+            single: prints_so::<f32>(short, long, decimals),
+            double: prints_so::<f64>(short, long, decimals),
             decimal: padding.is_some_and(|padding| padding.trim_matches(['0', '.']).is_empty()),
         }
     }
 }
 
-fn prints_so<F: FromStr + Debug + Display>(short: &str, long: &str) -> bool {
+fn prints_so<F: FromStr + Debug + Display>(short: &str, long: &str, decimals: usize) -> bool {
     short.parse().is_ok_and(|float: F| {
         (format!("{float:?}") == short || float.to_string() == short)
-            && (long == short || format!("{float:.MANY_DECIMALS$}") == long)
+            && (long == short || format!("{float:.decimals$}") == long)
     })
 }
 
@@ -44,14 +45,15 @@ pub(super) struct Numerals(HashMap<String, Fits>);
 
 impl Numerals {
     pub(super) fn of(value: &dyn Debug, text: &str) -> Numerals {
-        // Some decimal types panic if they are asked for more digits than they hold.
-        let long = catch_unwind(AssertUnwindSafe(|| format!("{value:.MANY_DECIMALS$?}"))).unwrap_or_default();
+        let print =
+            |decimals| catch_unwind(AssertUnwindSafe(|| (format!("{value:.decimals$?}"), decimals))).ok();
+        let (long, decimals) = DECIMALS.into_iter().find_map(print).unwrap_or_default();
         let [shorts, longs] =
             [text, &long].map(|text| Vec::from_iter(pieces(text).filter_map(Piece::number)));
         let longs = if longs.len() == shorts.len() { &longs } else { &shorts };
         let mut all = HashMap::<String, Fits>::new();
         for (short, long) in shorts.iter().zip(longs) {
-            let (fits, known) = (Fits::of(short, long), all.entry(short.to_string()).or_default());
+            let (fits, known) = (Fits::of(short, long, decimals), all.entry(short.to_string()).or_default());
             known.single |= fits.single;
             known.double |= fits.double;
             known.decimal |= fits.decimal;
