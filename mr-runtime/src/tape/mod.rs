@@ -104,6 +104,11 @@ impl List {
     pub(crate) fn len(&self) -> usize {
         self.edges.len() - 1
     }
+
+    /// The place after its last item.
+    pub(crate) fn end(&self) -> usize {
+        self.edges[self.len()]
+    }
 }
 
 /// A value of a user's type. One that lies inside another of its type can stand in for it.

@@ -1,15 +1,26 @@
 //! Makes a failing group simpler by editing its tape. Every candidate is run as a whole group, so it stays inside the
 //! domain and the preconditions.
 
+mod counts;
 mod lengths;
+mod linked;
+mod moves;
 mod numbers;
 mod structure;
+#[cfg(test)]
+mod tests;
+mod trees;
 
 use super::judge;
+use crate::base::random::scrambled;
 use crate::exec::{Case, Executor, Mode, Outcome, Start};
 use crate::tape::{Choice, ChoiceKind, Tape};
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
+
+/// Passes that try something at every place are kept for tapes up to this length.
+const SHORT: usize = 500;
 
 /// How much shrinking may cost.
 #[derive(Clone, Copy)]
@@ -21,7 +32,7 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) const COUNTED: Budget = Budget { candidates: 10_000, choices: 5_000_000, time: None };
+    pub(crate) const COUNTED: Budget = Budget { candidates: 10_000, choices: 10_000_000, time: None };
     pub(crate) const TIMED: Budget = Budget { time: Some(Duration::from_secs(10)), ..Budget::COUNTED };
 }
 
@@ -40,7 +51,10 @@ type Oracle<'a> = &'a mut dyn FnMut(Vec<Choice>) -> (Answer, Tape);
 /// Holds the simplest failing tape so far. Each pass is a method that tries edits of it.
 struct Shrinker<'a> {
     oracle: Oracle<'a>,
+    /// Its lists are in the order of their places.
     best: Tape,
+    /// The answers to the candidates that were turned down, by their hashes. Passes and rounds overlap a great deal.
+    refused: HashMap<u64, Answer>,
     left: Budget,
     started: Instant,
     improved: bool,
@@ -68,20 +82,44 @@ pub(super) fn shrink(executor: &mut Executor, failure: &Outcome, case: &Case, bu
 
 fn simplest(oracle: Oracle, choices: Vec<Choice>, budget: Budget) -> Shrunk {
     let (_, best) = oracle(choices);
-    let mut shrinker = Shrinker { oracle, best, left: budget, started: Instant::now(), improved: true };
+    let mut shrinker = Shrinker {
+        oracle,
+        best: Tape::default(),
+        refused: HashMap::new(),
+        left: budget,
+        started: Instant::now(),
+        improved: false,
+    };
+    shrinker.adopt(best);
     shrinker.walk_foreign_trees();
     while std::mem::take(&mut shrinker.improved) && !shrinker.is_spent() {
+        let length = shrinker.best.choices.len();
         shrinker.hoist_subtrees();
         shrinker.delete_items();
         shrinker.shorten_linked_lists();
+        shrinker.delete_counted_items();
         shrinker.reset_blocks();
         shrinker.lower_equal_numbers();
+        shrinker.lower_together();
         shrinker.lower_each_number();
-        // These cost the square of the tape's length, so they wait until the others are done.
-        if !shrinker.improved {
-            shrinker.delete_with_counts();
+        // The rest cost the square of the tape's length, so they wait until it stops falling. They do not wait for the
+        // numbers to settle, since two that are linked can lower each other by a little in every round.
+        if shrinker.best.choices.len() == length {
             shrinker.shift_pairs();
+        }
+        if shrinker.best.choices.len() == length && shrinker.is_short() {
+            shrinker.merge_lists();
+            shrinker.delete_with_indices();
+            shrinker.delete_with_counts();
+            shrinker.reset_subtrees();
+            shrinker.cut_options();
+        }
+        if !shrinker.improved && shrinker.is_short() {
+            shrinker.delete_runs();
+            shrinker.leap_over_gaps();
+            shrinker.move_items();
             shrinker.swap_items();
+            shrinker.swap_subtrees();
         }
     }
     Shrunk { finished: !shrinker.is_spent(), choices: shrinker.best.choices }
@@ -98,7 +136,32 @@ fn order(left: &Tape, right: &Tape) -> Ordering {
     })
 }
 
+fn hash(choices: &[Choice]) -> u64 {
+    let mut hash = 0;
+    for choice in choices {
+        hash = match *choice {
+            Choice::Int(int) => scrambled(scrambled(hash ^ (int >> 64) as u64) ^ int as u64),
+            Choice::Float(float) => scrambled(hash ^ float.to_bits()),
+        };
+    }
+    hash
+}
+
 impl Shrinker<'_> {
+    fn adopt(&mut self, mut tape: Tape) {
+        tape.lists.sort_by_key(|list| list.length_at);
+        (self.best, self.improved) = (tape, true);
+    }
+
+    fn is_short(&self) -> bool {
+        self.best.choices.len() <= SHORT
+    }
+
+    /// After how many misses in a row a pass moves on. A long tape has few candidates to spend.
+    fn patience(&self) -> usize {
+        (100_000 / (1 + self.best.choices.len())).clamp(4, 48)
+    }
+
     fn is_spent(&self) -> bool {
         self.left.candidates == 0
             || self.left.choices == 0
@@ -131,89 +194,25 @@ impl Shrinker<'_> {
         if choices == self.best.choices {
             return Answer::Holds;
         }
-        match self.run(choices) {
+        let hash = hash(&choices);
+        if let Some(&answer) = self.refused.get(&hash) {
+            // Making a candidate costs something too.
+            self.left.choices = self.left.choices.saturating_sub(choices.len() / 16);
+            return answer;
+        }
+        let answer = match self.run(choices) {
             (Answer::Fails, tape) if order(&tape, &self.best).is_lt() => {
-                (self.best, self.improved) = (tape, true);
-                Answer::Fails
+                self.adopt(tape);
+                return Answer::Fails;
             }
             (Answer::Unknown, _) => Answer::Unknown,
             _ => Answer::Holds,
-        }
+        };
+        self.refused.insert(hash, answer);
+        answer
     }
 
     fn accepts(&mut self, edit: impl FnOnce(&mut Vec<Choice>)) -> bool {
         self.attempt(edit) == Answer::Fails
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::generate::{AnyGenerator, Draw, Source};
-    use crate::tape::constants::{Constants, Hints};
-
-    /// Draws until `fails`, shrinks, and gives the result. `None` from `fails` skips the value.
-    fn shrunk<T: Draw>(seed: u64, fails: impl Fn(&T) -> Option<bool>) -> T {
-        let (mut source, mut domain) = (Source::new(seed, Constants::default()), T::__domain());
-        domain.prepare(Hints::for_any_parameter(&Constants::default()));
-        let found = (0..).find_map(|draw| {
-            source.start_recorded(draw, false);
-            let (value, tape) = (domain.draw(&mut source), source.finish().tape);
-            (fails(&value) == Some(true)).then_some(tape.choices)
-        });
-        let oracle = &mut |choices: Vec<Choice>| {
-            source.start_replay(&choices);
-            let answer = fails(&domain.draw(&mut source))
-                .map_or(Answer::Unknown, |fails| if fails { Answer::Fails } else { Answer::Holds });
-            (answer, source.finish().tape)
-        };
-        let Shrunk { choices, finished } = simplest(oracle, found.unwrap(), Budget::COUNTED);
-        assert!(finished);
-        source.start_replay(&choices);
-        domain.draw(&mut source)
-    }
-
-    #[test]
-    fn a_threshold_is_found_exactly_from_any_start() {
-        for seed in 0..60 {
-            let edge = 3 + 14 * seed as i32;
-            assert_eq!(shrunk(seed, |n: &i32| Some(n.abs() >= edge)), edge);
-            assert_eq!(shrunk(seed, |x: &f64| Some(*x < -f64::from(edge) - 0.25)), -f64::from(edge + 1));
-            assert_eq!(shrunk(seed, |n: &i32| (n % 7 == 3).then_some(*n >= edge)), edge);
-        }
-    }
-
-    #[test]
-    fn a_fraction_keeps_only_the_places_that_it_needs() {
-        for seed in 0..20 {
-            assert_eq!(shrunk(seed, |x: &f64| Some(*x > 2.12 && *x < 2.9)), 2.2);
-            assert_eq!(shrunk(seed, |x: &f32| Some(*x > 2.12 && *x < 2.9)), 2.2);
-        }
-    }
-
-    #[test]
-    fn linked_numbers_shrink_together() {
-        for seed in 0..30 {
-            assert_eq!(shrunk(seed, |&(a, b): &(u32, u32)| Some(a == b + 1 && a >= 10)), (10, 9));
-            assert_eq!(shrunk(seed, |&(a, b): &(i64, i64)| Some(a == b && a > 40)), (41, 41));
-            assert_eq!(shrunk(seed, |&(a, b): &(u32, u32)| Some(a + b > 300)), (0, 301));
-        }
-    }
-
-    #[test]
-    fn collections_lose_all_that_does_not_matter() {
-        for seed in 0..30 {
-            assert_eq!(shrunk(seed, |xs: &Vec<i32>| Some(!xs.is_sorted())), [0, -1]);
-            assert_eq!(shrunk(seed, |rows: &Vec<Vec<u8>>| Some(rows.concat().contains(&7))), [[7]]);
-            assert_eq!(shrunk(seed, |text: &String| Some(text.contains(' ') && text.len() > 1)), "a ");
-            assert_eq!(
-                shrunk(seed, |(xs, at): &(Vec<u8>, u8)| xs.get(usize::from(*at)).map(|&x| x > 9)),
-                (vec![10], 0)
-            );
-            let paired = |(xs, ys): &(Vec<u8>, Vec<u8>)| {
-                (xs.len() == ys.len()).then(|| xs.iter().zip(ys).any(|(x, y)| x < y))
-            };
-            assert_eq!(shrunk(seed, paired), (vec![0], vec![1]));
-        }
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn complexity(choice: Choice, simplest: Choice) -> (usize, u128, bool
 
 /// The values from a number's simplest toward it, at one spacing.
 #[derive(Clone, Copy)]
-struct Line {
+pub(super) struct Line {
     origin: i128,
     direction: i128,
     /// How many steps make 1, for a float.
@@ -30,7 +30,7 @@ struct Line {
 
 impl Line {
     /// The line through `value`, and how many steps along it that is.
-    fn through(value: Choice, simplest: Choice) -> Option<(Line, u128)> {
+    pub(super) fn through(value: Choice, simplest: Choice) -> Option<(Line, u128)> {
         let (value, origin, per_unit) = match (value, simplest) {
             (Choice::Int(value), Choice::Int(simplest)) => (value, simplest, None),
             _ => {
@@ -47,7 +47,7 @@ impl Line {
         ))
     }
 
-    fn at(self, steps: u128) -> Choice {
+    pub(super) fn at(self, steps: u128) -> Choice {
         let value = self.origin.wrapping_add((steps as i128).wrapping_mul(self.direction));
         self.per_unit.map_or(Choice::Int(value), |per_unit| Choice::Float(value as f64 / per_unit))
     }
@@ -61,7 +61,7 @@ fn fill(choices: &mut [Choice], places: &[usize], value: Choice) {
 
 impl Shrinker<'_> {
     /// Looks for the fewest steps, below `most`, at which the edit still fails.
-    fn descend(&mut self, mut most: u128, edit: impl Fn(&mut Vec<Choice>, u128)) {
+    pub(super) fn descend(&mut self, mut most: u128, edit: impl Fn(&mut Vec<Choice>, u128)) {
         /// How far to look past skipped values, which covers a precondition such as `n % 20 == 7`.
         const SKIPS: u128 = 32;
         let length = self.best.choices.len();
@@ -91,7 +91,7 @@ impl Shrinker<'_> {
         }
     }
 
-    fn has(&self, places: &[usize]) -> bool {
+    pub(super) fn has(&self, places: &[usize]) -> bool {
         places.iter().all(|&at| at < self.best.choices.len())
     }
 
@@ -163,7 +163,7 @@ impl Shrinker<'_> {
         }
     }
 
-    fn unsettled(&self) -> Vec<usize> {
+    pub(super) fn unsettled(&self) -> Vec<usize> {
         (0..self.best.choices.len()).filter(|&at| self.is_unsettled(at)).collect()
     }
 
@@ -176,41 +176,35 @@ impl Shrinker<'_> {
         }
     }
 
-    /// Lowers one number while a later one keeps their difference, or their sum.
-    pub(super) fn shift_pairs(&mut self) {
-        const NEIGHBOURS: usize = 6;
-        for first in self.unsettled() {
-            for turn in 0..2 * NEIGHBOURS {
-                let (second, sign) = (first + 1 + turn / 2, if turn % 2 == 0 { 1 } else { -1 });
-                let slot = match self.best.slots.get(second) {
-                    Some(&slot) if slot.kind == ChoiceKind::Number && !self.is_spent() => slot,
-                    _ => continue,
+    /// Halving an interval finds the edge of one run of failing values. This looks for other runs: a little way below,
+    /// at a round distance, and on the other side of the simplest.
+    pub(super) fn leap_over_gaps(&mut self) {
+        const STRIDES: [u128; 17] = [2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, 32, 60, 64, 100, 256, 1000];
+        for at in self.unsettled().into_iter().take(self.patience()) {
+            let Some((line, steps)) = self.line_of(at).filter(|(line, _)| line.per_unit.is_none()) else {
+                continue;
+            };
+            let (slot, other_side) = (self.best.slots[at], Line { direction: -line.direction, ..line });
+            let mut opposite = (1..steps.min(8)).map(|steps| other_side.at(steps));
+            if slot.kind == ChoiceKind::Number
+                && opposite.any(|it| slot.covers(it.float()) && self.set(&[at], it))
+            {
+                continue;
+            }
+            let mut strides = STRIDES.into_iter().take_while(|&stride| stride < steps);
+            if let Some(stride) = strides.find(|stride| self.set(&[at], line.at(steps - stride))) {
+                let edit = |choices: &mut Vec<Choice>, count| {
+                    fill(choices, &[at], line.at(steps % stride + count * stride))
                 };
-                let (one, other) = (self.best.choices[first], self.best.choices[second]);
-                let Some((line, steps)) = Line::through(one, self.best.slots[first].simplest) else {
-                    continue;
-                };
-                let shift = |choices: &mut Vec<Choice>, steps: u128| {
-                    let moved = match (line.at(steps), one, other) {
-                        (Choice::Int(to), Choice::Int(from), Choice::Int(other)) => {
-                            Choice::Int(other.wrapping_add(to.wrapping_sub(from).wrapping_mul(sign)))
-                        }
-                        (to, _, Choice::Float(other)) => {
-                            Choice::Float(tidy(other + (to.float() - one.float()) * sign as f64, 15))
-                        }
-                        _ => return,
-                    };
-                    if slot.covers(moved.float()) {
-                        (choices[first], choices[second]) = (line.at(steps), moved);
-                    }
-                };
-                // One step shows whether the two are linked at all.
-                let mut goes_back =
-                    |by: u128| steps >= by && self.accepts(|choices| shift(choices, steps - by));
-                if goes_back(1) || goes_back(2) {
-                    self.descend(steps.saturating_sub(2), shift);
+                if self.has(&[at]) {
+                    self.descend(steps / stride - 1, edit);
                 }
             }
         }
+    }
+
+    /// The line through the choice at this place, and how many steps along it that is.
+    pub(super) fn line_of(&self, at: usize) -> Option<(Line, u128)> {
+        Line::through(*self.best.choices.get(at)?, self.best.slots[at].simplest)
     }
 }
