@@ -1,7 +1,7 @@
 //! The passes for numbers that fail only while they keep their differences, their ratios or their sum.
 
-use super::Shrinker;
 use super::numbers::Line;
+use super::{Shrinker, is_unsettled};
 use crate::base::float::tidy;
 use crate::tape::{Choice, ChoiceKind, Slot};
 
@@ -111,9 +111,11 @@ impl Shrinker<'_> {
         let later = || {
             (first + 1..self.best.choices.len()).filter(|&at| self.best.slots[at].kind == ChoiceKind::Number)
         };
-        let unsettled = later().filter(|&at| self.is_unsettled(at)).take(PARTNERS.min(self.patience() / 2));
-        let next =
-            later().take(if self.is_short() { PARTNERS } else { 0 }).filter(|&at| !self.is_unsettled(at));
+        let unsettled =
+            later().filter(|&at| is_unsettled(&self.best, at)).take(PARTNERS.min(self.patience() / 2));
+        let next = later()
+            .take(if self.is_short() { PARTNERS } else { 0 })
+            .filter(|&at| !is_unsettled(&self.best, at));
         unsettled.chain(later().next_back()).chain(next).collect()
     }
 
@@ -131,7 +133,7 @@ impl Shrinker<'_> {
             }
         };
         // Two amounts may fail when joined, and not on the way there.
-        if !(sign < 0 && self.is_unsettled(second) && self.accepts(|choices| edit(choices, 0))) {
+        if !(sign < 0 && is_unsettled(&self.best, second) && self.accepts(|choices| edit(choices, 0))) {
             self.slide(steps, edit);
         }
     }

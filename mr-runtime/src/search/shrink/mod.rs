@@ -22,6 +22,9 @@ use std::time::{Duration, Instant};
 /// Passes that try something at every place are kept for tapes up to this length.
 const SHORT: usize = 500;
 
+/// The same for those that try every pair of places.
+const TINY: usize = 40;
+
 /// How much shrinking may cost.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -120,6 +123,7 @@ fn simplest(oracle: Oracle, choices: Vec<Choice>, budget: Budget) -> Shrunk {
             shrinker.move_items();
             shrinker.swap_items();
             shrinker.swap_subtrees();
+            shrinker.advance_empty_branches();
         }
     }
     Shrunk { finished: !shrinker.is_spent(), choices: shrinker.best.choices }
@@ -134,6 +138,17 @@ fn order(left: &Tape, right: &Tape) -> Ordering {
             complexity(left).cmp(&complexity(right))
         })
     })
+}
+
+/// Whether the choice at this place is a number or a character that is not yet its simplest.
+fn is_unsettled(tape: &Tape, at: usize) -> bool {
+    let slot = &tape.slots[at];
+    matches!(slot.kind, ChoiceKind::Number | ChoiceKind::Char | ChoiceKind::Encoded)
+        && tape.choices[at] != slot.simplest
+}
+
+fn is_unsettled_option(tape: &Tape, at: usize) -> bool {
+    tape.slots[at].kind == ChoiceKind::Option && tape.choices[at] != tape.slots[at].simplest
 }
 
 fn hash(choices: &[Choice]) -> u64 {
@@ -166,13 +181,6 @@ impl Shrinker<'_> {
         self.left.candidates == 0
             || self.left.choices == 0
             || self.left.time.is_some_and(|time| self.started.elapsed() > time)
-    }
-
-    /// Whether the choice at this place is a number or a character that is not yet its simplest.
-    fn is_unsettled(&self, at: usize) -> bool {
-        let slot = &self.best.slots[at];
-        matches!(slot.kind, ChoiceKind::Number | ChoiceKind::Char | ChoiceKind::Encoded)
-            && self.best.choices[at] != slot.simplest
     }
 
     fn run(&mut self, choices: Vec<Choice>) -> (Answer, Tape) {

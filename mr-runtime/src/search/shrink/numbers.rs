@@ -1,6 +1,6 @@
 //! The passes that move numbers toward their simplest.
 
-use super::{Answer, Shrinker};
+use super::{Answer, Shrinker, is_unsettled};
 use crate::base::float::tidy;
 use crate::tape::{Choice, ChoiceKind};
 
@@ -164,7 +164,7 @@ impl Shrinker<'_> {
     }
 
     pub(super) fn unsettled(&self) -> Vec<usize> {
-        (0..self.best.choices.len()).filter(|&at| self.is_unsettled(at)).collect()
+        (0..self.best.choices.len()).filter(|&at| is_unsettled(&self.best, at)).collect()
     }
 
     pub(super) fn lower_equal_numbers(&mut self) {

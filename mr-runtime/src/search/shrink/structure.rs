@@ -1,7 +1,8 @@
 //! The passes that make a tape shorter, or reset many choices at once.
 
-use super::Shrinker;
-use crate::tape::{Choice, ChoiceKind, List};
+use super::{Shrinker, TINY, is_unsettled, is_unsettled_option};
+use crate::tape::{Choice, List, Tape};
+use std::ops::Range;
 
 pub(super) fn delete(choices: &mut Vec<Choice>, list: &List, from: usize, count: usize) {
     choices.drain(list.edges[from]..list.edges[from + count]);
@@ -38,8 +39,35 @@ impl Shrinker<'_> {
                     end = (end - count).min(list.len());
                 }
             }
+            self.reset_items(place);
             place += 1;
         }
+    }
+
+    /// Puts the simplest item in the place of many at once, where a list stays long and its items have parts.
+    fn reset_items(&mut self, place: usize) {
+        let is_worth_it = |list: &List| list.len() > 32 && list.end() - list.edges[0] > list.len();
+        let Some(list) = self.list_from(place).filter(is_worth_it) else { return };
+        // Where a tape ends early, the simplest is drawn.
+        let (_, tape) = self.run(self.best.choices[..list.edges[0]].to_vec());
+        let Some(drawn) = tape.lists.iter().find(|it| it.length_at == place && it.len() > 0) else { return };
+        let simplest = &tape.choices[drawn.edges[0]..drawn.edges[1]];
+        let others = |best: &Tape| -> Vec<Range<usize>> {
+            let list = best.lists.iter().find(|it| it.length_at == place);
+            let items =
+                list.into_iter().flat_map(|list| list.edges.windows(2)).map(|edges| edges[0]..edges[1]);
+            items.filter(|item| best.choices[item.clone()] != *simplest).collect()
+        };
+        self.in_blocks(others, |best, block| {
+            let (mut choices, mut from) = (Vec::new(), 0);
+            for item in block {
+                choices.extend_from_slice(&best.choices[from..item.start]);
+                choices.extend_from_slice(simplest);
+                from = item.end;
+            }
+            choices.extend_from_slice(&best.choices[from..]);
+            choices
+        });
     }
 
     /// Deletes the same items from every list of this length, for inputs whose lengths must agree.
@@ -66,7 +94,8 @@ impl Shrinker<'_> {
         if self.best.nodes.is_empty() {
             return;
         }
-        for width in 1..=4 {
+        let widest = if self.best.choices.len() <= TINY { 12 } else { 4 };
+        for width in 1..=widest {
             let mut start = 0;
             while start + width <= self.best.choices.len() {
                 if !self.accepts(|choices| _ = choices.drain(start..start + width)) {
@@ -78,33 +107,33 @@ impl Shrinker<'_> {
 
     /// Sets runs of choices to their simplest, which settles a long collection in a few steps.
     pub(super) fn reset_blocks(&mut self) {
-        self.reset_blocks_of(Self::is_unsettled);
-        // Apart from the numbers, since an option may decide what the choices after it mean.
-        self.reset_blocks_of(Self::is_unsettled_option);
+        // Options go first and apart. One may decide what the choices after it mean, and a shuffle is easier to undo
+        // while its items differ.
+        for is_chosen in [is_unsettled_option, is_unsettled] {
+            let chosen = |best: &Tape| (0..best.choices.len()).filter(|&at| is_chosen(best, at)).collect();
+            self.in_blocks(chosen, |best, block: &[usize]| {
+                let mut choices = best.choices.clone();
+                for &at in block {
+                    choices[at] = best.slots[at].simplest;
+                }
+                choices
+            });
+        }
     }
 
-    pub(super) fn is_unsettled_option(&self, at: usize) -> bool {
-        let slot = &self.best.slots[at];
-        slot.kind == ChoiceKind::Option && self.best.choices[at] != slot.simplest
-    }
-
-    fn reset_blocks_of(&mut self, is_chosen: fn(&Self, usize) -> bool) {
-        let chosen =
-            |it: &Self| (0..it.best.choices.len()).filter(|&at| is_chosen(it, at)).collect::<Vec<_>>();
-        let mut places = chosen(self);
-        for size in halvings(places.len()).filter(|&size| size > 1) {
+    /// Tries `without` on all the `parts` that are left, then on each half of them, and so on down to pairs.
+    fn in_blocks<P>(
+        &mut self,
+        parts: impl Fn(&Tape) -> Vec<P>,
+        without: impl Fn(&Tape, &[P]) -> Vec<Choice>,
+    ) {
+        let mut left = parts(&self.best);
+        for size in halvings(left.len()).filter(|&size| size > 1) {
             let (mut start, mut misses) = (0, 0);
-            while start < places.len() && misses < 48 && !self.is_spent() {
-                let block = &places[start..places.len().min(start + size)];
-                let resets: Vec<(usize, Choice)> =
-                    block.iter().map(|&at| (at, self.best.slots[at].simplest)).collect();
-                let reset = |choices: &mut Vec<Choice>| {
-                    for &(at, simplest) in &resets {
-                        choices[at] = simplest;
-                    }
-                };
-                if self.accepts(reset) {
-                    places = chosen(self);
+            while start < left.len() && misses < 48 && !self.is_spent() {
+                let candidate = without(&self.best, &left[start..left.len().min(start + size)]);
+                if self.accepts(|choices| *choices = candidate) {
+                    left = parts(&self.best);
                 } else {
                     (start, misses) = (start + size, misses + 1);
                 }

@@ -83,6 +83,20 @@ by_hand!(Table(Vec<Vec<u8>>), |source| {
     (0..rows).map(|_| (0..columns).map(|_| source.draw()).collect()).collect()
 });
 
+// The path to each node of a binary tree, from a recursion that the tape cannot see.
+by_hand!(Branches(Vec<String>), |source| {
+    fn grow(source: &mut Source, path: String) -> Vec<String> {
+        let mut paths = vec![path.clone()];
+        for side in ['l', 'r'] {
+            if path.len() < 4 && source.draw() {
+                paths.extend(grow(source, format!("{path}{side}")));
+            }
+        }
+        paths
+    }
+    grow(source, String::new())
+});
+
 #[derive(Clone, Debug, PartialEq)]
 enum Term {
     Number(i32),
@@ -237,6 +251,7 @@ fn a_tree_loses_every_branch_that_it_can() {
             wanted.map(|divisor| format!("Quotient(Number(0), {divisor})")).contains(&format!("{term:?}")),
             "{term:?}"
         );
+        assert_eq!(shrunk(seed, |Branches(paths)| Some(paths.len() > 2)).0, ["", "r", "rr"]);
         assert_eq!(shrunk(seed, |(_, n): &(Option<Vec<u8>>, u8)| Some(*n > 70)), (None, 71));
     }
 }
@@ -249,6 +264,10 @@ fn twenty_thousand_items_shrink_within_the_budget() {
     let long =
         shrunk_in(1, lists(u16::__domain(), 0, 20_000), |xs| Some(xs.len() > 19_000 && count(xs) >= 1));
     assert_eq!((long.len(), long.iter().map(|&x| u32::from(x)).sum()), (19_001, 900));
+    let words = shrunk_in(1, lists(String::__domain(), 2000, 2000), |words| {
+        Some(words.iter().any(|it| it.len() > 4))
+    });
+    assert_eq!(words.iter().filter(|word| !word.is_empty()).count(), 1);
     let flags = shrunk_in(1, lists(bool::__domain(), 20_000, 20_000), |flags| Some(flags.contains(&true)));
     assert_eq!(flags.iter().filter(|&&flag| flag).count(), 1);
 }

@@ -1,7 +1,7 @@
 //! The passes for values that hold other values: enums, options, recursive types and proptest's trees.
 
-use super::{Answer, Shrinker};
-use crate::tape::{Choice, Node, STEPS_PER_WORD, WALK_WORDS, Walk};
+use super::{Answer, Shrinker, TINY, is_unsettled_option};
+use crate::tape::{Choice, ChoiceKind, Node, STEPS_PER_WORD, WALK_WORDS, Walk};
 use std::ops::Range;
 
 impl Shrinker<'_> {
@@ -50,7 +50,7 @@ impl Shrinker<'_> {
     /// Makes a `Some` a `None`, and deletes what it held, so that later choices keep their meaning.
     pub(super) fn cut_options(&mut self) {
         for at in (0..self.best.choices.len()).rev() {
-            if at >= self.best.choices.len() || !self.is_unsettled_option(at) {
+            if at >= self.best.choices.len() || !is_unsettled_option(&self.best, at) {
                 continue;
             }
             let (simplest, length) = (self.best.slots[at].simplest, self.best.choices.len());
@@ -71,6 +71,23 @@ impl Shrinker<'_> {
                 {
                     return;
                 }
+            }
+        }
+    }
+
+    /// Moves a `None` ahead of a `Some`, for a tree that one hand-written `Draw` builds whole, with no nodes inside.
+    pub(super) fn advance_empty_branches(&mut self) {
+        let length = self.best.choices.len();
+        if self.best.nodes.is_empty() || length > TINY {
+            return;
+        }
+        let options = (0..length).filter(|&at| self.best.slots[at].kind == ChoiceKind::Option);
+        let (full, empty): (Vec<usize>, Vec<usize>) =
+            options.partition(|&at| is_unsettled_option(&self.best, at));
+        for start in full {
+            let mut later = empty.iter().filter(|&&end| end > start);
+            if later.any(|&end| self.accepts(|choices| choices[start..=end].rotate_right(1))) {
+                return;
             }
         }
     }
