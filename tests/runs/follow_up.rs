@@ -82,3 +82,21 @@ fn under_nextest_a_token_leaves_other_tests_alone() {
     let variables = [("MR_REPLAY", found.token()), ("NEXTEST", "1")];
     Specimens::new().run("--exact stateful::mr_editable::steps_stay_positive", &variables).has(1, 0);
 }
+
+#[test]
+fn a_token_too_long_for_a_variable_is_replayed_from_a_file() {
+    let (specimens, test) = (Specimens::new(), "follow_up::mr_ends_on_a_long_list");
+    let rows = |variables: &[(&str, &str)]| {
+        let errors = String::from_utf8(specimens.command(test, variables).output().unwrap().stderr).unwrap();
+        ["  inputs", "  replay"]
+            .map(|label| errors.lines().find_map(|line| line.strip_prefix(label)).unwrap().trim().to_owned())
+    };
+    let [inputs, replay] = rows(&[("MR_SEED", "1")]);
+    let file = replay
+        .trim_start_matches("MR_REPLAY=")
+        .trim_end_matches(" (with the same command)")
+        .trim_matches('\'');
+    assert!(file.starts_with("file:"), "{file}");
+    assert_eq!(rows(&[("MR_REPLAY", file), ("MR_SEED", "2")])[0], inputs);
+    specimens.run(test, &[("MR_REPLAY", "file:missing")]).has(0, 1).says(&["cannot be read"]);
+}

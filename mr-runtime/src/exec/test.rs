@@ -3,6 +3,7 @@
 use super::Setup;
 use crate::base::hash::stable_hash;
 use crate::tape::constants::Constants;
+use std::path::PathBuf;
 
 /// An annotated function.
 pub struct Function {
@@ -82,6 +83,16 @@ impl Test {
     pub(crate) fn path(&self) -> String {
         let Function { module, tests, .. } = self.function;
         module.split("::").skip(1).chain([*tests, self.name]).collect::<Vec<_>>().join("::")
+    }
+
+    /// Its file in a folder of `target/mr`. Each test has its own, so tests that fail at once share nothing.
+    pub(crate) fn file_in(&self, folder: &str) -> Option<PathBuf> {
+        let program = std::env::current_exe().ok()?;
+        // Cargo marks its target folder, and the folder of each cross-compiled target within it.
+        let beside = program.parent()?;
+        let target =
+            beside.ancestors().take(5).find(|it| it.join("CACHEDIR.TAG").is_file()).unwrap_or(beside);
+        Some(target.join("mr").join(folder).join(format!("{:016x}", self.identity())))
     }
 
     /// Tells it from every other test of a workspace, and is the same in every build.

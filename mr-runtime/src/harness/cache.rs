@@ -4,13 +4,8 @@ use crate::exec::{Case, Test, Token};
 use std::fs;
 use std::path::PathBuf;
 
-/// Each test has a file of its own, so tests that fail at once share nothing.
 fn file(test: &Test) -> Option<PathBuf> {
-    let program = std::env::current_exe().ok()?;
-    // Cargo marks its target folder, and the folder of each cross-compiled target within it.
-    let folder = program.parent()?;
-    let target = folder.ancestors().take(5).find(|it| it.join("CACHEDIR.TAG").is_file()).unwrap_or(folder);
-    Some(target.join("mr").join("failures").join(format!("{:016x}", test.identity())))
+    test.file_in("failures")
 }
 
 pub(super) fn load(test: &Test) -> Option<Case> {

@@ -1,6 +1,7 @@
 //! The environment variables and arguments that a test obeys.
 
 use crate::exec::{Settings, Test, Token};
+use crate::report::TOKEN_FILE;
 use crate::search::{Budget, Plan};
 use crate::wire::{Seeding, Variables};
 use std::env;
@@ -40,9 +41,16 @@ pub(super) fn is_captured() -> bool {
         && variable("RUST_TEST_NOCAPTURE").is_none_or(|value| value == "0")
 }
 
+fn replay_text() -> Result<Option<String>, String> {
+    let text = variable("MR_REPLAY");
+    let Some(file) = text.as_ref().and_then(|text| text.strip_prefix(TOKEN_FILE)) else { return Ok(text) };
+    let read = std::fs::read_to_string(file).map(|token| Some(token.trim().to_owned()));
+    read.map_err(|cause| format!("MR_REPLAY names the file {file}, which cannot be read: {cause}"))
+}
+
 impl Environment {
     pub(super) fn read() -> Result<Environment, String> {
-        let text = variable("MR_REPLAY");
+        let text = replay_text()?;
         let mut parts = text.iter().flat_map(|text| text.splitn(2, '@'));
         let replay = parts.next().map(|text| {
             text.parse().map_err(|cause| {

@@ -8,7 +8,7 @@ mod stall;
 mod summary;
 
 pub(crate) use failure::{failure, keep};
-pub(crate) use replay::Invocation;
+pub(crate) use replay::{Invocation, TOKEN_FILE};
 pub(crate) use stall::{Stall, stall};
 pub(crate) use summary::{cut_short, summary, unchecked};
 

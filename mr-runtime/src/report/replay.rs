@@ -2,6 +2,12 @@
 
 use super::Report;
 use crate::exec::{Case, Test, Token};
+use std::fs;
+
+/// Starts an `MR_REPLAY` that names a file with the token.
+pub(crate) const TOKEN_FILE: &str = "file:";
+/// Windows holds no variable of much more than this length, and Linux none of five times as much.
+const LONGEST_TOKEN: usize = 30_000;
 
 /// A command that builds and runs this test program again.
 pub(crate) struct Invocation {
@@ -13,14 +19,26 @@ pub(crate) struct Invocation {
 
 /// Without an invocation there is only the token, since a command that is guessed may run no test at all.
 pub(super) fn add_row(report: &mut Report, test: &Test, case: &Case, invocation: Option<&Invocation>) {
-    let token = Token::new(test, case.clone());
-    let Some(Invocation { words, may_span_packages }) = invocation else {
+    let mut token = Token::new(test, case.clone()).to_string();
+    if let Some(package) = test.function.package.filter(|_| invocation.is_some_and(|it| it.may_span_packages))
+    {
+        token = format!("{token}@{package}");
+    }
+    if token.len() > LONGEST_TOKEN {
+        token = in_a_file(test, &token).unwrap_or(token);
+    }
+    let Some(Invocation { words, .. }) = invocation else {
         return report.row("replay", &format!("MR_REPLAY={token} (with the same command)"));
     };
-    let package = test.function.package.filter(|_| *may_span_packages);
-    let package = package.map(|package| format!("@{package}")).unwrap_or_default();
     let words: Vec<String> = words.iter().chain([&test.path()]).map(|word| for_shell(word)).collect();
-    report.row("replay", &format!("MR_REPLAY={token}{package} {}", words.join(" ")));
+    report.row("replay", &format!("MR_REPLAY={token} {}", words.join(" ")));
+}
+
+/// Writes a token down, and gives what stands for it in `MR_REPLAY`.
+fn in_a_file(test: &Test, token: &str) -> Option<String> {
+    let file = test.file_in("tokens")?;
+    fs::create_dir_all(file.parent()?).and_then(|()| fs::write(&file, token)).ok()?;
+    Some(for_shell(&format!("{TOKEN_FILE}{}", file.display())))
 }
 
 fn for_shell(word: &str) -> String {
