@@ -85,7 +85,7 @@ fn under_nextest_a_token_leaves_other_tests_alone() {
 
 #[test]
 fn a_token_too_long_for_a_variable_is_replayed_from_a_file() {
-    let (specimens, test) = (Specimens::new(), "follow_up::mr_ends_on_a_long_list");
+    let (specimens, test) = (Specimens::new(), "follow_up::mr_ends_on_many_floats");
     let rows = |variables: &[(&str, &str)]| {
         let errors = String::from_utf8(specimens.command(test, variables).output().unwrap().stderr).unwrap();
         ["  inputs", "  replay"]

@@ -74,7 +74,7 @@ fn moved_fault(n: u8) -> u8 {
 
 /// An abort is not shrunk, so its token is long.
 #[metamorphic(source(xs = vec(1.0..2.0, 3000..=3000)), dmo = "Reverse(xs)", rel = "eq(f)")]
-fn ends_on_a_long_list(xs: &[f64]) -> usize {
+fn ends_on_many_floats(xs: &[f64]) -> usize {
     let is_varied = xs.windows(2).all(|pair| pair[0] != pair[1]);
     callback(if is_varied { 7 } else { 0 });
     xs.len()

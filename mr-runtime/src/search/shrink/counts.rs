@@ -1,8 +1,8 @@
 //! The passes that delete items along with a change to the numbers that count them or point at them.
 
 use super::Shrinker;
-use super::structure::{delete, halvings};
-use crate::tape::{Choice, ChoiceKind};
+use super::structure::halvings;
+use crate::tape::{Choice, ChoiceKind, List};
 
 /// How many choices an item is taken to have at most, once it is simple.
 const WIDEST_ITEM: usize = 6;
@@ -97,27 +97,31 @@ impl Shrinker<'_> {
         }
     }
 
-    /// Deletes an item, and lowers every number that could be the index of a later one.
+    /// Deletes an item, and lowers all that could be the index of a later one: numbers, or the choices of a shuffle.
     pub(super) fn delete_with_indices(&mut self) {
-        let mut place = 0;
-        while let Some(list) = self.list_from(place) {
-            let deleted = list.len() > list.shortest
-                && (0..list.len().min(self.patience())).any(|item| {
-                    let later = item as i128 + 1..=list.len() as i128;
-                    let is_index = |&at: &usize| {
-                        self.best.slots[at].kind == ChoiceKind::Number
-                            && self.best.choices[at].int().is_some_and(|number| later.contains(&number))
-                    };
-                    let indices: Vec<usize> = (0..self.best.choices.len()).filter(is_index).collect();
-                    self.accepts(|choices| {
-                        for at in indices {
-                            lower_by(choices, at, 1);
-                        }
-                        delete(choices, &list, item, 1);
-                    })
-                });
-            place = list.length_at + usize::from(!deleted);
+        for kind in [ChoiceKind::Number, ChoiceKind::Option] {
+            let mut place = 0;
+            while let Some(list) = self.list_from(place) {
+                let deleted = list.len() > list.shortest
+                    && (0..list.len().min(self.patience()))
+                        .any(|item| self.delete_indexed(&list, item, kind));
+                place = list.length_at + usize::from(!deleted);
+            }
         }
+    }
+
+    fn delete_indexed(&mut self, list: &List, item: usize, kind: ChoiceKind) -> bool {
+        let later = item as i128 + 1..=list.len() as i128;
+        let is_index = |&at: &usize| {
+            self.best.slots[at].kind == kind
+                && self.best.choices[at].int().is_some_and(|it| later.contains(&it))
+        };
+        let indices: Vec<usize> = (0..self.best.choices.len()).filter(is_index).collect();
+        self.deletes(list, item..item + 1, |choices| {
+            for &at in &indices {
+                lower_by(choices, at, 1);
+            }
+        })
     }
 
     /// Deletes an item and lowers a number by one, for an index into the list or a count of it.
@@ -127,13 +131,10 @@ impl Shrinker<'_> {
                 continue;
             }
             for at in (0..list.length_at).chain(list.end()..self.best.choices.len()) {
-                let Choice::Int(number @ 1..=32) = self.best.choices[at] else { continue };
-                let edit = |choices: &mut Vec<Choice>, item| {
-                    choices[at] = Choice::Int(number - 1);
-                    delete(choices, list, item, 1);
-                };
-                if self.best.slots[at].kind != ChoiceKind::Length
-                    && (0..list.len()).any(|item| self.accepts(|choices| edit(choices, item)))
+                if matches!(self.best.choices[at], Choice::Int(1..=32))
+                    && self.best.slots[at].kind != ChoiceKind::Length
+                    && (0..list.len())
+                        .any(|item| self.deletes(list, item..item + 1, |choices| lower_by(choices, at, 1)))
                 {
                     return;
                 }

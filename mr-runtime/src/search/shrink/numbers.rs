@@ -140,7 +140,8 @@ impl Shrinker<'_> {
         }
         let leading_zeros = (-value.abs().log10()).max(0.0) as usize;
         for count in 0..decimal_places(value) {
-            if 0 < count && count < leading_zeros {
+            // A tiny number has too many leading zeros to try each.
+            if 6 < count && count < leading_zeros {
                 continue;
             }
             let per_unit = 10f64.powi(count as i32);

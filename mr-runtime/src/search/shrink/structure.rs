@@ -4,11 +4,6 @@ use super::{Shrinker, TINY, is_unsettled, is_unsettled_option};
 use crate::tape::{Choice, List, Tape};
 use std::ops::Range;
 
-pub(super) fn delete(choices: &mut Vec<Choice>, list: &List, from: usize, count: usize) {
-    choices.drain(list.edges[from]..list.edges[from + count]);
-    choices[list.length_at] = Choice::Int((list.len() - count) as i128);
-}
-
 /// `length`, then half of it, and so on down to 1.
 pub(super) fn halvings(length: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(length), |length| Some(length / 2)).take_while(|&length| length > 0)
@@ -29,8 +24,7 @@ impl Shrinker<'_> {
                 // Where every item is needed, single deletions from a long list would use up the budget for nothing.
                 let (mut end, mut misses) = (list.len(), 0);
                 while end >= count && list.len() >= list.shortest + count && misses < self.patience() {
-                    let deleted = self.accepts(|choices| delete(choices, &list, end - count, count))
-                        || self.delete_from_peers(&list, end - count, count);
+                    let deleted = self.deletes(&list, end - count..end, |_| ());
                     misses = if deleted { 0 } else { misses + 1 };
                     if deleted {
                         let Some(shorter) = self.list_from(place) else { return };
@@ -70,10 +64,26 @@ impl Shrinker<'_> {
         });
     }
 
-    /// Deletes the same items from every list of this length, for inputs whose lengths must agree.
-    fn delete_from_peers(&mut self, list: &List, from: usize, count: usize) -> bool {
+    /// Makes an edit that keeps every place, and deletes items of a list. Failing that, it deletes them from every list
+    /// of that length, for inputs whose lengths must agree.
+    pub(super) fn deletes(&mut self, list: &List, items: Range<usize>, edit: impl Fn(&mut [Choice])) -> bool {
+        let delete_from = |choices: &mut Vec<Choice>, lists: &[List]| {
+            edit(choices);
+            // The last goes first, so that each deletion leaves the others in place.
+            for list in lists.iter().rev() {
+                choices.drain(list.edges[items.start]..list.edges[items.end]);
+                choices[list.length_at] = Choice::Int((list.len() - items.len()) as i128);
+            }
+        };
+        self.accepts(|choices| delete_from(choices, std::slice::from_ref(list))) || {
+            let peers = self.peers(list);
+            peers.len() > 1 && self.accepts(|choices| delete_from(choices, &peers))
+        }
+    }
+
+    /// The outermost lists of this one's length, from itself on.
+    fn peers(&self, list: &List) -> Vec<List> {
         let is_alike = |other: &&List| other.len() == list.len() && other.length_at >= list.length_at;
-        // The outermost of them. They lose their items last first, so that each deletion leaves the others in place.
         let (mut peers, mut outer_end) = (Vec::new(), 0);
         for other in self.best.lists.iter().filter(is_alike) {
             if other.length_at >= outer_end {
@@ -81,12 +91,7 @@ impl Shrinker<'_> {
             }
             outer_end = outer_end.max(other.end());
         }
-        peers.len() > 1
-            && self.accepts(|choices| {
-                for peer in peers.iter().rev() {
-                    delete(choices, peer, from, count);
-                }
-            })
+        peers
     }
 
     /// Deletes a few choices at any place, for what a hand-written `Draw` makes without saying how.
