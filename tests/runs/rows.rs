@@ -6,7 +6,7 @@ use crate::program::{Specimens, seeded};
 fn each_operator_gives_a_small_failure_that_replays() {
     for (test, follow_up) in [
         ("capped", "capped(lines = [Line { cents: 1, qty: 14 }]) = 12"),
-        ("drops_the_first", "drops_the_first(xs = [0, 1], weights = [0, 1]) = 1"),
+        ("drops_the_first", "drops_the_first(xs = [1, 0], weights = [1, 0]) = 0"),
         ("stops_at_an_inner_zero", "stops_at_an_inner_zero(xs = [1, 0, 1]) = 1"),
         ("overlooks_seven", "overlooks_seven(ids = {}) = 0"),
     ] {
