@@ -62,7 +62,7 @@ impl<'a> Caller<'a> {
         });
         Ok(Self {
             signature: Signature {
-                slots: parts.slots(&groups, &test.function, names),
+                slots: parts.slots(&groups, test, names),
                 views: View::all(&outputs, &test.function.output),
                 output: test.output.clone(),
                 literals,
@@ -77,6 +77,11 @@ impl<'a> Caller<'a> {
             panic: None,
             unchanged: 0,
         })
+    }
+
+    /// The inputs that no operator changes, because of their `source`.
+    pub fn confined(&self) -> Vec<String> {
+        self.parts.confined(self.connection.test)
     }
 
     /// The last line that the function printed.

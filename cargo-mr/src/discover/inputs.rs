@@ -2,9 +2,10 @@
 
 use mr_analysis::discovery::{Input, Slot};
 use mr_runtime::value::{Field, Path, Shape, ShapeKind, Value};
-use mr_runtime::wire::{FunctionInfo, Group, Tape};
+use mr_runtime::wire::{Description, Group, Tape};
 
 use super::names::TypeNames;
+use crate::inputs::Part;
 
 /// The parts of a test's inputs that have a [`Slot`] each, in the order of their choices.
 pub struct Parts(Vec<(Path, Shape)>);
@@ -18,14 +19,24 @@ impl Parts {
     }
 
     /// `groups` show which cases occur.
-    pub fn slots(&self, groups: &[Group], function: &FunctionInfo, names: &TypeNames) -> Vec<Slot> {
+    pub fn slots(&self, groups: &[Group], test: &Description, names: &TypeNames) -> Vec<Slot> {
         let inputs: Vec<Input> = groups.iter().filter_map(|group| self.input(group)).collect();
         let slot = |(index, (path, shape)): (usize, &(Path, Shape))| {
             let seen: Vec<&Value> = inputs.iter().map(|input| &input[index]).collect();
-            let parameter = function.parameters.iter().find(|it| path.root_name() == Some(&it.name));
-            Slot::new(path.clone(), shape, parameter.is_some(), &seen, &|ty| names.spell(ty, parameter))
+            let parameter = test.function.parameters.iter().find(|it| path.root_name() == Some(&it.name));
+            // A follow-up may leave its source.
+            let may_change = parameter.is_some() && !Part { path: path.to_string(), shape }.is_confined(test);
+            Slot::new(path.clone(), shape, may_change, &seen, &|ty| names.spell(ty, parameter))
         };
         self.0.iter().enumerate().map(slot).collect()
+    }
+
+    /// The strings and lists that the search leaves as they are drawn, because their `source` confines them.
+    pub fn confined(&self, test: &Description) -> Vec<String> {
+        let sequences =
+            self.0.iter().filter(|(_, shape)| matches!(shape.drawn().kind, ShapeKind::Collection { .. }));
+        let parts = sequences.map(|(path, shape)| Part { path: path.to_string(), shape });
+        parts.filter(|part| part.is_confined(test)).map(|part| part.path).collect()
     }
 
     /// `None` for a group with no paths, or one whose draw was given up halfway.

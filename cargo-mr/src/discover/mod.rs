@@ -8,6 +8,7 @@ mod names;
 mod patterns;
 mod prepare;
 mod search;
+mod sources;
 mod trial;
 mod verify;
 
@@ -47,6 +48,8 @@ pub struct Discovery<'a> {
     pub notes: Vec<String>,
     /// Why the function could not be searched.
     pub problem: Option<Problem>,
+    /// What each trial and candidate takes over from the function's relations.
+    inherited: Option<String>,
     /// Proposed by the search, and not yet verified.
     candidates: Vec<Candidate>,
     /// How long one group takes.
@@ -137,7 +140,16 @@ pub fn discover<'a>(
 impl<'a> Discovery<'a> {
     fn new(function: &'a Function) -> Self {
         let (relations, near_misses, notes, candidates) = Default::default();
-        Self { function, relations, near_misses, notes, problem: None, candidates, pace: Duration::ZERO }
+        Self {
+            function,
+            relations,
+            near_misses,
+            notes,
+            problem: None,
+            inherited: None,
+            candidates,
+            pace: Duration::ZERO,
+        }
     }
 
     fn record(&mut self, result: Result<SearchResult, Problem>) {
@@ -146,7 +158,8 @@ impl<'a> Discovery<'a> {
             known.append(&mut found);
         }
         match result {
-            Ok(found) => {
+            Ok(mut found) => {
+                found.candidates.iter_mut().for_each(|candidate| candidate.inherit(&self.inherited));
                 add_new(&mut self.candidates, found.candidates);
                 add_new(&mut self.notes, found.notes);
                 self.pace = self.pace.max(found.pace);

@@ -5,7 +5,7 @@ use mr_analysis::discovery::Pattern;
 
 use super::names::TypeNames;
 use super::trial::{Trial, TrialBuilder};
-use super::{Discovery, ProblemKind, Settings, patterns};
+use super::{Discovery, ProblemKind, Settings, patterns, sources};
 use crate::source::SourceFile;
 use crate::ui;
 use crate::workspace::{Test, Workspace};
@@ -29,31 +29,30 @@ pub fn prepare(
     for (owner, discovery) in discoveries.iter_mut().enumerate() {
         let function = discovery.function;
         let file = SourceFile::read(workspace.root(), &function.path);
-        let names = match file
-            .and_then(|file| file.locate(function).map(|_| TypeNames::new(function, &file.syntax)))
-        {
+        let read = |file: SourceFile| {
+            discovery.inherited = sources::inherited(function, &file.locate(function)?.markers, settings)?;
+            Ok(TypeNames::new(function, &file.syntax))
+        };
+        let names = match file.and_then(read) {
             Ok(names) => names,
             Err(error) => {
                 discovery.problem = Some(ProblemKind::Unusable.because(format!("{error:#}")));
                 continue;
             }
         };
+        let trial = |arguments| Trial { function, arguments, inherited: discovery.inherited.clone() };
         let job = |pattern| Job { owner, names: names.clone(), pattern };
         match function.discover_test() {
             _ if !settings.given.is_empty() => {
                 for pattern in settings.given.patterns(function) {
                     let spellings = patterns::spellings(pattern);
-                    trials.extend(
-                        spellings
-                            .iter()
-                            .map(|it| Trial { function, arguments: Some(patterns::probe(it, function)) }),
-                    );
+                    trials.extend(spellings.iter().map(|it| trial(Some(patterns::probe(it, function)))));
                     waiting.push(spellings.into_iter().map(Some).map(job).collect());
                 }
             }
             Some(test) => ready.push((job(None), test.clone())),
             None => {
-                trials.push(Trial { function, arguments: None });
+                trials.push(trial(None));
                 waiting.push(vec![job(None)]);
             }
         }

@@ -42,6 +42,9 @@ pub fn search_one(job: &Job, test: &Test, settings: &Settings) -> Result<SearchR
 fn notes(caller: &Caller, findings: &Findings, job: &Job, settings: &Settings) -> Vec<String> {
     let mut notes = Vec::new();
     notes.extend(caller.printed().map(|line| format!("it prints, and that is not shown here: {line:?}")));
+    notes.extend(caller.confined().iter().filter(|_| job.pattern.is_none()).map(|input| {
+        format!("no operator is tried on `{input}`, which could leave its `source`; give it a `domain` in its place")
+    }));
     let narrow = "say which inputs it is meant for with `domain` or `valid`";
     match (&caller.non_finite, &findings.defined) {
         (Some(call), Some(defined)) => {

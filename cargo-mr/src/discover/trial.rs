@@ -14,6 +14,8 @@ pub struct Trial<'a> {
     pub function: &'a Function,
     /// The attribute's arguments, without `name`. `None` asks for the test that only makes the source call.
     pub arguments: Option<String>,
+    /// Settings to add to those.
+    pub inherited: Option<String>,
 }
 
 /// Compiles [`Trial`]s into tests, in a scratch copy that it opens when first needed.
@@ -107,7 +109,9 @@ fn splices(file: &SourceFile, trials: &[Trial], indices: &[usize]) -> Result<Vec
         let located = file.locate(trials[same_function[0]].function)?;
         for &index in same_function {
             let named = trials[index].arguments.as_ref().map(|it| format!("name = {}, {it}", name(index)));
-            insertions.push(located.insertion(named.as_deref().unwrap_or("__discover"), Placement::SameLine));
+            let inherited = trials[index].inherited.as_ref().map_or(String::new(), |it| format!(", {it}"));
+            let arguments = named.unwrap_or_else(|| "__discover".to_owned()) + &inherited;
+            insertions.push(located.insertion(&arguments, Placement::SameLine));
         }
         for marker in located.markers.iter().filter(|marker| marker.arguments.is_relation()) {
             let line_breaks = file.text[marker.range.clone()].matches('\n').collect();

@@ -59,7 +59,11 @@ pub fn verify_all(
         for candidate in std::mem::take(&mut discovery.candidates) {
             let mut forms = Vec::new();
             for form in std::iter::once(candidate.clone()).chain(candidate.fallback.map(|it| *it)) {
-                trials.push(Trial { function: discovery.function, arguments: Some(form.arguments()) });
+                trials.push(Trial {
+                    function: discovery.function,
+                    arguments: Some(form.arguments()),
+                    inherited: None,
+                });
                 forms.push((form, trials.len() - 1));
             }
             pending.push(Verification { owner, pace: discovery.pace, forms });

@@ -1,15 +1,14 @@
-//! Runs one test: first on the original, to learn what it reaches and costs, then on each mutant.
+//! Runs one test on the original, to learn what it reaches and costs.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use mr_runtime::wire::{Purpose, RunResult, RunVerdict, TestRun};
+use mr_runtime::wire::{Purpose, RunVerdict, TestRun};
 
 use super::Settings;
-use super::model::{FirstGroups, Kill, KillCause};
-use super::numbering::BuiltMutant;
-use super::switch::{Arm, OUT_OF_STEPS, Switch, Trace, Tracer, cause_of};
+use super::model::FirstGroups;
+use super::switch::{Arm, Switch, Trace, Tracer};
 use crate::driver::{Failure, Session};
 use crate::workspace::Test;
 
@@ -27,31 +26,24 @@ const CLOCK_FACTOR: u32 = 50;
 const CLOCK_MARGIN: Duration = Duration::from_secs(10);
 const ORIGINAL_TIMEOUT: Duration = Duration::from_secs(300);
 
-/// Each test meets every mutant in a short round. Only a mutant that lives through that meets the full one.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Round {
-    Short,
-    Full,
-}
-
 /// A test that passes on the original, with what it reaches and costs there.
 pub struct Baseline<'a> {
     pub test: &'a Test,
     pub cases: u64,
-    short_cases: u64,
     /// For each point that it reaches, the first group to do so.
     pub reached: BTreeMap<usize, FirstGroups>,
-    /// With the limits for a full round.
+    /// With the limits for all of `cases`.
     pub switch: Switch,
-    seeds: &'a [u64],
 }
 
 impl<'a> Baseline<'a> {
     /// `function` is the entry point of the test's function.
-    pub fn measure(test: &'a Test, function: usize, settings: &'a Settings) -> Result<Self> {
+    pub fn measure(test: &'a Test, function: usize, settings: &Settings) -> Result<Self> {
         let unlimited = Switch {
             function,
             arm: Arm::default(),
+            watched: 0,
+            counts_every_call: false,
             step_limit: u64::MAX,
             budget: u64::MAX,
             timeout: settings.timeout.unwrap_or(ORIGINAL_TIMEOUT),
@@ -62,24 +54,22 @@ impl<'a> Baseline<'a> {
             Some(cases) => cases,
             None => {
                 let sample = Original::new(test, &unlimited, settings.seeds[0])?.pass(Test::FEWEST_CASES)?;
-                let affordable = STEPS_OF_A_RUN * Test::FEWEST_CASES / sample.cost().max(1);
+                let affordable = STEPS_OF_A_RUN * Test::FEWEST_CASES / sample.cost.max(1);
                 affordable.clamp(Test::FEWEST_CASES, Test::MOST_CASES)
             }
         };
-        let short_cases = settings.cases.unwrap_or((cases / 10).max(Test::FEWEST_CASES)).min(cases);
 
         let mut reached: BTreeMap<usize, FirstGroups> = BTreeMap::new();
         let (mut cost, mut most_steps, mut time) = (0, 0, Duration::ZERO);
         for (turn, &seed) in settings.seeds.iter().enumerate() {
-            let mut original = Original::new(test, &unlimited, seed)?;
             let start = Instant::now();
-            let trace = original.pass(cases)?;
+            let trace = Original::new(test, &unlimited, seed)?.pass(cases)?;
             time += start.elapsed();
-            cost += trace.cost();
+            cost += trace.cost;
             most_steps = most_steps.max(trace.most_steps);
-            for (&point, calls_before) in &trace.reached {
-                let group =
-                    least_such_that(cases, |groups| Ok(original.calls_in(groups)? > calls_before[0]))?;
+            let mut counter = Original::new(test, &Switch { counts_every_call: true, ..unlimited }, seed)?;
+            for (point, calls_before) in trace.reached {
+                let group = least_such_that(cases, |groups| Ok(counter.calls_in(groups)? > calls_before))?;
                 reached.entry(point).or_insert_with(|| vec![None; settings.seeds.len()])[turn] = Some(group);
             }
         }
@@ -89,7 +79,7 @@ impl<'a> Baseline<'a> {
             timeout: settings.timeout.unwrap_or(time * CLOCK_FACTOR + CLOCK_MARGIN),
             ..unlimited
         };
-        Ok(Self { test, cases, short_cases, reached, switch, seeds: &settings.seeds })
+        Ok(Self { test, cases, reached, switch })
     }
 
     /// Whether it reaches the point under the first seed.
@@ -97,57 +87,15 @@ impl<'a> Baseline<'a> {
         self.reached.get(&point).is_some_and(|groups| groups[0].is_some())
     }
 
-    /// Whether the full round checks more than the short one.
-    pub fn has_full_round(&self) -> bool {
-        self.cases > self.short_cases
-    }
-
-    /// `None` if the mutant lives under every seed.
-    pub fn try_mutant(&self, built: &BuiltMutant, round: Round) -> Result<Option<Kill>> {
-        let arm = built.arm;
-        let Some(reached) = self.reached.get(&arm.point) else { return Ok(None) };
-        let cases = if round == Round::Full { self.cases } else { self.short_cases };
-        let budget = self.switch.budget / self.cases * cases + HANG_STEPS;
-        let mut session = Session::new(self.test, Switch { arm, budget, ..self.switch }.launch());
-        let mut kills = Vec::new();
-        for (&seed, reached) in self.seeds.iter().zip(reached) {
-            let in_reach = reached.is_some_and(|group| group <= cases);
-            kills.push(if in_reach { kill(&mut session, seed, cases)? } else { None });
-        }
-        let groups = kills.iter().map(|kill| kill.map(|(_, group)| group)).collect();
-        Ok(kills.into_iter().flatten().next().map(|(cause, _)| Kill {
-            mutant: built.mutant.id,
-            cause,
-            groups,
-        }))
-    }
-}
-
-/// The cause, and the number of groups that it took.
-fn kill(session: &mut Session, seed: u64, cases: u64) -> Result<Option<(KillCause, u64)>> {
-    let mut run = |cases| session.test(&TestRun { shrink: false, ..TestRun::new(seed, cases) });
-    match run(cases) {
-        Ok(result) => Ok(cause_of_verdict(&result).map(|cause| (cause, (result.checked + 1).min(cases)))),
-        Err(failure) => Ok(match cause_of(failure)? {
-            None => None,
-            // Finding the group would mean waiting again.
-            Some(KillCause::Hang) => Some((KillCause::Hang, cases)),
-            Some(cause) => Some((cause, least_such_that(cases, |groups| Ok(run(groups).is_err()))?)),
-        }),
-    }
-}
-
-fn cause_of_verdict(result: &RunResult) -> Option<KillCause> {
-    match result.verdict {
-        RunVerdict::Held | RunVerdict::Unchecked => None,
-        _ if result.report.contains(OUT_OF_STEPS) => Some(KillCause::Hang),
-        RunVerdict::Violated => Some(KillCause::Violation),
-        RunVerdict::Panicked | RunVerdict::Error => Some(KillCause::Panic),
+    /// The budget of a mutant that meets `cases` of the groups.
+    pub fn budget(&self, cases: u64) -> u64 {
+        // To judge a gap between floats, a run may draw a sample of its own.
+        (self.switch.budget / self.cases).saturating_mul(cases + Test::FEWEST_CASES) + HANG_STEPS
     }
 }
 
 /// The least number from 1 of which `holds` is true, or else `most`. Small ones are cheap, so they come first.
-fn least_such_that(most: u64, mut holds: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
+pub fn least_such_that(most: u64, mut holds: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
     let (mut low, mut high) = (0, most);
     while high - low > 1 {
         let guess = (low * 2).max(1).min(low.midpoint(high));
@@ -171,9 +119,9 @@ impl<'a> Original<'a> {
         Ok(Self { test, seed, session: Session::new(test, launch), tracer, calls: HashMap::new() })
     }
 
-    fn pass(&mut self, cases: u64) -> Result<Trace> {
+    fn pass(mut self, cases: u64) -> Result<Trace> {
         let why = match self.session.test(&TestRun::new(self.seed, cases)) {
-            Ok(result) if result.verdict == RunVerdict::Held => return self.tracer.take(),
+            Ok(result) if result.verdict == RunVerdict::Held => return self.tracer.finish(),
             Ok(result) => result.report,
             Err(failure @ Failure::Hung(_)) => format!("{failure}; if it needs longer, raise --timeout"),
             Err(failure) => failure.to_string(),
@@ -189,8 +137,9 @@ impl<'a> Original<'a> {
     /// How many calls the first `groups` groups make. The switch sees calls, and knows nothing of groups.
     fn calls_in(&mut self, groups: u64) -> Result<u64> {
         if !self.calls.contains_key(&groups) {
+            let before = self.tracer.read()?.calls;
             self.session.test(&TestRun { shrink: false, ..TestRun::new(self.seed, groups) })?;
-            self.calls.insert(groups, self.tracer.take()?.calls);
+            self.calls.insert(groups, self.tracer.read()?.calls - before);
         }
         Ok(self.calls[&groups])
     }

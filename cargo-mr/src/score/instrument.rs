@@ -11,6 +11,8 @@ use super::mutate::{Mutations, SiteForm};
 
 /// A function to be instrumented: an annotated one, or one that it may call.
 pub struct Unit {
+    /// An index into the functions of the [`Index`](crate::source::index::Index).
+    pub definition: usize,
     /// An index into the files of the [`Index`](crate::source::index::Index).
     pub file: usize,
     pub name: String,
@@ -26,10 +28,12 @@ pub struct Unit {
     /// For an annotated function, the attribute that keeps its draws as they were.
     pub attribute: Option<String>,
     pub mutations: Mutations,
-    /// Its points are numbered from here: the entry, the statements, then the sites.
+    /// Its points are numbered from here: the entry, the statements, two for each comparison, then the sites.
     pub first_point: usize,
     /// Why it is left as it was, if it is.
     pub skipped: Option<&'static str>,
+    /// Whether the user has excluded it. It keeps its probes, so that a hang in it is found, but counts nowhere.
+    pub is_excluded: bool,
 }
 
 impl Unit {
@@ -37,8 +41,12 @@ impl Unit {
         self.first_point + 1 + statement
     }
 
+    pub fn comparison_point(&self, comparison: usize, outcome: bool) -> usize {
+        self.statement_point(self.mutations.statements.len()) + 2 * comparison + usize::from(outcome)
+    }
+
     pub fn site_point(&self, site: usize) -> usize {
-        self.statement_point(self.mutations.statements.len()) + site
+        self.comparison_point(self.mutations.comparisons.len(), false) + site
     }
 }
 
@@ -119,7 +127,10 @@ pub fn instrument<'a>(source: &str, units: impl Iterator<Item = (usize, &'a Unit
 fn add_wraps(id: usize, unit: &Unit, wraps: &mut Vec<Wrap>) {
     let attribute = unit.attribute.clone().unwrap_or_default();
     wraps.push(Wrap { part: Some(Part::Unit(id)), ..Wrap::new(unit.start..unit.body.end, attribute, "") });
-    let enter = format!("let __mr_call = crate::__mr_score::enter({}); ", unit.first_point);
+    let enter = match unit.attribute {
+        Some(_) => format!("let __mr_call = crate::__mr_score::call({}); ", unit.first_point),
+        None => format!("crate::__mr_score::enter({}); ", unit.first_point),
+    };
     wraps.push(Wrap::insert(unit.entry, enter));
     for (number, statement) in unit.mutations.statements.iter().enumerate() {
         let probe = format!("crate::__mr_score::at({}); ", unit.statement_point(number));
@@ -129,36 +140,37 @@ fn add_wraps(id: usize, unit: &Unit, wraps: &mut Vec<Wrap>) {
             Wrap::insert(statement.range.start, probe)
         });
     }
-    let mut sites: Vec<_> =
-        unit.mutations.sites.iter().enumerate().filter(|(_, site)| !site.changes.is_empty()).collect();
-    sites.sort_by_key(|(_, site)| site.form != SiteForm::Statement);
-    for (number, site) in sites {
-        let (outside, inside) = match site.form {
-            SiteForm::Statement => (("", ""), ("{ ", "; }")),
-            SiteForm::Braced => (("", ""), ("", "")),
-            SiteForm::Operand => (("(", ")"), ("(", ")")),
-        };
-        let before = format!(
-            "{}match crate::__mr_score::at({}) {{ 0 => {}",
-            outside.0,
-            unit.site_point(number),
-            inside.0
-        );
-        let mut after = vec![(format!("{}, ", inside.1), None)];
-        for (change, mutant) in site.changes.iter().enumerate() {
-            let pattern =
-                if change + 1 == site.changes.len() { "_".to_owned() } else { (change + 1).to_string() };
-            after.push((
-                format!("{pattern} => ({}), ", mutant.code),
-                Some(Part::Mutant { unit: id, site: number, change }),
-            ));
-        }
-        after.push((format!("}}{}", outside.1), None));
-        wraps.push(Wrap {
-            range: site.range.clone(),
-            before,
-            after,
-            part: Some(Part::Site { unit: id, site: number }),
-        });
+    // Around one range, the switch of a statement comes first, then the probe of a comparison, then other switches.
+    let sites = unit.mutations.sites.iter().enumerate().filter(|(_, site)| !site.changes.is_empty());
+    let (statements, others): (Vec<_>, Vec<_>) =
+        sites.partition(|(_, site)| site.form == SiteForm::Statement);
+    wraps.extend(statements.into_iter().map(|(number, _)| switch(id, unit, number)));
+    for (number, range) in unit.mutations.comparisons.iter().enumerate() {
+        let probe = format!("crate::__mr_score::truth({}, ", unit.comparison_point(number, false));
+        wraps.push(Wrap::new(range.clone(), probe, ")"));
     }
+    wraps.extend(others.into_iter().map(|(number, _)| switch(id, unit, number)));
+}
+
+/// The `match` for the site of this number.
+fn switch(id: usize, unit: &Unit, number: usize) -> Wrap {
+    let site = &unit.mutations.sites[number];
+    let (outside, inside) = match site.form {
+        SiteForm::Statement => (("", ""), ("{ ", "; }")),
+        SiteForm::Braced => (("", ""), ("", "")),
+        SiteForm::Operand => (("(", ")"), ("(", ")")),
+    };
+    let before =
+        format!("{}match crate::__mr_score::at({}) {{ 0 => {}", outside.0, unit.site_point(number), inside.0);
+    let mut after = vec![(format!("{}, ", inside.1), None)];
+    for (change, mutant) in site.changes.iter().enumerate() {
+        let pattern =
+            if change + 1 == site.changes.len() { "_".to_owned() } else { (change + 1).to_string() };
+        after.push((
+            format!("{pattern} => ({}), ", mutant.code),
+            Some(Part::Mutant { unit: id, site: number, change }),
+        ));
+    }
+    after.push((format!("}}{}", outside.1), None));
+    Wrap { range: site.range.clone(), before, after, part: Some(Part::Site { unit: id, site: number }) }
 }

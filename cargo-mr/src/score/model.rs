@@ -2,16 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::str::FromStr;
 
-use crate::text;
 use serde::Serialize;
+
+use super::selection::Shard;
+use crate::text;
 
 /// The scores of all the selected functions.
 #[derive(Clone, Debug, Serialize)]
 pub struct Scores {
     pub seeds: Vec<u64>,
     pub shard: Option<Shard>,
+    /// Whether the command was stopped, so that this is only what was done by then.
+    pub interrupted: bool,
     /// Counts a mutant or statement once, however many functions reach it.
     #[serde(flatten)]
     pub total: Totals,
@@ -25,6 +28,7 @@ pub struct Totals {
     pub mutants: usize,
     pub equivalent: usize,
     pub killed: usize,
+    pub causes: Causes,
     pub score: f64,
     pub raw_score: f64,
     pub coverage: f64,
@@ -33,10 +37,11 @@ pub struct Totals {
 impl Totals {
     /// `covered` says of each statement whether it was run.
     pub fn new(
-        statuses: impl IntoIterator<Item = MutantStatus>,
+        outcomes: impl IntoIterator<Item = (MutantStatus, Option<KillCause>)>,
         covered: impl IntoIterator<Item = bool>,
     ) -> Self {
-        let (statuses, covered) = (Vec::from_iter(statuses), Vec::from_iter(covered));
+        let (statuses, causes): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
+        let covered = Vec::from_iter(covered);
         let count = |wanted| statuses.iter().filter(|&&status| status == wanted).count();
         let (mutants, equivalent, killed) =
             (statuses.len(), count(MutantStatus::Equivalent), count(MutantStatus::Killed));
@@ -44,6 +49,7 @@ impl Totals {
             mutants,
             equivalent,
             killed,
+            causes: causes.into_iter().flatten().collect(),
             score: share(killed, mutants - equivalent),
             raw_score: share(killed, mutants),
             coverage: share(covered.iter().filter(|&&covered| covered).count(), covered.len()),
@@ -53,6 +59,37 @@ impl Totals {
     /// The mutants that the score is out of.
     pub fn killable(&self) -> usize {
         self.mutants - self.equivalent
+    }
+}
+
+/// Kills by their cause. Only a violation is the work of a relation: any test that runs the code finds the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Causes {
+    pub violation: usize,
+    pub panic: usize,
+    /// Hangs and crashes.
+    pub other: usize,
+}
+
+impl FromIterator<KillCause> for Causes {
+    fn from_iter<I: IntoIterator<Item = KillCause>>(all: I) -> Self {
+        let mut causes = Self::default();
+        for cause in all {
+            *match cause {
+                KillCause::Violation => &mut causes.violation,
+                KillCause::Panic => &mut causes.panic,
+                _ => &mut causes.other,
+            } += 1;
+        }
+        causes
+    }
+}
+
+/// `18 by a violation, 1 by a panic`
+impl fmt::Display for Causes {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} by a violation, {} by a panic", self.violation, self.panic)?;
+        if self.other > 0 { write!(out, ", {} by a hang or a crash", self.other) } else { Ok(()) }
     }
 }
 
@@ -122,6 +159,7 @@ pub struct TestScore {
     pub rel: String,
     pub cases: u64,
     pub killed: usize,
+    pub causes: Causes,
     pub score: f64,
     pub coverage: f64,
     pub covered_lines: BTreeMap<String, Vec<usize>>,
@@ -161,6 +199,9 @@ pub struct StatementReach {
 pub struct Statement {
     pub file: String,
     pub line: usize,
+    /// Its place in the file, which tells it from another on its line.
+    #[serde(skip)]
+    pub offset: usize,
     pub covered: bool,
 }
 
@@ -201,6 +242,8 @@ pub struct MutantOutcome {
     /// The names of relations and special values.
     pub killed_by: Vec<String>,
     pub difference: Option<Difference>,
+    /// For a mutant that lives and was not seen to differ, why it is not set apart as equivalent.
+    pub doubt: Option<String>,
 }
 
 /// What became of a mutant. Where the functions that reach it disagree, the total takes the earliest of these.
@@ -252,6 +295,7 @@ pub enum MutationOperator {
     Relational,
     Logical,
     InsertNegation,
+    InsertComplement,
     DeleteNegation,
     OffByOne,
     DeleteOperand,
@@ -276,56 +320,18 @@ pub struct NotMutated {
     pub why: String,
 }
 
-/// One of several equal parts of the mutants.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Shard {
-    /// Counts from 1.
-    pub index: usize,
-    pub count: usize,
-}
-
-impl Shard {
-    pub fn holds(self, mutant: usize) -> bool {
-        mutant % self.count == self.index - 1
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(k, n)| Some((k.parse().ok()?, n.parse().ok()?)));
-        match numbers {
-            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
-            _ => Err("write K/N with K from 1 to N, such as 1/4"),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn each_mutant_is_in_exactly_one_shard() {
-        for count in 1..6 {
-            let shards: Vec<Shard> = (1..=count).map(|k| format!("{k}/{count}").parse().unwrap()).collect();
-            assert!((0..50).all(|mutant| shards.iter().filter(|shard| shard.holds(mutant)).count() == 1));
-        }
-    }
-
-    #[test]
-    fn a_shard_out_of_range_is_refused() {
-        for text in ["0/4", "5/4", "1/0", "1", "a/b", "-1/2", ""] {
-            assert!(text.parse::<Shard>().is_err(), "{text}");
-        }
-    }
-
-    #[test]
     fn only_equivalent_mutants_leave_the_denominator() {
         use MutantStatus::*;
-        let totals = Totals::new([Killed, Killed, Survived, Unreached, Equivalent], [true, false]);
+        let totals = Totals::new(
+            [Killed, Killed, Survived, Unreached, Equivalent].map(|it| (it, None)),
+            [true, false],
+        );
         assert_eq!((totals.score, totals.raw_score, totals.coverage), (0.5, 0.4, 0.5));
-        assert_eq!(Totals::new([Equivalent], []).score, 0.0);
+        assert_eq!(Totals::new([(Equivalent, None)], []).score, 0.0);
     }
 }

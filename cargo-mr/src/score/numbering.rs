@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::equivalence::Evidence;
 use super::model::Mutant;
 use super::prepare::Instrumentation;
 use super::switch::Arm;
@@ -12,8 +13,8 @@ pub struct BuiltMutant {
     pub mutant: Mutant,
     pub unit: usize,
     pub arm: Arm,
-    /// The numbers near the change, around which inputs may tell it from the original.
-    pub thresholds: Vec<f64>,
+    /// What inputs must do before they can show it to be equivalent.
+    pub evidence: Evidence,
 }
 
 /// The ids given so far, by file, site and new code. Several programs may hold one library, and its mutants have
@@ -46,7 +47,7 @@ impl MutantIds {
                     original: change.original.clone(),
                     replacement: change.replacement.clone(),
                 };
-                built.push(BuiltMutant { mutant, unit: number, arm, thresholds: change.thresholds.clone() });
+                built.push(BuiltMutant { mutant, unit: number, arm, evidence: Evidence::of(unit, change) });
             }
         }
         built

@@ -1,7 +1,7 @@
 //! The command's end of the run-time switch in `switch.rs.in`: choosing a mutant, and reading what a run reached.
 //!
-//! A *point* is a numbered place at which instrumented code calls the switch: a function's entry, a statement or a
-//! site. Work is counted in *steps*, which are visits to points, so that limits mean the same on any machine.
+//! A *point* is a numbered place at which instrumented code calls the switch: a function's entry, a statement, a
+//! site, or one outcome of a comparison. Work is counted in *steps*, which are visits to points, so that limits mean the same on any machine.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -20,6 +20,8 @@ pub const OUT_OF_STEPS: &str = "cargo mr: out of steps";
 const OUT_OF_BUDGET: &str = "cargo mr: out of budget";
 /// About what drawing and judging cost for each call, in steps.
 const CALL_COST: u64 = 200;
+/// A trace has its totals after each of the first so many calls, and then after every so many.
+const PERIOD: u64 = 128;
 
 /// The text to append to a crate's root, for a switch with this many points.
 pub fn module(points: usize) -> String {
@@ -49,6 +51,10 @@ pub struct Switch {
     /// The entry point of the function under test.
     pub function: usize,
     pub arm: Arm,
+    /// A point whose visits are traced in every call, or 0.
+    pub watched: usize,
+    /// Whether a trace must count every call, which is slower.
+    pub counts_every_call: bool,
     /// Steps for one call.
     pub step_limit: u64,
     /// Steps for all calls, each with its [`CALL_COST`].
@@ -59,8 +65,10 @@ pub struct Switch {
 
 impl Switch {
     pub fn launch(&self) -> Launch {
-        let Self { function, arm: Arm { point, number }, step_limit, budget, .. } = self;
-        let env = vec![("MR_SCORE".to_owned(), format!("{step_limit} {budget} {function} {point} {number}"))];
+        let Self { function, arm: Arm { point, number }, watched, step_limit, budget, .. } = self;
+        let period = if self.counts_every_call { 1 } else { PERIOD };
+        let settings = format!("{step_limit} {budget} {function} {point} {number} {watched} {period}");
+        let env = vec![("MR_SCORE".to_owned(), settings)];
         Launch { timeout: self.timeout, env, memory_limit: Some(self.memory_limit) }
     }
 
@@ -70,7 +78,7 @@ impl Switch {
             .context("cannot make a file for the trace")?;
         let mut launch = self.launch();
         launch.env.push(("MR_SCORE_TRACE".to_owned(), file.path().to_string_lossy().into_owned()));
-        Ok((launch, Tracer(file)))
+        Ok((launch, Tracer { file, trace: Trace::default() }))
     }
 }
 
@@ -89,59 +97,63 @@ pub fn cause_of(failure: Failure) -> Result<Option<KillCause>> {
 }
 
 /// Reads the file in which a process records the points that it visits.
-pub struct Tracer(NamedTempFile);
+pub struct Tracer {
+    file: NamedTempFile,
+    trace: Trace,
+}
 
-/// What the original did.
+/// What a process has done since it started.
 #[derive(Debug, Default, PartialEq)]
 pub struct Trace {
-    /// Calls of the function under test, not counting those that it makes itself.
+    /// Calls of the function under test, not counting those that it makes itself. The last few are left out, unless
+    /// the switch [counts every call](Switch::counts_every_call).
     pub calls: u64,
-    pub steps: u64,
+    /// What those took of a [`Switch::budget`].
+    pub cost: u64,
     pub most_steps: u64,
-    /// For each point that the process had not reached before, how many calls had ended by then. The point of
-    /// the switch's [`Arm`] has an entry for every call that reaches it.
-    pub reached: BTreeMap<usize, Vec<u64>>,
+    /// For each point that it reached, how many calls had ended by then.
+    pub reached: BTreeMap<usize, u64>,
+    /// Each call that visited the [watched](Switch::watched) point, from 0, and how often it did.
+    pub visits: Vec<(u64, u64)>,
 }
 
 impl Tracer {
-    /// What was done since the last time.
-    pub fn take(&mut self) -> Result<Trace> {
+    pub fn read(&mut self) -> Result<&Trace> {
         let mut text = String::new();
-        self.0.read_to_string(&mut text).context("cannot read the trace")?;
-        Trace::parse(&text).context("the trace is damaged")
+        self.file.read_to_string(&mut text).context("cannot read the trace")?;
+        self.trace.add(&text).context("the trace is damaged")?;
+        Ok(&self.trace)
+    }
+
+    pub fn finish(mut self) -> Result<Trace> {
+        self.read()?;
+        Ok(self.trace)
     }
 }
 
 impl Trace {
-    fn parse(text: &str) -> Option<Self> {
-        let mut trace = Self::default();
+    fn add(&mut self, text: &str) -> Option<()> {
         for line in text.lines() {
-            match line.split_at_checked(1)? {
-                ("r", point) => trace.reached.entry(point.parse().ok()?).or_default().push(trace.calls),
-                ("c", steps) => {
-                    let steps = steps.parse().ok()?;
-                    trace.calls += 1;
-                    trace.steps += steps;
-                    trace.most_steps = trace.most_steps.max(steps);
-                }
+            let (kind, numbers) = line.split_at_checked(1)?;
+            let (calls, value) = numbers.split_once(' ')?;
+            let (calls, value): (u64, u64) = (calls.parse().ok()?, value.parse().ok()?);
+            match kind {
+                "r" => _ = self.reached.entry(value as usize).or_insert(calls),
+                "w" => self.visits.push((calls, value)),
+                "m" => self.most_steps = self.most_steps.max(value),
+                "c" => (self.calls, self.cost) = (calls, value),
                 _ => return None,
             }
         }
-        Some(trace)
-    }
-
-    /// What it took of a [`Switch::budget`].
-    pub fn cost(&self) -> u64 {
-        self.steps + self.calls * CALL_COST
+        Some(())
     }
 }
 
 #[test]
 fn a_trace_tells_in_which_call_a_point_was_first_reached() {
-    let trace = Trace::parse("r1\nc4\nc9\nr7\nr1\nc2\n").unwrap();
-    assert_eq!(
-        trace,
-        Trace { calls: 3, steps: 15, most_steps: 9, reached: [(1, vec![0, 2]), (7, vec![2])].into() }
-    );
-    assert_eq!(Trace::parse("r1\nx"), None);
+    let mut trace = Trace::default();
+    trace.add("r0 1\nm0 4\nc1 204\nr1 7\nw1 3\nm1 9\nc2 413\n").unwrap();
+    let (reached, visits) = ([(1, 0), (7, 1)].into(), vec![(1, 3)]);
+    assert_eq!(trace, Trace { calls: 2, cost: 413, most_steps: 9, reached, visits });
+    assert_eq!(trace.add("r1 2\nx"), None);
 }

@@ -6,6 +6,8 @@
 //! - [`index`] lists what whole crates define, and [`reach`] finds what a function may call.
 
 mod arguments;
+pub mod attributes;
+pub mod diff;
 mod edit;
 pub mod index;
 mod locate;

@@ -1,6 +1,7 @@
 //! Small questions about syntax trees.
 
 use mr_runtime::wire::Parameter;
+use proc_macro2::{TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
@@ -23,6 +24,22 @@ pub fn type_name(ty: &Type) -> String {
         Type::Reference(reference) => type_name(&reference.elem),
         other => other.span().source_text().unwrap_or_default(),
     }
+}
+
+/// Every name in `tokens`.
+pub fn names_in(tokens: TokenStream) -> Vec<String> {
+    let names = tokens.into_iter().flat_map(|token| match token {
+        TokenTree::Group(group) => names_in(group.stream()),
+        TokenTree::Ident(name) => vec![name.unraw().to_string()],
+        _ => Vec::new(),
+    });
+    names.collect()
+}
+
+/// Whether a type of this name can be changed through a shared reference.
+pub fn is_shared_mutable(name: &str) -> bool {
+    ["Cell", "Mutex", "Lock", "Sender", "Lazy"].iter().any(|end| name.ends_with(end))
+        || name.starts_with("Atomic")
 }
 
 /// The arguments of a macro call, if they are expressions between commas or semicolons.

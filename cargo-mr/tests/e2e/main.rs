@@ -13,5 +13,7 @@ mod regions;
 mod released;
 mod report;
 mod score;
+mod score_evidence;
+mod score_selection;
 mod simulate;
 mod snapshots;

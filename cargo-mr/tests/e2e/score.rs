@@ -8,17 +8,17 @@ use serde_json::{Value, json};
 
 use crate::harness::{Fixture, manifest};
 
-fn items(list: &Value) -> &[Value] {
+pub fn items(list: &Value) -> &[Value] {
     list.as_array().unwrap()
 }
 
 #[track_caller]
-fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+pub fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
     items(list).iter().find(|item| item["name"] == name).unwrap_or_else(|| panic!("no {name} in {list:#}"))
 }
 
 #[track_caller]
-fn mutant<'a>(function: &'a Value, original: &str, replacement: &str) -> &'a Value {
+pub fn mutant<'a>(function: &'a Value, original: &str, replacement: &str) -> &'a Value {
     let outcomes = &function["outcomes"];
     let found =
         items(outcomes).iter().find(|it| it["original"] == original && it["replacement"] == replacement);
@@ -50,7 +50,7 @@ pub fn unrelated(x: i64) -> i64 {
 "#;
 
 #[test]
-fn each_mutant_is_killed_survives_is_unreached_or_is_set_apart() {
+fn each_mutant_is_killed_survives_or_is_unreached() {
     let fixture = Fixture::new("score_fee", FEE);
     let document = fixture.mr(&["score", "--json", "--cases=300"]).expect(0).json();
     assert_eq!(fixture.read("src/lib.rs"), FEE);
@@ -64,7 +64,7 @@ fn each_mutant_is_killed_survives_is_unreached_or_is_set_apart() {
     // Outside `when`, and at a threshold that only the mutant has.
     assert_eq!(mutant(fee, "90_000", "90001")["difference"]["example"], "example(kg = 90001)");
     assert_eq!(mutant(fee, "4", "5")["status"], "unreached");
-    assert_eq!(mutant(fee, "amount < 0", "amount <= 0")["status"], "equivalent");
+    assert_eq!(mutant(fee, "amount < 0", "amount <= 0")["doubt"], "no input runs src/lib.rs:17");
     // No input at all reaches the second `0` of that line, so nothing is known of it.
     let dead = items(&fee["outcomes"]).iter().find(|it| it["line"] == 17 && it["column"] == 21).unwrap();
     assert_eq!((&dead["status"], &dead["difference"]), (&json!("unreached"), &Value::Null));
@@ -253,7 +253,7 @@ fn nothing_is_set_apart_without_enough_evidence() {
 
         #[metamorphic(source(n = 0..8), dmo = "Inc(n)", rel = "ge(f)")]
         #[metamorphic(example(n = 7, f = 13))]
-        pub fn fib(n: u32) -> u32 { if n <= 1 { n } else { fib(n - 1) + fib(n - 2) } }
+        pub fn fib(n: u32) -> u32 { if n <= 1 { n * 1 } else { fib(n - 1) + fib(n - 2) } }
 
         #[metamorphic(dmo = "Neg(x)", rel = "f.0 == f2.0")]
         pub fn stamped(x: i32) -> (i32, u32) {
@@ -266,7 +266,7 @@ fn nothing_is_set_apart_without_enough_evidence() {
     let document = fixture.mr(&["score", "--json", "--cases=20"]).expect(0).json();
     let function = |name| named(&document["functions"], name);
     assert_eq!(document["equivalent"], 0);
-    assert!(function("fib")["notes"][0].as_str().unwrap().contains("of the 5000 inputs"));
+    assert!(function("fib")["notes"][0].as_str().unwrap().contains("hangs or crashes"));
     assert!(function("fib")["score"].as_f64() > function("fib")["relation_score"].as_f64());
     assert!(function("stamped")["notes"][0].as_str().unwrap().contains("different outputs"));
     assert_eq!(mutant(function("stamped"), "x * x * 1", "x * x / 1")["difference"], Value::Null);

@@ -13,6 +13,8 @@ pub struct Candidate {
     /// Keeps every call to where the function is defined.
     pub valid: Option<String>,
     pub vars: Option<String>,
+    /// Further arguments of its attribute, such as the `source` that the search kept to.
+    pub inherited: Option<String>,
     pub form: Form,
     /// The count of additions, multiplications and comparisons in `rel`.
     pub complexity: usize,
@@ -56,7 +58,14 @@ impl Candidate {
             ("valid", self.valid.as_ref()),
         ];
         let quoted = quoted.into_iter().filter_map(|(key, text)| Some(format!("{key} = {:?}", text?)));
-        quoted.chain(self.vars.iter().map(|vars| format!("vars({vars})"))).collect::<Vec<_>>().join(", ")
+        let vars = self.vars.iter().map(|vars| format!("vars({vars})"));
+        quoted.chain(vars).chain(self.inherited.clone()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Sets [`inherited`](Self::inherited), for the fallback too.
+    pub fn inherit(&mut self, arguments: &Option<String>) {
+        self.inherited.clone_from(arguments);
+        self.fallback.iter_mut().for_each(|fallback| fallback.inherit(arguments));
     }
 
     /// Whether `other` adds nothing, once this one is known to hold.

@@ -255,6 +255,7 @@ impl PatternSearch<'_> {
                     when: conjunction(&when, &reader.slots),
                     valid: valid.clone(),
                     vars: pattern.vars.clone(),
+                    inherited: None,
                     form: match rule.comparison {
                         Comparison::Eq if rule.is_single() => Form::Equality,
                         Comparison::Eq => Form::Implicit,

@@ -63,8 +63,8 @@ pub(super) enum Case {
 
 impl Slot {
     /// A slot for the values of `shape`. Its cases are those among `seen`.
-    pub fn new(path: Path, shape: &Shape, is_parameter: bool, seen: &[&Value], spelling: Spelling) -> Self {
-        let (shape, mut mutable) = (shape.drawn(), is_parameter);
+    pub fn new(path: Path, shape: &Shape, may_change: bool, seen: &[&Value], spelling: Spelling) -> Self {
+        let (shape, mut mutable) = (shape.drawn(), may_change);
         let kind = match &shape.kind {
             ShapeKind::Collection { kind: CollectionKind::Text, .. } => SlotKind::Sequence(Element::Char),
             ShapeKind::Collection { kind, item, .. } => {

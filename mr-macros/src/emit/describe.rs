@@ -9,7 +9,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::Ident;
 
-pub fn function(function: &Function, module: &Ident, constants: &TokenStream) -> TokenStream {
+pub fn function(function: &Function, module: &Ident, holder: &Ident, constants: &TokenStream) -> TokenStream {
     let (name, module) = (function.title(), module.to_string());
     let labels = function.labels();
     let types = function.parameters.iter().map(|parameter| print::of_type(&parameter.declared));
@@ -26,6 +26,7 @@ pub fn function(function: &Function, module: &Ident, constants: &TokenStream) ->
             parameters: &[#((#labels, #types)),*],
             output: #output,
             constants: #constants,
+            all_tests: #holder,
         }
     }
 }

@@ -38,7 +38,7 @@ pub fn suite(suite: &Suite, runtime: &TokenStream) -> TokenStream {
     let bodies = tests.iter().zip(&names).map(|(test, name)| body(function, test, name));
     let (constants_name, constants) = constants_function(suite);
     let items = with_one_hygiene(quote!(#(#bodies)* #constants), function.owner.is_some());
-    let described = describe::function(function, &module, &constants_name);
+    let described = describe::function(function, &module, &holder, &constants_name);
     let descriptions = tests.iter().zip(&names).map(|(test, name)| describe::test(test, name));
     let wrappers = tests.iter().enumerate().map(|(at, test)| wrapper(test, at, &holder));
     // An `allow` is an error under `forbid`, so there is one only where the call needs it.

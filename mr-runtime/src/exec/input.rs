@@ -107,7 +107,7 @@ impl<T: Clone + Debug + 'static> Input<T> {
     }
 
     pub fn source(&mut self, setup: &Setup, domain: BoxedGenerator<T>) {
-        if !setup.sampling.whole_domain || self.source.is_none() {
+        if self.source.is_none() || !setup.may_leave(&domain) {
             self.source = Some(domain);
         }
     }
@@ -138,8 +138,9 @@ impl<T: Clone + Debug + 'static> Input<T> {
         field: Field<T, F>,
         domain: impl FnOnce(Type<F>) -> BoxedGenerator<F>,
     ) {
-        if let Some(whole) = self.source.take_if(|_| in_domain || !setup.sampling.whole_domain) {
-            self.source = Some(field.drawn_from(domain(Type::IT), whole));
+        let domain = domain(Type::IT);
+        if let Some(whole) = self.source.take_if(|_| in_domain || !setup.may_leave(&domain)) {
+            self.source = Some(field.drawn_from(domain, whole));
         }
     }
 

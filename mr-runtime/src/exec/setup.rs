@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub(crate) struct Sampling {
     /// Uniformly, and not guided by `when` or `valid`.
     pub(crate) uniform: bool,
-    /// From the whole domain, whatever `source` and `when` say.
+    /// From the whole domain, whatever `when` and a `source` of numbers say.
     pub(crate) whole_domain: bool,
 }
 
@@ -101,6 +101,11 @@ impl Setup<'_> {
 
     pub fn has_own_tol(&mut self) {
         self.settings.has_own_tol = true;
+    }
+
+    /// Whether draws are to ignore this `source`.
+    pub(super) fn may_leave(&self, source: &dyn AnyGenerator) -> bool {
+        self.sampling.whole_domain && source.shape(&self.constants, &mut Nesting::default()).is_numbers()
     }
 
     /// Notes the shape of the next input, if shapes are wanted.

@@ -19,6 +19,7 @@ pub struct Function {
     pub parameters: &'static [(&'static str, &'static str)],
     pub output: &'static str,
     pub constants: fn(&mut Constants),
+    pub all_tests: fn() -> &'static [Test],
 }
 
 /// What a test is for.

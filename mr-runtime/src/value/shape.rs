@@ -85,6 +85,27 @@ impl Shape {
     pub fn of<T: ?Sized>(kind: ShapeKind) -> Shape {
         Shape { type_name: type_name::<T>().into(), kind }
     }
+
+    /// Whether its values are made of ranges of numbers alone. Only then may `cargo mr` leave a `source`: text, bytes,
+    /// a listed value or what `map` builds may name a file or a server.
+    pub fn is_numbers(&self) -> bool {
+        let all = |fields: &[Field]| fields.iter().all(|field| field.shape.is_numbers());
+        match &self.kind {
+            ShapeKind::Number(..) | ShapeKind::Recursive => true,
+            ShapeKind::OneOf(options) => self.type_name == "bool" && options.len() == 2,
+            ShapeKind::Collection { item, .. } | ShapeKind::Array { item, .. } => {
+                item.type_name != "u8" && item.is_numbers()
+            }
+            ShapeKind::Tuple(fields) => all(fields),
+            ShapeKind::Variants(variants) => variants.iter().all(|variant| all(&variant.fields)),
+            ShapeKind::Mapped(inner) => {
+                const NUMBERS: &str =
+                    "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 core::time::Duration";
+                NUMBERS.split(' ').any(|number| number == self.type_name) && inner.is_numbers()
+            }
+            ShapeKind::Char(_) | ShapeKind::Overwritten { .. } | ShapeKind::Opaque => false,
+        }
+    }
 }
 
 /// The derived types that are being described, which keeps the shape of a recursive type finite.

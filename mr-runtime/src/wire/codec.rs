@@ -131,7 +131,6 @@ impl Encode for str {
     }
 }
 
-#[cfg(feature = "fuzz")]
 impl Decode for String {
     fn decode(line: &mut &str) -> Option<Self> {
         let length = usize::decode(line)?;

@@ -15,13 +15,14 @@ mod query;
 mod server;
 mod tape;
 mod variables;
+mod widen;
 
 pub use crate::exec::{Calls, Purpose};
 pub use crate::tape::Choice;
 pub use codec::{Decode, Encode};
 pub use description::{Description, FunctionInfo, Parameter, Var};
 pub use message::{Call, CallRole, Constants, Group, Message, RunResult, RunVerdict, Verdict};
-pub use query::{Query, Request, Scope, Style, TestRun};
+pub use query::{Query, Request, Scope, Style, TestRun, Widen};
 pub(crate) use server::speak;
 pub use tape::Tape;
 pub use variables::{Seeding, Variables};

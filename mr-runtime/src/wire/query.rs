@@ -28,8 +28,11 @@ pub struct Request {
     pub constants: Vec<f64>,
     pub calls: Calls,
     pub scope: Scope,
+    pub widen: Widen,
     /// Whether to send the inputs and calls.
     pub text: bool,
+    /// Whether to send the calls without their arguments, and to send no tape back to a [`Query::Run`].
+    pub outputs_only: bool,
     /// Whether to send the path of each choice.
     pub paths: bool,
     /// Whether to send each group as soon as it ends, so that the client can tell which one hangs or aborts.
@@ -51,13 +54,27 @@ pub enum Style {
 pub enum Scope {
     #[default]
     Source,
-    /// Whatever fits `domain` and `valid`, with no regard to `source` and `when`.
+    /// Whatever fits `domain` and `valid`, with no regard to `when`. A `source` still holds, unless it is
+    /// [of numbers](crate::value::Shape::is_numbers).
     Domain,
+}
+
+/// What a draw takes past the default windows, where its domain is open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Widen {
+    #[default]
+    Nothing,
+    /// Some numbers are of any size that their type holds.
+    Numbers,
+    /// One string or collection is long, often about as long as one of the request's constants.
+    Length,
 }
 
 /// How a whole test is run.
 #[derive(Clone, Debug)]
 pub struct TestRun {
+    /// The name of another test of the same function, to run in the place of the one that is asked.
+    pub sibling: Option<String>,
     pub seed: u64,
     pub cases: u64,
     pub style: Style,
@@ -70,7 +87,7 @@ pub struct TestRun {
 
 impl TestRun {
     pub fn new(seed: u64, cases: u64) -> Self {
-        Self { seed, cases, style: Style::Mixed, shrink: true, needs_evidence: false }
+        Self { sibling: None, seed, cases, style: Style::Mixed, shrink: true, needs_evidence: false }
     }
 
     /// A run that ends as one of `cargo test` would.
@@ -84,9 +101,10 @@ codec! { to_server:
         Constants, Shapes(style, scope), Draw { seed, count, request }, Run { tapes, request }, Test(run),
         #[cfg(feature = "fuzz")] Fuzz(query)
     }
-    struct Request { style, constants, calls, scope, text, paths, flush }
+    struct Request { style, constants, calls, scope, widen, text, outputs_only, paths, flush }
     enum Style { Mixed, Uniform }
     enum Scope { Source, Domain }
+    enum Widen { Nothing, Numbers, Length }
     enum Calls { All, Source, None }
-    struct TestRun { seed, cases, style, shrink, needs_evidence }
+    struct TestRun { sibling, seed, cases, style, shrink, needs_evidence }
 }

@@ -1,8 +1,9 @@
 //! The test program's end: it reads queries, and has the engine answer them.
 
+use super::widen::widened;
 use super::{
     Call, CallRole, Constants, Decode, Description, Encode, Group, MARKER, Message, Query, Request,
-    RunResult, RunVerdict, Scope, Style, Tape, TestRun, VERSION, Verdict,
+    RunResult, RunVerdict, Scope, Style, Tape, TestRun, VERSION, Verdict, Widen,
 };
 use crate::base::skip::Skip;
 use crate::exec::{
@@ -26,6 +27,13 @@ impl Outbox {
         message.encode(&mut self.0);
         self.0.push('\n');
         if self.0.len() > 1 << 16 {
+            self.flush();
+        }
+    }
+
+    fn send_group(&mut self, group: Group, request: &Request) {
+        self.send(Message::Group(group));
+        if request.flush {
             self.flush();
         }
     }
@@ -95,6 +103,13 @@ fn conditions(query: &Query) -> Conditions {
 }
 
 fn answer(test: &'static Test, query: &Query, outbox: &mut Outbox) -> Result<(), String> {
+    let test = match query {
+        Query::Test(TestRun { sibling: Some(name), .. }) => (test.function.all_tests)()
+            .iter()
+            .find(|sibling| sibling.name == name)
+            .ok_or_else(|| format!("`{}` has no test `{name}`", test.function.name))?,
+        _ => test,
+    };
     let answered = with_executor(test, conditions(query), |executor| match query {
         Query::Constants => {
             let constants = &executor.source.constants;
@@ -106,13 +121,23 @@ fn answer(test: &'static Test, query: &Query, outbox: &mut Outbox) -> Result<(),
         Query::Draw { seed, count, request } => {
             executor.source.reseed(*seed);
             for draw in 0..*count as u64 {
-                send_group(executor, Start::Fresh { draw, example: 0 }, request, outbox);
+                let mut start = Start::Fresh { draw, example: 0 };
+                if request.widen != Widen::Nothing {
+                    let usual = executor.run(&start, Mode::no_calls()).tape;
+                    let choices = widened(usual, request, &mut executor.source);
+                    start = Start::Replay(Case { choices, ..Case::default() });
+                }
+                outbox.send_group(run_group(executor, start, request), request);
             }
         }
         Query::Run { tapes, request } => {
             for Tape(choices) in tapes {
                 let case = Case { choices: choices.clone(), ..Case::default() };
-                send_group(executor, Start::Replay(case), request, outbox);
+                let mut group = run_group(executor, Start::Replay(case), request);
+                if request.outputs_only {
+                    group.tape.0.clear();
+                }
+                outbox.send_group(group, request);
             }
         }
         Query::Test(run) => outbox.send(Message::Result(Box::new(run_test(executor, run)))),
@@ -128,17 +153,19 @@ fn answer(test: &'static Test, query: &Query, outbox: &mut Outbox) -> Result<(),
     answered
 }
 
-fn send_group(executor: &mut Executor, start: Start, request: &Request, outbox: &mut Outbox) {
-    let mode = Mode { log: request.text, paths: request.paths, calls: request.calls, ..Mode::default() };
-    let execution = judge(executor, &start, mode);
-    let outcome =
-        if execution.fit == Fit::Altered { Outcome::Skipped(Skip::SourceOutside) } else { execution.outcome };
-    let mut group = group(&outcome, execution.tape.choices, execution.log);
-    group.paths = execution.tape.paths;
-    outbox.send(Message::Group(group));
-    if request.flush {
-        outbox.flush();
+fn run_group(executor: &mut Executor, start: Start, request: &Request) -> Group {
+    let log = request.text || request.outputs_only;
+    let mode = Mode { log, paths: request.paths, calls: request.calls, ..Mode::default() };
+    let mut execution = judge(executor, &start, mode);
+    // A widened number may be too large for its type. Its stand-in makes as good an input.
+    if execution.fit == Fit::Altered && request.widen == Widen::Nothing {
+        execution.outcome = Outcome::Skipped(Skip::SourceOutside);
     }
+    if request.outputs_only {
+        execution.log.inputs.clear();
+        execution.log.calls.iter_mut().for_each(|call| call.arguments.clear());
+    }
+    Group { paths: execution.tape.paths, ..group(&execution.outcome, execution.tape.choices, execution.log) }
 }
 
 fn group(outcome: &Outcome, choices: Vec<Choice>, log: Log) -> Group {

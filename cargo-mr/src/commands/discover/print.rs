@@ -18,6 +18,7 @@ const CAVEAT: &str = "A mined relation describes what the code does, bugs includ
 pub fn statement(candidate: &Candidate) -> String {
     let settings = [("when", &candidate.when), ("valid", &candidate.valid), ("vars", &candidate.vars)];
     let settings = settings.into_iter().filter_map(|(key, text)| Some(format!(", {key} {}", text.as_ref()?)));
+    let settings = settings.chain(candidate.inherited.iter().map(|inherited| format!(", {inherited}")));
     format!("{} => {}{}", candidate.dmo, candidate.rel, settings.collect::<String>())
         .replace("core::f64::consts::", "")
 }
@@ -144,6 +145,7 @@ fn entry(candidate: &Candidate, result: Value) -> Value {
         "when": candidate.when,
         "valid": candidate.valid,
         "vars": candidate.vars,
+        "inherited": candidate.inherited,
         "form": match candidate.form {
             Form::Equality => "equality",
             Form::Implicit => "implicit",

@@ -1,42 +1,70 @@
 //! The scores, for people.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use console::style;
 
 use crate::score::{FunctionScore, Mutant, MutantOutcome, MutantStatus, Scores, TestScore, Totals};
 use crate::{say, text, ui};
 
-pub fn scores(scores: &Scores, show_equivalent: bool) {
-    let outcomes = || scores.functions.iter().flat_map(|function| &function.outcomes);
-    let killed: HashSet<usize> =
-        outcomes().filter(|it| it.status == MutantStatus::Killed).map(|it| it.mutant.id).collect();
-    for function in &scores.functions {
+/// Prints one function after another, and then the totals.
+pub struct Printer {
+    show_equivalent: bool,
+    /// The ids of the mutants that the functions so far have killed, and of those listed as alive.
+    killed: HashSet<usize>,
+    listed: HashSet<usize>,
+}
+
+impl Printer {
+    pub fn new(show_equivalent: bool) -> Self {
+        Self { show_equivalent, killed: HashSet::new(), listed: HashSet::new() }
+    }
+
+    pub fn function(&mut self, function: &FunctionScore) {
+        let with_status = |status| function.outcomes.iter().filter(move |outcome| outcome.status == status);
         summary(function);
-        survivors(function, &killed);
-        if show_equivalent {
-            for outcome in
-                function.outcomes.iter().filter(|outcome| outcome.status == MutantStatus::Equivalent)
-            {
-                say!("  {}  {}", style("equivalent").dim(), change(&outcome.mutant));
+        if function.tests().next().is_some() {
+            let (elsewhere, alive): (Vec<_>, Vec<_>) =
+                function.survivors().partition(|it| self.killed.contains(&it.mutant.id));
+            alive.iter().for_each(|outcome| survivor(outcome, function));
+            self.listed.extend(alive.iter().map(|outcome| outcome.mutant.id));
+            if !elsewhere.is_empty() {
+                say!(
+                    "  killed only by the tests of other functions: {}",
+                    text::count(elsewhere.len(), "mutant")
+                );
             }
         }
-        say!();
-    }
-    if !scores.not_mutated.is_empty() {
-        say!("{}", style("not mutated").bold());
-        for it in &scores.not_mutated {
-            say!("  {}:{}  {}: {}", it.file, it.line, it.what, it.why);
+        for outcome in with_status(MutantStatus::Equivalent).filter(|_| self.show_equivalent) {
+            say!("  {}  {}", style("equivalent").dim(), change(&outcome.mutant));
         }
         say!();
+        self.killed.extend(with_status(MutantStatus::Killed).map(|outcome| outcome.mutant.id));
     }
-    let shard =
-        scores.shard.map_or(String::new(), |shard| format!(" of shard {}/{}", shard.index, shard.count));
-    say!("{}: {}", style(format!("total{shard}")).bold(), figures(&scores.total));
-    if outcomes().any(|outcome| outcome.difference.is_some() && !killed.contains(&outcome.mutant.id)) {
-        say!(
-            "To kill a survivor, add a relation that its input would break, or paste its `example` with `f = <output>`."
-        );
+
+    pub fn totals(&self, scores: &Scores) {
+        if !scores.not_mutated.is_empty() {
+            say!("{}", style("not mutated").bold());
+            for it in &scores.not_mutated {
+                say!("  {}:{}  {}: {}", it.file, it.line, it.what, it.why);
+            }
+            say!();
+        }
+        let shard = scores.shard.map_or(String::new(), |it| format!(" of shard {}/{}", it.index, it.count));
+        let cut = if scores.interrupted { " until the interrupt" } else { "" };
+        say!("{}: {}", style(format!("total{shard}{cut}")).bold(), figures(&scores.total));
+        if scores.total.killed > 0 {
+            say!("killed: {}", scores.total.causes);
+        }
+        if let later @ 1.. = self.listed.intersection(&self.killed).count() {
+            say!("The tests of a later function kill {} listed above.", text::count(later, "mutant"));
+        }
+        let mut outcomes = scores.functions.iter().flat_map(|function| &function.outcomes);
+        if outcomes.any(|outcome| outcome.difference.is_some() && !self.killed.contains(&outcome.mutant.id)) {
+            say!(
+                "To kill a survivor, add a relation that its input would break, or paste its `example` with `f = <output>`."
+            );
+        }
     }
 }
 
@@ -71,10 +99,12 @@ fn summary(function: &FunctionScore) {
     }
     let row = |test: &TestScore| {
         let alone = function.outcomes.iter().filter(|it| it.killed_by == [test.name.as_str()]).count();
-        let cells = [test.killed.to_string(), alone.to_string(), percent(test.score), percent(test.coverage)];
+        let [killed, violated, alone] =
+            [test.killed, test.causes.violation, alone].map(|count| count.to_string());
+        let cells = [killed, violated, alone, percent(test.score), percent(test.coverage)];
         table_row(&test.name, cells.each_ref().map(String::as_str))
     };
-    let head = table_row("relation", ["killed", "alone", "score", "coverage"])
+    let head = table_row("relation", ["killed", "by violation", "alone", "score", "coverage"])
         .map(|cell| style(cell).dim().to_string());
     ui::table("  ", [head].into_iter().chain(function.tests().map(row)));
     if !function.special_values.is_empty() {
@@ -83,13 +113,8 @@ fn summary(function: &FunctionScore) {
     if !function.smallest_set.is_empty() && function.relations.len() > 1 {
         say!("  smallest set that kills as much: {}", function.smallest_set.join(", "));
     }
-    let mut causes = BTreeMap::new();
-    for cause in function.outcomes.iter().filter_map(|outcome| outcome.cause) {
-        *causes.entry(cause).or_insert(0) += 1;
-    }
-    if !causes.is_empty() {
-        let counts: Vec<String> = causes.iter().map(|(cause, count)| format!("{cause} {count}")).collect();
-        say!("  killed by: {}", counts.join(", "));
+    if function.totals.killed > 0 {
+        say!("  killed: {}", function.totals.causes);
     }
     for (file, lines) in function.uncovered_lines() {
         say!("  never run: {file}:{}", lines.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));
@@ -97,32 +122,22 @@ fn summary(function: &FunctionScore) {
     function.notes.iter().for_each(|note| say!("  note: {note}"));
 }
 
-fn table_row(name: &str, cells: [&str; 4]) -> [String; 2] {
-    [name.to_owned(), format!("{:>6}  {:>5}  {:>6}  {:>8}", cells[0], cells[1], cells[2], cells[3])]
+fn table_row(name: &str, [killed, violated, alone, score, coverage]: [&str; 5]) -> [String; 2] {
+    [name.to_owned(), format!("{killed:>6}  {violated:>12}  {alone:>5}  {score:>6}  {coverage:>8}")]
 }
 
-/// `killed` holds what any function's tests killed.
-fn survivors(function: &FunctionScore, killed: &HashSet<usize>) {
-    if function.tests().next().is_none() {
-        return;
+fn survivor(outcome: &MutantOutcome, function: &FunctionScore) {
+    let is_run = outcome.status == MutantStatus::Survived;
+    let label = if is_run { style("survived ").red() } else { style("unreached").yellow() };
+    say!("  {label}  {}", change(&outcome.mutant));
+    if let Some(difference) = &outcome.difference {
+        let [mutant, original] =
+            [&difference.mutant, &difference.original].map(|it| text::fit(it, 100, ".."));
+        say!("             {}  gives {mutant}, not {original}", style(&difference.example).cyan());
     }
-    let (elsewhere, alive): (Vec<&MutantOutcome>, _) =
-        function.survivors().partition(|it| killed.contains(&it.mutant.id));
-    for outcome in alive {
-        let label = if outcome.status == MutantStatus::Survived {
-            style("survived ").red()
-        } else {
-            style("unreached").yellow()
-        };
-        say!("  {label}  {}", change(&outcome.mutant));
-        if let Some(difference) = &outcome.difference {
-            let [mutant, original] =
-                [&difference.mutant, &difference.original].map(|it| text::fit(it, 100, ".."));
-            say!("             {}  gives {mutant}, not {original}", style(&difference.example).cyan());
-        }
-    }
-    if !elsewhere.is_empty() {
-        say!("  killed only by the tests of other functions: {}", text::count(elsewhere.len(), "mutant"));
+    let is_noted = |doubt: &&String| function.notes.iter().any(|note| note.ends_with(*doubt));
+    if let Some(doubt) = outcome.doubt.as_ref().filter(|doubt| is_run && !is_noted(doubt)) {
+        say!("             {}", style(format!("no difference was found, but {doubt}")).dim());
     }
 }
 

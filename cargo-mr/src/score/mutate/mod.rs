@@ -20,6 +20,8 @@ use crate::source::index::{Definition, Index};
 pub struct Mutations {
     pub sites: Vec<Site>,
     pub statements: Vec<Executable>,
+    /// Each gets a probe, which records whether it was true or false.
+    pub comparisons: Vec<Range<usize>>,
     pub omissions: Vec<Omission>,
 }
 
@@ -43,7 +45,10 @@ pub enum SiteForm {
 /// One mutant of a [`Site`].
 pub struct Change {
     pub operator: MutationOperator,
+    /// What is replaced, which may be less than the site.
+    pub range: Range<usize>,
     pub start: LineColumn,
+    pub last_line: usize,
     /// The two versions, as they are shown.
     pub original: String,
     pub replacement: String,
@@ -51,6 +56,8 @@ pub struct Change {
     pub code: String,
     /// The numbers of both versions of the surrounding expression.
     pub thresholds: Vec<f64>,
+    /// Whether it changes a comparison only where the two sides are equal, as `<=` for `<` does.
+    pub moves_an_edge: bool,
 }
 
 /// A statement that counts towards coverage. It gets a probe, which records that it ran.
@@ -59,6 +66,8 @@ pub struct Executable {
     pub line: usize,
     /// Whether it is the body of a `match` arm that has no braces to hold a probe.
     pub needs_braces: bool,
+    /// Whether it is a `return` or a `panic!`.
+    pub exits: bool,
 }
 
 /// Code that gets no mutants, with the reason that the user is given.

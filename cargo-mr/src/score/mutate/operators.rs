@@ -31,6 +31,11 @@ pub fn is_assignment(op: BinOp) -> bool {
     symbol(op).ends_with('=') && !is_comparison(op)
 }
 
+/// Whether the two comparisons differ only where their sides are equal.
+pub fn moves_an_edge(op: BinOp, other: &str) -> bool {
+    matches!((&*symbol(op), other), ("<", "<=") | ("<=", "<") | (">", ">=") | (">=", ">"))
+}
+
 pub fn replacements(op: BinOp) -> Vec<(MutationOperator, &'static str)> {
     let own = symbol(op);
     let families = FAMILIES.iter().filter(|(_, family)| family.contains(&own.as_str()));

@@ -54,8 +54,18 @@ impl Walker<'_> {
                 &code,
             );
         }
+        if kind != TypeClass::Float {
+            let code = format!("{label}crate::__mr_score::Integer::complement({text})");
+            self.change(
+                MutationOperator::InsertComplement,
+                span,
+                SiteForm::Operand,
+                &format!("!{text}"),
+                &code,
+            );
+        }
         if kind != TypeClass::Unsigned {
-            let (shown, code) = (format!("-{text}"), format!("{label}(-{text})"));
+            let (shown, code) = (format!("-{text}"), format!("{label}crate::__mr_score::negated({text})"));
             self.change(MutationOperator::InsertNegation, span, SiteForm::Operand, &shown, &code);
         }
     }
@@ -87,10 +97,16 @@ impl Walker<'_> {
             for (operator, op) in operators::replacements(binary.op) {
                 if !(unordered && op.starts_with(['<', '>'])) {
                     let joined = operators::join((left, self.source(left)), op, (right, self.source(right)));
-                    self.replace(operator, span, &joined);
+                    if operators::moves_an_edge(binary.op, op) {
+                        self.move_edge(span, &joined);
+                    } else {
+                        self.replace(operator, span, &joined);
+                    }
                 }
             }
-            if !assigns && !operators::is_comparison(binary.op) {
+            if operators::is_comparison(binary.op) {
+                self.probe_comparison(span);
+            } else if !assigns {
                 self.replace(MutationOperator::DeleteOperand, span, self.source(left));
                 self.replace(MutationOperator::DeleteOperand, span, self.source(right));
             }

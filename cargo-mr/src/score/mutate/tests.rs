@@ -39,6 +39,13 @@ fn negation_is_inserted_where_it_can_compile() {
 }
 
 #[test]
+fn a_complement_is_inserted_before_what_may_be_an_integer() {
+    let source = "fn f(n: u8, i: i64, x: f64, flag: bool) { g(n, i, x, flag, thing.field) }";
+    let expected = ["n -> !n", "i -> !i", "thing.field -> !thing.field"];
+    assert_eq!(changes(MutationOperator::InsertComplement, source), expected);
+}
+
+#[test]
 fn a_place_is_never_swapped_for_a_copy() {
     let source =
         "fn f(mut a: u8, i: usize) { a = 1; a += 1; g(&mut a); a.bump(); let ref mut r = a; v[i] = 0; }";

@@ -10,7 +10,7 @@ use crate::source::syntax::last_name;
 /// As much of an expression's type as decides which mutants can compile.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TypeClass {
-    /// A float or a signed integer.
+    Float,
     Signed,
     Unsigned,
     /// Not a primitive number.
@@ -38,7 +38,8 @@ impl TypeScope<'_> {
     pub fn of_type(&self, ty: &Type) -> TypeClass {
         match ty {
             Type::Path(path) => match last_name(&path.path).as_str() {
-                "i8" | "i16" | "i32" | "i64" | "i128" | "isize" | "f32" | "f64" => TypeClass::Signed,
+                "i8" | "i16" | "i32" | "i64" | "i128" | "isize" => TypeClass::Signed,
+                "f32" | "f64" => TypeClass::Float,
                 "u8" | "u16" | "u32" | "u64" | "u128" | "usize" => TypeClass::Unsigned,
                 name if self.index.aliases.contains(name) || name.starts_with("c_") => TypeClass::Unknown,
                 _ => TypeClass::Other,
@@ -52,7 +53,7 @@ impl TypeScope<'_> {
     pub fn of(&self, expr: &Expr) -> TypeClass {
         match expr {
             Expr::Lit(literal) => match &literal.lit {
-                Lit::Float(_) => TypeClass::Signed,
+                Lit::Float(_) => TypeClass::Float,
                 Lit::Int(_) | Lit::Byte(_) => TypeClass::Unknown,
                 _ => TypeClass::Other,
             },

@@ -61,6 +61,13 @@ impl<'a> Walker<'a> {
         self.change(operator, span, SiteForm::Operand, replacement, replacement);
     }
 
+    /// Like [`replace`](Self::replace), where `<` and `<=`, or `>` and `>=`, are exchanged.
+    pub fn move_edge(&mut self, span: Span, replacement: &str) {
+        let operator = MutationOperator::Relational;
+        let change = self.new_change(operator, span, replacement, replacement);
+        self.add(Change { moves_an_edge: true, ..change }, SiteForm::Operand);
+    }
+
     /// Adds the mutant that has `code` at `span`, and reads as `shown`.
     pub fn change(
         &mut self,
@@ -70,8 +77,12 @@ impl<'a> Walker<'a> {
         shown: &str,
         code: &str,
     ) {
+        self.add(self.new_change(operator, span, shown, code), form);
+    }
+
+    fn new_change(&self, operator: MutationOperator, span: Span, shown: &str, code: &str) -> Change {
         let own = span.byte_range();
-        let (range, site_form) = self.enclosing_site.clone().unwrap_or((own.clone(), form));
+        let range = self.enclosing_site.as_ref().map_or(own.clone(), |(range, _)| range.clone());
         let is_operation = matches!(
             operator,
             MutationOperator::Arithmetic | MutationOperator::Relational | MutationOperator::Logical
@@ -81,14 +92,21 @@ impl<'a> Walker<'a> {
             one_line(&[&self.text[range.start..own.start], &code, &self.text[own.end..range.end]].concat());
         let around = &self.text[self.operation.clone().unwrap_or(own.clone())];
         let both = format!("{around}\n{shown}").parse().unwrap_or_default();
-        let change = Change {
+        Change {
             operator,
+            range: own.clone(),
             start: span.start(),
+            last_line: span.end().line,
             original: inspect::squeeze(&self.text[own]),
             replacement: inspect::squeeze(shown),
             thresholds: numbers(self.scope.index, both),
+            moves_an_edge: false,
             code,
-        };
+        }
+    }
+
+    fn add(&mut self, change: Change, form: SiteForm) {
+        let (range, site_form) = self.enclosing_site.clone().unwrap_or((change.range.clone(), form));
         match self.mutations.sites.iter_mut().find(|site| (&site.range, site.form) == (&range, site_form)) {
             Some(site) if site.changes.iter().any(|known| known.code == change.code) => {}
             Some(site) => site.changes.push(change),
@@ -124,11 +142,19 @@ impl<'a> Walker<'a> {
 
     pub fn probe(&mut self, span: Span, needs_braces: bool) {
         if self.enclosing_site.is_none() {
+            let first_word = self.text[span.byte_range()].split([' ', ';', '!']).next();
             self.mutations.statements.push(Executable {
                 range: span.byte_range(),
                 line: span.start().line,
                 needs_braces,
+                exits: matches!(first_word, Some("return" | "panic")),
             });
+        }
+    }
+
+    pub fn probe_comparison(&mut self, span: Span) {
+        if self.enclosing_site.is_none() {
+            self.mutations.comparisons.push(span.byte_range());
         }
     }
 

@@ -133,11 +133,11 @@ impl<'a> Scratch<'a> {
     }
 
     /// Only the workspace's own crates go through this wrapper. `RUSTFLAGS` would rebuild every dependency.
+    /// No backtrace of the copy is shown, so it is built without debug information too.
     #[cfg(unix)]
     fn turn_lints_off(&self, command: &mut Command) -> Result<()> {
         use std::os::unix::fs::PermissionsExt;
-        const WRAPPER: &str =
-            "#!/bin/sh\ncase \"$*\" in *--cap-lints*) exec \"$@\";; esac\nexec \"$@\" --cap-lints=allow\n";
+        const WRAPPER: &str = "#!/bin/sh\ncase \"$*\" in *--cap-lints*) exec \"$@\";; esac\nexec \"$@\" --cap-lints=allow -Cdebuginfo=0\n";
         let wrapper = self.folder.join("rustc-wrapper");
         mirror::write_if_changed(&wrapper, WRAPPER.as_bytes(), Some(fs::Permissions::from_mode(0o755)))?;
         command.env("RUSTC_WORKSPACE_WRAPPER", wrapper);

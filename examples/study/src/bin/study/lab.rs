@@ -106,7 +106,11 @@ impl Lab {
 /// How a failing test says that the program is wrong.
 const FINDINGS: [&str; 2] = ["metamorphic relation violated", "special value violated"];
 
+/// The program in `CARGO_MR`, or else a build of the checkout's.
 fn build_cargo_mr() -> Result<PathBuf> {
+    if let Some(given) = env::var_os("CARGO_MR") {
+        return Ok(given.into());
+    }
     let mut command = cargo();
     command.current_dir(checkout()).env("CARGO_TARGET_DIR", target_folder());
     let status = command.args(["build", "--quiet", "-p", "cargo-mr"]).status().context("cannot run cargo")?;

@@ -1,91 +1,19 @@
-//! Reads a crate's module files and lists what they define.
+//! Fills the [`Index`] from a crate's root file, following its `mod` items.
 
-use std::collections::{HashMap, HashSet};
-
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use proc_macro2::TokenStream;
+use proc_macro2::TokenTree;
+use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Block, Expr, Lit, Meta, Signature, Token, Type, UseTree};
+use syn::{Attribute, Block, Expr, Signature, Type, UseTree};
 
-use super::syntax::{is_conditional, last_name, type_name};
-use super::{BYTE_ORDER_MARK, parse, read};
-
-/// A source file of an indexed crate.
-pub struct ModuleFile {
-    pub path: PathBuf,
-    /// Without a byte-order mark, so that the parser's offsets are offsets into it.
-    pub text: String,
-}
-
-/// A function or method as the source defines it, annotated or not.
-pub struct Definition {
-    /// An index into [`Index::files`].
-    pub file: usize,
-    pub name: String,
-    /// Starts with the crate's name.
-    pub module: Vec<String>,
-    /// The type of its `impl`, or the trait that gives it as a default.
-    pub owner: Option<String>,
-    pub implemented_trait: Option<String>,
-    /// A `#[cfg]` on it or around it may leave it out of the build.
-    pub conditional: bool,
-    /// Where the item starts, with its attributes.
-    pub start: usize,
-    pub signature: Signature,
-    pub body: Block,
-}
-
-impl Definition {
-    pub fn line(&self) -> usize {
-        self.signature.ident.span().start().line
-    }
-
-    pub fn body_range(&self) -> Range<usize> {
-        self.body.brace_token.span.join().byte_range()
-    }
-
-    /// `area`, or `Panel::price`.
-    pub fn title(&self) -> String {
-        self.owner.as_ref().map_or_else(|| self.name.clone(), |owner| format!("{owner}::{}", self.name))
-    }
-}
-
-/// A name that `use` brings into a module.
-pub struct Import {
-    pub module: Vec<String>,
-    pub name: String,
-    pub path: Vec<String>,
-}
-
-/// A struct, or one variant of an enum.
-pub struct Constructor {
-    pub module: Vec<String>,
-    /// The enum, for a variant.
-    pub owner: Option<String>,
-    pub fields: syn::Fields,
-}
-
-/// What the source of one test program defines: its own crate, and its package's library.
-#[derive(Default)]
-pub struct Index {
-    pub files: Vec<ModuleFile>,
-    pub functions: Vec<Definition>,
-    pub imports: Vec<Import>,
-    /// Constants and statics. These maps are by bare name, so one name may have several entries.
-    pub constants: HashMap<String, Vec<(Type, Expr)>>,
-    pub fields: HashMap<String, Vec<Type>>,
-    /// The types of the fields of each struct and enum, and what each alias stands for.
-    pub parts: HashMap<String, Vec<Type>>,
-    pub aliases: HashSet<String>,
-    pub constructors: HashMap<String, Vec<Constructor>>,
-    pub macros: HashMap<String, TokenStream>,
-}
+use super::{Constructor, Definition, Import, Index, ModuleFile};
+use crate::source::attributes::{derives_debug, given_paths, is_excluded};
+use crate::source::syntax::{is_conditional, is_shared_mutable, last_name, names_in, type_name};
+use crate::source::{BYTE_ORDER_MARK, parse, read};
 
 impl Index {
     pub fn add_crate(&mut self, name: &str, root: &Path) -> Result<()> {
@@ -105,6 +33,7 @@ impl Index {
         }
         let syntax = parse(path, &text)?;
         around.conditional |= is_conditional(&syntax.attrs);
+        around.is_excluded |= is_excluded(&syntax.attrs);
         around.module_folder = module_folder;
         around.path_folder = path.parent().unwrap_or(path).to_owned();
         let file = self.files.len();
@@ -112,19 +41,6 @@ impl Index {
         let mut indexer = Indexer { index: self, file, around, error: None };
         indexer.visit_file(&syntax);
         indexer.error.map_or(Ok(()), Err)
-    }
-
-    #[cfg(test)]
-    pub fn of(files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, text) in files {
-            let path = folder.path().join(name);
-            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-            std::fs::write(path, text).unwrap();
-        }
-        let mut index = Self::default();
-        index.add_crate("demo", &folder.path().join(files[0].0)).unwrap();
-        index
     }
 }
 
@@ -134,7 +50,9 @@ struct Surroundings {
     module: Vec<String>,
     owner: Option<String>,
     implemented_trait: Option<String>,
+    header: Vec<String>,
     conditional: bool,
+    is_excluded: bool,
     /// The folder in which `mod name;` is looked for.
     module_folder: PathBuf,
     /// What a `#[path]` is relative to.
@@ -159,6 +77,7 @@ impl Indexer<'_> {
     fn inside(&self, attributes: &[Attribute]) -> Surroundings {
         Surroundings {
             conditional: self.around.conditional || is_conditional(attributes),
+            is_excluded: self.around.is_excluded || is_excluded(attributes),
             ..self.around.clone()
         }
     }
@@ -171,21 +90,33 @@ impl Indexer<'_> {
             module: around.module.clone(),
             owner: around.owner.clone(),
             implemented_trait: around.implemented_trait.clone(),
+            header: around.header.clone(),
+            is_excluded: around.is_excluded,
             conditional: around.conditional,
             start: item.span().byte_range().start,
+            attributes: attrs.to_vec(),
             signature: signature.clone(),
             body: body.clone(),
         });
-        self.within(Surroundings { owner: None, implemented_trait: None, ..around }, |indexer| {
-            indexer.visit_block(body)
-        });
+        self.within(
+            Surroundings { owner: None, implemented_trait: None, header: Vec::new(), ..around },
+            |indexer| indexer.visit_block(body),
+        );
     }
 
     fn constant(&mut self, name: &syn::Ident, ty: &Type, value: &Expr) {
         self.index.constants.entry(name.to_string()).or_default().push((ty.clone(), value.clone()));
     }
 
-    fn parts<'f>(&mut self, name: &syn::Ident, fields: impl Iterator<Item = &'f syn::Field>) {
+    fn type_parameters(&mut self, name: &syn::Ident, generics: &syn::Generics) {
+        let names = generics.type_params().map(|parameter| parameter.ident.to_string());
+        self.index.type_parameters.entry(name.to_string()).or_default().extend(names);
+    }
+
+    fn parts(&mut self, name: &syn::Ident, attributes: &[Attribute], fields: Vec<&syn::Field>) {
+        if !derives_debug(attributes, &fields) {
+            self.index.with_own_debug.insert(name.to_string());
+        }
         for field in fields {
             self.index.parts.entry(name.to_string()).or_default().push(field.ty.clone());
             if let Some(name) = &field.ident {
@@ -248,7 +179,13 @@ impl<'ast> Visit<'ast> for Indexer<'_> {
     }
 
     fn visit_item_impl(&mut self, item: &'ast syn::ItemImpl) {
+        let mut header = item.self_ty.to_token_stream();
+        item.trait_
+            .iter()
+            .flat_map(|(path, _)| &path.segments)
+            .for_each(|it| it.arguments.to_tokens(&mut header));
         let around = Surroundings {
+            header: names_in(header),
             owner: Some(type_name(&item.self_ty)),
             implemented_trait: item.trait_.as_ref().map(|(path, _)| last_name(path)),
             ..self.inside(&item.attrs)
@@ -257,6 +194,7 @@ impl<'ast> Visit<'ast> for Indexer<'_> {
     }
 
     fn visit_item_trait(&mut self, item: &'ast syn::ItemTrait) {
+        self.index.traits.insert(item.ident.to_string());
         let around = Surroundings { owner: Some(item.ident.to_string()), ..self.inside(&item.attrs) };
         self.within(around, |indexer| visit::visit_item_trait(indexer, item));
     }
@@ -284,22 +222,34 @@ impl<'ast> Visit<'ast> for Indexer<'_> {
     }
 
     fn visit_item_static(&mut self, item: &'ast syn::ItemStatic) {
+        let is_mut = matches!(item.mutability, syn::StaticMutability::Mut(_));
+        if is_mut || self.index.mentions(item.ty.to_token_stream()).iter().any(|name| is_shared_mutable(name))
+        {
+            self.index.mutable_statics.insert(item.ident.to_string());
+        }
         self.constant(&item.ident, &item.ty, &item.expr);
     }
 
     fn visit_item_struct(&mut self, item: &'ast syn::ItemStruct) {
-        self.parts(&item.ident, item.fields.iter());
+        self.type_parameters(&item.ident, &item.generics);
+        self.parts(&item.ident, &item.attrs, item.fields.iter().collect());
         self.constructor(&item.ident, None, &item.fields);
     }
 
     fn visit_item_enum(&mut self, item: &'ast syn::ItemEnum) {
-        self.parts(&item.ident, item.variants.iter().flat_map(|variant| &variant.fields));
+        self.type_parameters(&item.ident, &item.generics);
+        self.parts(
+            &item.ident,
+            &item.attrs,
+            item.variants.iter().flat_map(|variant| &variant.fields).collect(),
+        );
         for variant in &item.variants {
             self.constructor(&variant.ident, Some(&item.ident), &variant.fields);
         }
     }
 
     fn visit_item_type(&mut self, item: &'ast syn::ItemType) {
+        self.type_parameters(&item.ident, &item.generics);
         self.index.aliases.insert(item.ident.to_string());
         self.index.parts.entry(item.ident.to_string()).or_default().push((*item.ty).clone());
     }
@@ -308,66 +258,24 @@ impl<'ast> Visit<'ast> for Indexer<'_> {
         self.import(&item.tree, &[]);
     }
 
+    /// Finds the statics of `thread_local!` and `lazy_static!`.
+    fn visit_macro(&mut self, call: &'ast syn::Macro) {
+        if matches!(&*last_name(&call.path), "thread_local" | "lazy_static") {
+            let tokens = Vec::from_iter(call.tokens.clone());
+            let declared = tokens.windows(2).filter_map(|pair| match pair {
+                [TokenTree::Ident(name), TokenTree::Punct(colon)] if colon.as_char() == ':' => {
+                    Some(name.to_string())
+                }
+                _ => None,
+            });
+            self.index.mutable_statics.extend(declared.filter(|name| !name.contains(char::is_lowercase)));
+        }
+    }
+
     fn visit_item_macro(&mut self, item: &'ast syn::ItemMacro) {
+        self.visit_macro(&item.mac);
         if let Some(name) = &item.ident {
             self.index.macros.entry(name.to_string()).or_default().extend(item.mac.tokens.clone());
         }
-    }
-}
-
-/// The attribute itself, or what it applies if it is a `cfg_attr`.
-fn applied(meta: &Meta) -> Vec<Meta> {
-    match meta {
-        Meta::List(list) if list.path.is_ident("cfg_attr") => list
-            .parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
-            .map(|metas| metas.iter().skip(1).flat_map(applied).collect())
-            .unwrap_or_default(),
-        other => vec![other.clone()],
-    }
-}
-
-fn given_paths(attributes: &[Attribute]) -> impl Iterator<Item = String> {
-    attributes.iter().flat_map(|attribute| applied(&attribute.meta)).filter_map(|meta| match meta {
-        Meta::NameValue(pair) if pair.path.is_ident("path") => match pair.value {
-            Expr::Lit(syn::ExprLit { lit: Lit::Str(path), .. }) => Some(path.value()),
-            _ => None,
-        },
-        _ => None,
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn finds_module_files_as_the_compiler_does() {
-        let index = Index::of(&[
-            (
-                "lib.rs",
-                "mod a; mod r#type; mod inline { mod d; } #[path = \"odd/e.rs\"] mod e; #[cfg(no)] mod gone;",
-            ),
-            ("a.rs", "\u{feff}mod b; #[path = \"beside.rs\"] mod c; fn in_a() {}"),
-            ("a/b/mod.rs", "fn in_b() {}"),
-            ("beside.rs", "fn in_c() {}"),
-            ("type.rs", "impl<T> Tr for &Panel<T> { fn method() { fn nested() {} } }"),
-            ("inline/d.rs", "fn in_d() {}"),
-            ("odd/e.rs", "mod f;"),
-            ("odd/f.rs", "fn in_f() {}"),
-        ]);
-        let found: Vec<_> =
-            index.functions.iter().map(|f| format!("{} {}", f.module.join("/"), f.title())).collect();
-        let expected = [
-            "demo/a/b in_b",
-            "demo/a/c in_c",
-            "demo/a in_a",
-            "demo/type Panel::method",
-            "demo/type nested",
-            "demo/inline/d in_d",
-            "demo/e/f in_f",
-        ];
-        assert_eq!(found, expected);
-        let after_mark = &index.functions[2];
-        assert_eq!(&index.files[after_mark.file].text[after_mark.body_range()], "{}");
     }
 }

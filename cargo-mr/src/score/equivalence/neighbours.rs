@@ -1,6 +1,5 @@
 //! Makes inputs that differ from given ones in a single choice.
 
-use mr_runtime::value::{Field, Path, Shape, Value};
 use mr_runtime::wire::{Choice, Tape};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
@@ -35,31 +34,6 @@ pub fn neighbours(parents: &[Tape], thresholds: &[f64], count: usize, seed: u64)
         Tape(choices)
     };
     (0..count).map(neighbour).collect()
-}
-
-/// The tape that gives these values from `inputs`, if they are numbers, text and lists of those.
-pub fn plain_tape(inputs: &[Field], values: &[(String, String)]) -> Option<Tape> {
-    // A parameter that is a pattern has a value for each of its parts.
-    let shapes = inputs.iter().flat_map(|input| -> Vec<&Shape> {
-        if values.iter().any(|(name, _)| *name == input.name) {
-            return vec![&input.shape];
-        }
-        input.shape.leaves(Path::default()).into_iter().map(|(_, shape)| shape).collect()
-    });
-    let mut choices = Vec::new();
-    for (shape, (_, text)) in shapes.zip(values) {
-        shape.write(&Some(Value::parse(text)).filter(is_plain)?, &mut choices)?;
-    }
-    Some(Tape(choices))
-}
-
-fn is_plain(value: &Value) -> bool {
-    match value {
-        Value::List(items) => items.iter().all(is_plain),
-        _ => {
-            matches!(value, Value::Int(_) | Value::Float(_) | Value::Bool(_) | Value::Char(_) | Value::Str(_))
-        }
-    }
 }
 
 #[test]

@@ -1,18 +1,18 @@
 //! The call graph: finds the functions that one may call.
 //!
 //! Without types, a method call or an operator has several candidates, each of which is only
-//! [possible](Certainty::Possible).
+//! [possible](Certainty::Possible). A candidate counts only if the code that is reached names its type somewhere, since
+//! a value of that type must come from there.
+
+mod uses;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
-use syn::Expr;
-use syn::ext::IdentExt;
-use syn::visit::{self, Visit};
+use quote::{ToTokens, quote};
+use syn::visit::Visit;
 
 use super::index::{Definition, Index};
-use super::syntax::{last_name, macro_arguments, type_name};
+use uses::Uses;
 
 /// The test itself calls these, to make, print and compare values.
 const HARNESS_TRAITS: [&str; 6] = ["Debug", "Draw", "Compare", "Arbitrary", "AbsDiffEq", "RelativeEq"];
@@ -30,36 +30,84 @@ impl Certainty {
     }
 }
 
-/// The functions that `start` may reach, itself included. All are indices into [`Index::functions`].
-pub fn reached(index: &Index, start: usize) -> BTreeMap<usize, Certainty> {
-    let mut found = BTreeMap::from([(start, Certainty::Certain)]);
-    let mut pending = vec![start];
-    while let Some(caller) = pending.pop() {
-        for (callee, call) in callees(index, &index.functions[caller]) {
-            let certainty =
-                call.min(found[&caller]).min(Certainty::when(!index.functions[callee].conditional));
-            if found.get(&callee).is_none_or(|&known| certainty > known) {
-                found.insert(callee, certainty);
-                pending.push(callee);
-            }
-        }
-    }
-    found
+/// What one function may run. Functions are indices into [`Index::functions`].
+#[derive(Default)]
+pub struct Reached {
+    /// Itself included.
+    pub functions: BTreeMap<usize, Certainty>,
+    /// The pairs of a caller and a callee among them.
+    pub calls: BTreeSet<(usize, usize)>,
+    /// Every name in them, and in what they name.
+    pub names: BTreeSet<String>,
 }
 
-fn callees(index: &Index, caller: &Definition) -> Vec<(usize, Certainty)> {
+pub fn reached(index: &Index, start: usize) -> Reached {
+    let mut reached = Reached { functions: [(start, Certainty::Certain)].into(), ..Reached::default() };
+    // `types(..)` and `source(..)` may name the type of a generic argument.
+    let attributes = index.functions[start].attributes.iter().filter(|it| !it.path().is_ident("doc"));
+    reached.names = index.mentions(quote!(#(#attributes)*));
+    let mut candidates: BTreeMap<usize, Vec<(usize, Certainty)>> = BTreeMap::new();
+    loop {
+        let mut has_grown = false;
+        for (caller, caller_certainty) in reached.functions.clone() {
+            let calls = candidates.entry(caller).or_insert_with(|| {
+                has_grown = true;
+                callees(index, &index.functions[caller], &mut reached.names)
+            });
+            for &(callee, call) in &*calls {
+                let definition = &index.functions[callee];
+                if call == Certainty::Certain || may_have_a_value(index, definition, &reached.names) {
+                    let certainty = call.min(caller_certainty).min(Certainty::when(!definition.conditional));
+                    reached.calls.insert((caller, callee));
+                    if reached.functions.get(&callee).is_none_or(|&known| certainty > known) {
+                        reached.functions.insert(callee, certainty);
+                        has_grown = true;
+                    }
+                }
+            }
+        }
+        if !has_grown {
+            return reached;
+        }
+    }
+}
+
+/// Whether code that mentions only `names` can hold values of the types that this method is for.
+fn may_have_a_value(index: &Index, method: &Definition, names: &BTreeSet<String>) -> bool {
+    let is_own_type =
+        |name: &&String| index.type_parameters.contains_key(*name) && !index.aliases.contains(*name);
+    // A trait object may have been made anywhere.
+    let is_behind_dyn = names.contains("dyn")
+        && method
+            .implemented_trait
+            .as_ref()
+            .is_some_and(|it| index.traits.contains(it) && names.contains(it));
+    is_behind_dyn || method.header.iter().filter(is_own_type).all(|name| names.contains(name))
+}
+
+/// The candidates for each call that `caller` makes. What it mentions is added to `names`.
+fn callees(index: &Index, caller: &Definition, names: &mut BTreeSet<String>) -> Vec<(usize, Certainty)> {
     let mut uses = Uses::default();
     uses.visit_signature(&caller.signature);
     uses.visit_block(&caller.body);
-    let mut tokens = caller.signature.to_token_stream();
+    let mut tokens = caller.header.join(" ").parse().unwrap_or_default();
+    caller.signature.to_tokens(&mut tokens);
     caller.body.to_tokens(&mut tokens);
-    let mentioned = mentions(index, tokens, caller.owner.as_deref());
-    let unparsed = mentions(index, uses.unparsed.clone(), None);
+    let mut mentioned = index.mentions(tokens);
+    // A type may go by another name, or be known only by a variant.
+    let renamed =
+        index.imports.iter().filter(|it| mentioned.contains(&it.name)).filter_map(|it| it.path.last());
+    let variants = mentioned.iter().filter_map(|name| index.constructors.get(name)).flatten();
+    let further: Vec<String> = renamed.chain(variants.filter_map(|it| it.owner.as_ref())).cloned().collect();
+    mentioned.extend(index.mentions(further.join(" ").parse().unwrap_or_default()));
+    let unparsed = index.mentions(uses.unparsed.clone());
 
     let mut found = Vec::new();
     for path in uses.paths.iter().filter(|path| path.len() > 1 || !uses.bound.contains(&path[0])) {
         found.extend(resolve(index, caller, path));
     }
+    let by_path: BTreeSet<&String> =
+        uses.paths.iter().filter(|it| it.len() > 1).filter_map(|it| it.last()).collect();
     for (id, callee) in index.functions.iter().enumerate() {
         let owner_mentioned = callee.owner.as_ref().is_some_and(|owner| mentioned.contains(owner));
         if callee.signature.receiver().is_some() && uses.methods.contains(&callee.name) {
@@ -69,12 +117,17 @@ fn callees(index: &Index, caller: &Definition) -> Vec<(usize, Certainty)> {
             let is_certain = on_self || unique && owner_mentioned && !is_common_method(&callee.name);
             found.push((id, Certainty::when(is_certain)));
         }
-        let implicit =
-            callee.implemented_trait.as_deref().is_some_and(|name| !HARNESS_TRAITS.contains(&name));
-        if implicit && owner_mentioned || unparsed.contains(&callee.name) {
+        let is_possible = match callee.implemented_trait.as_ref() {
+            Some(own) if index.traits.contains(own) => by_path.contains(&callee.name),
+            // An operator, or code of another crate, calls these without naming them.
+            Some(foreign) => owner_mentioned && !HARNESS_TRAITS.contains(&foreign.as_str()),
+            None => false,
+        };
+        if is_possible || unparsed.contains(&callee.name) {
             found.push((id, Certainty::Possible));
         }
     }
+    names.append(&mut mentioned);
     found
 }
 
@@ -83,30 +136,6 @@ fn is_common_method(name: &str) -> bool {
     "len is_empty get iter push pop insert remove contains clone next map min max abs sum cmp fmt into"
         .split(' ')
         .any(|common| common == name)
-}
-
-/// Every name in `tokens`, and in the macros, constants and types that those name.
-fn mentions(index: &Index, tokens: TokenStream, owner: Option<&str>) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
-    let mut pending = vec![tokens, owner.and_then(|owner| owner.parse().ok()).unwrap_or_default()];
-    while let Some(tokens) = pending.pop() {
-        for token in tokens {
-            match token {
-                TokenTree::Group(group) => pending.push(group.stream()),
-                TokenTree::Ident(name) if names.insert(name.unraw().to_string()) => {
-                    let name = name.to_string();
-                    pending.extend(index.macros.get(&name).cloned());
-                    pending
-                        .extend(index.parts.get(&name).into_iter().flatten().map(ToTokens::to_token_stream));
-                    for (ty, value) in index.constants.get(&name).into_iter().flatten() {
-                        pending.extend([ty.to_token_stream(), value.to_token_stream()]);
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-    names
 }
 
 /// The functions that the path `written` may name inside `caller`.
@@ -171,68 +200,6 @@ fn absolute(module: &[String], qualifiers: &[String]) -> Vec<String> {
     path
 }
 
-/// The names that one function body uses.
-#[derive(Default)]
-struct Uses {
-    paths: BTreeSet<Vec<String>>,
-    /// Variables, which hide functions of the same name unless they are called.
-    bound: BTreeSet<String>,
-    called: BTreeSet<String>,
-    methods: BTreeSet<String>,
-    /// Those called on `self`.
-    own_methods: BTreeSet<String>,
-    /// Macro calls and constants, whose names are all that can be known.
-    unparsed: TokenStream,
-}
-
-impl<'ast> Visit<'ast> for Uses {
-    fn visit_item(&mut self, _: &'ast syn::Item) {}
-
-    fn visit_pat_ident(&mut self, pattern: &'ast syn::PatIdent) {
-        let name = pattern.ident.unraw().to_string();
-        if !self.called.contains(&name) {
-            self.bound.insert(name);
-        }
-        visit::visit_pat_ident(self, pattern);
-    }
-
-    fn visit_expr_call(&mut self, call: &'ast syn::ExprCall) {
-        if let Expr::Path(callee) = &*call.func {
-            self.bound.remove(&last_name(&callee.path));
-            self.called.insert(last_name(&callee.path));
-        }
-        visit::visit_expr_call(self, call);
-    }
-
-    fn visit_expr_path(&mut self, expr: &'ast syn::ExprPath) {
-        let mut path: Vec<_> = expr.path.segments.iter().map(|step| step.ident.unraw().to_string()).collect();
-        if let (Some(qself), 1) = (&expr.qself, path.len()) {
-            path.insert(0, type_name(&qself.ty));
-        }
-        if !last_name(&expr.path).contains(char::is_lowercase) {
-            expr.path.segments.last().to_tokens(&mut self.unparsed);
-        }
-        self.paths.insert(path);
-    }
-
-    fn visit_expr_method_call(&mut self, call: &'ast syn::ExprMethodCall) {
-        let name = call.method.unraw().to_string();
-        if matches!(&*call.receiver, Expr::Path(receiver) if receiver.path.is_ident("self")) {
-            self.own_methods.insert(name.clone());
-        }
-        self.methods.insert(name);
-        visit::visit_expr_method_call(self, call);
-    }
-
-    fn visit_macro(&mut self, call: &'ast syn::Macro) {
-        call.path.segments.last().to_tokens(&mut self.unparsed);
-        match macro_arguments(call) {
-            Some(arguments) => arguments.iter().for_each(|argument| self.visit_expr(argument)),
-            None => call.tokens.to_tokens(&mut self.unparsed),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -241,12 +208,13 @@ mod tests {
     fn reached_from_start(source: &str) -> String {
         let index = Index::of(&[("lib.rs", source)]);
         let start = index.functions.iter().position(|function| function.name == "start").unwrap();
-        let titles =
-            reached(&index, start).into_iter().filter(|&(id, _)| id != start).map(|(id, certainty)| {
+        let titles = reached(&index, start).functions.into_iter().filter(|&(id, _)| id != start).map(
+            |(id, certainty)| {
                 let function = &index.functions[id];
                 let path = [&function.module[1..], &[function.title()]].concat().join("::");
                 path + if certainty == Certainty::Certain { "" } else { "?" }
-            });
+            },
+        );
         titles.collect::<Vec<_>>().join(" ")
     }
 
@@ -274,7 +242,24 @@ mod tests {
             impl Add for Q { fn add(self, _: Q) {} }
             impl Debug for P { fn fmt(&self) {} }
             fn start(p: P, v: Vec<u8>) { P::new(); p.area(); v.len(); p + p; }";
-        assert_eq!(reached_from_start(source), "P::new P::area P::side P::len? Q::side? P::add? Q::add?");
+        assert_eq!(reached_from_start(source), "P::new P::area P::side P::len? P::add?");
+    }
+
+    #[test]
+    fn a_method_counts_only_if_a_value_of_its_type_can_arise() {
+        let shapes = "
+            trait Shape { fn area(&self); fn outline(&self); }
+            struct A; struct B; struct C;
+            impl Shape for A { fn area(&self) {} fn outline(&self) {} }
+            impl Shape for B { fn area(&self) {} fn outline(&self) {} }
+            impl Shape for C { fn area(&self) {} fn outline(&self) {} }
+            impl Mul<C> for A { fn mul(self, _: C) {} }
+            fn make() -> B { B }";
+        let reached = |start: &str| reached_from_start(&format!("{shapes} {start}"));
+        assert_eq!(reached("fn start(a: A) { a.area(); make().area() }"), "A::area? B::area? make");
+        assert_eq!(reached("use C as D; fn start(d: D) { Shape::area(&d) }"), "C::area?");
+        assert_eq!(reached("#[metamorphic(types(S = B))] fn start<S: Shape>(s: S) { s.area() }"), "B::area?");
+        assert_eq!(reached("fn start(s: &dyn Shape) { s.area() }"), "A::area? B::area? C::area?");
     }
 
     #[test]
