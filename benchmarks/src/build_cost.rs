@@ -62,7 +62,7 @@ struct Costs {
 }
 
 /// The user and system time of all finished child processes.
-fn children_seconds() -> Result<f64> {
+pub fn children_seconds() -> Result<f64> {
     const TICKS_PER_SECOND: f64 = 100.0;
     let stat = fs::read_to_string("/proc/self/stat").context("this part needs Linux")?;
     let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();

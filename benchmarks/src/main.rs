@@ -5,6 +5,7 @@ mod build_cost;
 mod cargo;
 mod corpus;
 mod detection;
+mod score_cost;
 mod speed;
 
 use anyhow::{Result, bail};
@@ -28,7 +29,7 @@ fn print_row(name: &str, cells: &[String]) {
 fn main() -> Result<()> {
     let mut parts: Vec<String> = std::env::args().skip(1).collect();
     if parts.is_empty() {
-        parts = ["speed", "detection", "build", "corpus"].map(String::from).into();
+        parts = ["speed", "detection", "build", "score", "corpus"].map(String::from).into();
     }
     let mut parts = parts.into_iter();
     while let Some(part) = parts.next() {
@@ -36,8 +37,11 @@ fn main() -> Result<()> {
             "speed" => speed::measure()?,
             "detection" => detection::measure()?,
             "build" => build_cost::measure()?,
+            "score" => score_cost::measure()?,
             "corpus" => corpus::measure(&corpus::Options::parse(&mut parts)?)?,
-            _ => bail!("unknown part `{part}`; the parts are speed, detection, build and, last, corpus"),
+            _ => {
+                bail!("unknown part `{part}`; the parts are speed, detection, build, score and, last, corpus")
+            }
         }
     }
     Ok(())
