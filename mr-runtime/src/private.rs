@@ -38,7 +38,7 @@ pub use crate::generate::mutate::{
 pub use crate::generate::nudge::Nudger;
 pub use crate::generate::ranges::{LiteralRange, end, literal_range, range};
 pub use crate::generate::record::{Fields, Variant, deferred, tuple, variants};
-pub use crate::generate::rows::OldRows;
+pub use crate::generate::rows::{KnownRow, rows};
 pub use crate::generate::sampler::Sampler;
 pub use crate::generate::select::{applied, either, filter_mapped, filtered};
 pub use crate::generate::sequence::{each, item_of, sequence_of};

@@ -5,6 +5,11 @@ fn operator_on_no_sequence(n: u8) -> u8 {
     n
 }
 
+#[metamorphic(dmo = Double(prices[..].0), rel = eq(f), __ungated)]
+fn field_in_a_map(prices: std::collections::BTreeMap<u8, (u8, u8)>) -> usize {
+    prices.len()
+}
+
 #[metamorphic(domain(n[..] = 1..9), dmo = Inc(n), rel = eq(f), __ungated)]
 fn domain_of_no_sequence(n: u8) -> u8 {
     n

@@ -50,7 +50,13 @@ fn step(step: &Step, position: Position) -> TokenStream {
         Step::Assign { place, value } => quote_spanned!(place.span=> #place = #value;),
         Step::ForEachRow { old, new, old_row, new_row, steps: inside } => {
             let inside = steps(inside, position);
-            quote_spanned!(old.span=> for (#old_row, #new_row) in __mr::OldRows(&#old).mr_beside(&mut #new) { #inside })
+            quote_spanned! {old.span=>
+                for (#old_row, #new_row) in __mr::rows(&#old, &mut #new) {
+                    use __mr::KnownRow as _;
+                    let #old_row = #old_row.mr_known();
+                    #inside
+                }
+            }
         }
         Step::Call(output, it) => {
             let (before, after) = match it.role {

@@ -31,12 +31,17 @@ macro_rules! rows {
 }
 rows! { [] Vec<T>; [] VecDeque<T>; [] LinkedList<T>; [] Box<[T]>; [const N: usize] [T; N]; }
 
-/// A sequence of the source. It has a method and no bound, so that a type with no items gives one error and no more.
-pub struct OldRows<'o, S>(pub &'o S);
+/// Each item of the source's sequence, with the same item of the follow-up's.
+pub fn rows<'n, S: Rows<Row = T>, T: Clone>(old: &S, new: &'n mut S) -> Vec<(T, &'n mut T)> {
+    old.rows().into_iter().cloned().zip(new.rows_mut()).collect()
+}
 
-impl<S: Rows<Row: Clone>> OldRows<'_, S> {
-    /// Each item, with the same item of the follow-up's sequence.
-    pub fn mr_beside(self, new: &mut S) -> Vec<(S::Row, &mut S::Row)> {
-        self.0.rows().into_iter().cloned().zip(new.rows_mut()).collect()
+/// Calling a method makes the compiler settle an item's type. If the sequence has no items, it then gives up on the
+/// item, and does not add an error for each use of it.
+pub trait KnownRow: Sized {
+    fn mr_known(self) -> Self {
+        self
     }
 }
+
+impl<T> KnownRow for T {}
