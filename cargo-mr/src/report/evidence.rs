@@ -195,6 +195,9 @@ pub fn replay_command(workspace: &Workspace, test: &Test, token: &str) -> String
     }
     words.extend(options.release.then(|| "--release".to_owned()));
     words.extend(options.profile.as_ref().map(|profile| format!("--profile {profile}")));
+    words.extend(options.target.as_ref().map(|target| format!("--target {target}")));
+    words
+        .extend(options.config.iter().flat_map(|it| shlex::try_quote(it)).map(|it| format!("--config {it}")));
     words.push(format!("{} -- --exact", test.test));
     words.join(" ")
 }
