@@ -47,7 +47,9 @@ fn a_violation_is_reported_with_a_replay_that_works() {
     assert_eq!(document["checked"], 14);
     assert!(document["file"].as_str().unwrap().replace('\\', "/").ends_with("target/mr/report.html"));
     fixture.mr(&["report", "--out", "src"]).expect(2).complains("is a folder");
-    Run::of(fixture.mr_command().arg("report").env("MR_CASES", "many")).expect(2).complains("MR_CASES takes");
+    Run::of(fixture.mr_command().arg("report").env("MR_CASES", "many"))
+        .expect(2)
+        .complains("MR_CASES is `many`");
 }
 
 #[test]
