@@ -17,10 +17,15 @@ pub use crate::compare::iterators::drainable;
 pub use crate::compare::sameness::{is_same, sameness};
 pub use crate::compare::{Site, Tolerance, field_by, variants_differ};
 pub use crate::exec::Verdict::{Held, Skipped, Stopped, Violated};
-pub use crate::exec::input::{Input, abilities, any, default_domain, drawable_input, ranged_input};
+pub use crate::exec::built::{Unprintable, ending, lending, printing, run_step, states};
+pub use crate::exec::input::{abilities, any, default_domain, ranged_input};
 pub use crate::exec::output::output;
-pub use crate::exec::{Attribute, Call, Function, Group, Phase, Purpose, Setup, Test, block_on};
+pub use crate::exec::suits::{drawable_input, input_with_domain};
+pub use crate::exec::{
+    Attribute, Call, Function, Group, History, Origin, Phase, Purpose, Setup, Test, block_on,
+};
 pub use crate::generate::BoxedGenerator;
+pub use crate::generate::again::evaluated;
 pub use crate::generate::arranged::{collected, collected_sorted, distinct, list};
 pub use crate::generate::combine::{input_of, listed, mapped, one_of, option, some_of};
 pub use crate::generate::convert::{addition, computed, derived, fitted, written};

@@ -18,8 +18,38 @@ use crate::tokens::{as_call, as_ident, bare, expressions};
 pub struct Dmo {
     pub tokens: TokenStream,
     pub text: String,
-    /// At least one. Each reads the source's values, so their order does not matter.
+    /// Each reads the source's values, so their order does not matter.
     pub mutations: Vec<Mutation>,
+    /// They run in order. There is at least one of these or one mutation.
+    pub calls: Vec<MethodCall>,
+}
+
+/// A call that changes a parameter in place, such as `self.push(x)` or `db.save(row).await.unwrap()`.
+#[derive(Clone)]
+pub struct MethodCall {
+    /// The receiver of its first method.
+    pub target: Target,
+    pub expr: Expr,
+    pub text: String,
+}
+
+impl MethodCall {
+    fn parse(entry: &Expr) -> Option<Self> {
+        let mut receiver = bare(entry);
+        loop {
+            receiver = match receiver {
+                Expr::MethodCall(call) => match Target::parse(&call.receiver) {
+                    Some(target) => {
+                        return Some(Self { target, expr: entry.clone(), text: print::expression(entry) });
+                    }
+                    None => bare(&call.receiver),
+                },
+                Expr::Await(waiting) => bare(&waiting.base),
+                Expr::Field(field) if !std::ptr::eq(receiver, bare(entry)) => bare(&field.base),
+                _ => return None,
+            };
+        }
+    }
 }
 
 /// A change to one target. `Inc(a, b)`, `Swap(a, b)` and `Shuffle((a, b))` each give two, one after the other.
@@ -63,13 +93,15 @@ impl Dmo {
         if entries.is_empty() {
             return fail(unquoted.value, "`dmo` is empty; name an operator, as in `dmo = \"Inc(a)\"`");
         }
+        let calls = entries.iter().filter_map(|entry| MethodCall::parse(entry)).collect();
+        entries.retain(|entry| MethodCall::parse(entry).is_none());
         let mutations = collect_all(entries.into_iter().map(mutations))?.concat();
-        Ok(Self { tokens: unquoted.tokens, text, mutations })
+        Ok(Self { tokens: unquoted.tokens, text, mutations, calls })
     }
 
     /// The message for a `dmo` that has no `rel`. It lists the mapping rules, with `f` as the output's name.
     pub fn missing_rel(&self, f: &str) -> String {
-        let rules = self.mutations[0].change.mapping_rules();
+        let rules = self.mutations.first().map_or(operator::SCALED, |first| first.change.mapping_rules());
         let symbols = [('k', "`k` is a constant"), ('g', "`g` is a constant or an expression in the inputs")];
         let used = symbols.iter().filter(|(symbol, _)| rules.iter().any(|rule| rule.contains(*symbol)));
         let legend = used.map(|(_, meaning)| *meaning).collect::<Vec<_>>().join(" and ");
@@ -181,7 +213,7 @@ pub fn mutations(entry: &Expr) -> Result<Vec<Mutation>> {
         None => fail(
             entry,
             format!(
-                "`{}` is no mutation; write an operator such as `Inc(a)`, or an assignment such as `a = a + 2`",
+                "`{}` is no mutation; write an operator such as `Inc(a)`, an assignment such as `a = a + 2`, or a method call such as `xs.push(1)`",
                 print::expression(entry)
             ),
         ),

@@ -254,6 +254,10 @@ impl<'e> Form<'e> {
             ("each", &[items]) => inner(items).map(Self::Each),
             ("strategy", &[strategy]) => only_draws(ident, purpose).map(|()| Self::Strategy(strategy)),
             ("arbitrary", []) => only_draws(ident, purpose).map(|()| Self::Arbitrary),
+            ("history", [_, ..]) => fail(
+                ident,
+                "`history` gives a whole input, and stands alone in `source` or `vars`, as in `source(x = history(..))`. For a function of your own, write `self::history`",
+            ),
             ("like", _) => fail(ident, "`like` stands alone in `vars`, as in `vars(y = like(x))`"),
             _ => {
                 if let Some((_, sample)) = CALLS.iter().find(|(known, _)| *known == name) {

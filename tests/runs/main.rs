@@ -1,5 +1,6 @@
 //! Runs the tests in tests/specimens as `cargo test` would, and checks their verdicts and what they print.
 
+mod built;
 #[cfg(unix)]
 mod cargo;
 mod domains;

@@ -2,6 +2,7 @@
 //! reads what it prints.
 
 mod aliases;
+mod built;
 mod domains;
 mod evidence;
 mod faults;

@@ -108,17 +108,18 @@ fn with_path(pattern: &Pattern, name: &str) -> Option<Pattern> {
     (changed != *pattern).then_some(changed)
 }
 
-/// The `dmo` as a call: `f(3*x, y)`. `None` if it changes a field, or one parameter twice.
+/// The `dmo` as a call: `f(3*x, y)`. `None` if it calls a method, or changes a field or one parameter twice.
 fn call(function: &Function, dmo: &str) -> Option<String> {
     let mut arguments: Vec<Option<String>> = vec![None; function.parameters.len()];
-    for mutation in dmo.parse::<Dmo>().ok()?.mutations {
+    for mutation in dmo.parse::<Dmo>().ok().filter(|dmo| dmo.calls.is_empty())?.mutations {
         let index = function.parameters.iter().position(|it| it.name == mutation.target.text)?;
         if arguments[index].replace(mutation.new_value_text()).is_some() {
             return None;
         }
     }
-    let arguments =
-        arguments.into_iter().zip(&function.parameters).map(|(new, old)| new.unwrap_or(old.name.clone()));
+    let is_fixture = |name: &str| function.tests[0].fixtures.iter().any(|(fixture, _)| fixture == name);
+    let arguments = arguments.into_iter().zip(&function.parameters).filter(|(_, old)| !is_fixture(&old.name));
+    let arguments = arguments.map(|(new, old)| new.unwrap_or(old.name.clone()));
     Some(format!("{}({})", function.tests[0].output, arguments.collect::<Vec<_>>().join(", ")))
 }
 

@@ -71,7 +71,7 @@ pub fn prepare(
     for (job, error) in refusals {
         let Some(Pattern { dmo, .. }) = job.pattern else {
             let message = format!("it cannot be called without its relations' settings: {}", error.message);
-            let mend = "give `domain` and `types` in an attribute of their own";
+            let mend = "give `domain`, `source`, `fixture` and `types` in an attribute of their own";
             discoveries[job.owner].problem =
                 Some(ProblemKind::Unusable.because(format!("{message}; {mend}")));
             continue;

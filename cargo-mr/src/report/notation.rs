@@ -31,7 +31,8 @@ pub fn of(test: &Description) -> String {
     }
     let names: Vec<String> =
         test.function.parameters.iter().flat_map(crate::source::syntax::bindings).collect();
-    let parameters: Vec<&str> = names.iter().map(String::as_str).collect();
+    let is_fixture = |name: &&str| test.fixtures.iter().any(|(fixture, _)| fixture == name);
+    let parameters: Vec<&str> = names.iter().map(String::as_str).filter(|name| !is_fixture(name)).collect();
     let claim = relation(&parameters, &test.output, &test.dmo, &test.rel).unwrap_or_else(|| test.statement());
     let condition = |text: &String| match (
         rewrite(text, None),
@@ -51,7 +52,9 @@ pub fn of(test: &Description) -> String {
 
 fn relation(parameters: &[&str], output: &str, dmo: &str, rel: &str) -> Option<String> {
     let source = format!("{output}({})", parameters.join(", "));
-    let mutations = if dmo.is_empty() { Vec::new() } else { dmo.parse::<Dmo>().ok()?.mutations };
+    // The paper has no way to write a method call.
+    let without_calls = || dmo.parse::<Dmo>().ok().filter(|dmo| dmo.calls.is_empty());
+    let mutations = if dmo.is_empty() { Vec::new() } else { without_calls()?.mutations };
     let follow_up = format!("{output}({})", follow_up_arguments(parameters, &mutations).join(", "));
     rewrite(rel, Some(Outputs { name: output, source, follow_up }))
 }

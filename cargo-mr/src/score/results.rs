@@ -161,7 +161,15 @@ fn outcome(source: &Instrumentation, suite: &Suite, run: &MutantRun) -> MutantOu
         cause: kills().map(|(_, kill)| kill.cause).min(),
         killed_by: kills().map(|(test, _)| test.name.clone()).collect(),
         difference: run.difference.as_ref().map(|difference| Difference {
-            example: example(&source.index, suite.function, &difference.inputs),
+            example: match tests().any(|(test, _)| !test.histories.is_empty()) {
+                // No `example` can give a history, so its steps are shown as they are.
+                true => {
+                    let input =
+                        |(name, text): &(String, String)| format!("{name}: {}", text.replace('\n', " "));
+                    difference.inputs.iter().map(input).collect::<Vec<_>>().join(", ")
+                }
+                false => example(&source.index, suite.function, &difference.inputs),
+            },
             original: difference.original.text(),
             mutant: difference.mutant.text(),
         }),

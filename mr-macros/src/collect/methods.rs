@@ -23,10 +23,12 @@ pub fn defer(shared: &Group, mut block: ItemImpl) -> TokenStream {
     let items = std::mem::take(&mut block.items);
     let template = ItemImpl { attrs: Vec::new(), items: types, ..block.clone() };
     block.items = items;
+    let mut further = Vec::new();
+    block.attrs.retain_mut(|attribute| extract(&mut attribute.meta, &[], &mut further));
     let mut copies = TokenStream::new();
     for item in &mut block.items {
         if let ImplItem::Fn(method) = item
-            && let Some(attributes) = attributes_of_copy(method, shared)
+            && let Some(attributes) = attributes_of_copy(method, shared, &further)
         {
             let mut copy = template.clone();
             copy.items.push(item.clone());
@@ -40,21 +42,28 @@ pub fn defer(shared: &Group, mut block: ItemImpl) -> TokenStream {
     quote!(#block #copies)
 }
 
-/// Takes our attributes off a method, and gives the attributes of its copy, if it needs one.
-fn attributes_of_copy(method: &mut ImplItemFn, shared: &Group) -> Option<TokenStream> {
+/// Takes our attributes off a method, and gives the attributes of its copy, if it needs one. `further` are the
+/// block's attributes after the one that gave `shared`.
+fn attributes_of_copy(
+    method: &mut ImplItemFn,
+    shared: &Group,
+    further: &[MethodAttribute],
+) -> Option<TokenStream> {
     let mut found = Vec::new();
     method.attrs.retain_mut(|attribute| extract(&mut attribute.meta, &[], &mut found));
     if found.is_empty() {
         return None;
     }
     let cfgs = method.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-    let arguments: Vec<&Group> = found.iter().map(|attribute| &attribute.arguments).collect();
+    let all = || further.iter().chain(&found);
+    let arguments: Vec<&Group> = all().map(|attribute| &attribute.arguments).collect();
     let conditions: Vec<TokenStream> =
-        found.iter().map(|MethodAttribute { conditions, .. }| quote!(all(#(#conditions,)*))).collect();
+        all().map(|MethodAttribute { conditions, .. }| quote!(all(#(#conditions,)*))).collect();
+    let own_conditions = &conditions[further.len()..];
     let runtime = private_runtime(arguments.iter().copied().chain([shared]));
     Some(quote! {
         #(#cfgs)*
-        #[cfg(any(#(#conditions,)*))]
+        #[cfg(any(#(#own_conditions,)*))]
         #[#runtime::metamorphic(#shared)]
         #(#[cfg_attr(#conditions, #runtime::metamorphic(#arguments))])*
     })

@@ -1,6 +1,6 @@
 //! The static descriptions of a function and of each test, which reports and `cargo mr` read.
 
-use crate::ir::{Class, Stated, Test};
+use crate::ir::{Class, Parameter, Stated, Test};
 use crate::plan::Purpose;
 use crate::signature::Function;
 use mr_syntax::attribute::{Assignment, Origin, Var, Written};
@@ -98,7 +98,7 @@ fn conditions(conditions: &[Written]) -> TokenStream {
 }
 
 /// The text of the settings that apply to a test.
-fn attribute(Test { plan, class, .. }: &Test) -> TokenStream {
+fn attribute(Test { plan, class, callee, .. }: &Test) -> TokenStream {
     let (first, settings, compose) = (&plan.stages[0], plan.settings(), &plan.composed);
     let dmo = first.dmo.as_ref().filter(|_| compose.is_empty()).map_or("", |dmo| &dmo.text);
     let rel = first.rel.as_ref().filter(|_| compose.is_empty()).map_or("", |rel| &rel.text);
@@ -106,6 +106,13 @@ fn attribute(Test { plan, class, .. }: &Test) -> TokenStream {
     let (domain, source) = (assignments(&settings.domain), assignments(&settings.source));
     let (valid, when) = (conditions(&settings.valid), conditions(&settings.when));
     let vars = settings.vars.iter().map(var);
+    let fixtures = assignments(&settings.fixtures);
+    let labels = callee.parameters.iter().map(|parameter| parameter.label.clone());
+    let vars_names =
+        plan.stages.iter().flat_map(|stage| &stage.settings.vars).map(|var| var.name.to_string());
+    let is_history = |name: &String| plan.stages.iter().any(|stage| stage.settings.history(name).is_some());
+    let histories = labels.chain(vars_names).filter(is_history);
+    let hides_state = callee.parameters.iter().any(Parameter::may_hide_state);
     let tol = settings.tol.as_ref().map_or("", |tol| &tol.text);
     let cases = match print::expression(&settings.cases).replace('_', "").parse::<u64>() {
         Ok(cases) => quote!(__mr::Some(#cases)),
@@ -123,6 +130,9 @@ fn attribute(Test { plan, class, .. }: &Test) -> TokenStream {
             valid: #valid,
             when: #when,
             vars: &[#(#vars),*],
+            fixtures: #fixtures,
+            histories: &[#(#histories),*],
+            hides_state: #hides_state,
             tol: #tol,
             cases: #cases,
             sources: #sources,

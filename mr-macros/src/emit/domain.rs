@@ -81,6 +81,7 @@ impl ToTokens for Domain {
                 let alphabet = alphabet_or_any(alphabet);
                 quote_spanned!(span=> __mr::characters(&#alphabet, #text))
             }
+            Form::Evaluated(inner) => quote_spanned!(span=> __mr::evaluated(|| #inner)),
             Form::Option(inner) => quote_spanned!(span=> __mr::option(#inner)),
             Form::Each(items) => quote_spanned!(span=> __mr::each(#items)),
             Form::Strategy(strategy) => quote_spanned!(span=> __mr::strategy(#strategy)),
@@ -111,8 +112,7 @@ impl ToTokens for Relink {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let Link { variable, domain, .. } = &*self.link;
         let (drawn, values): (Vec<_>, Vec<_>) = self.replaced.iter().cloned().unzip();
-        let replaced = (!drawn.is_empty())
-            .then(|| quote!(let (#(#drawn,)*) = (#(::core::clone::Clone::clone(&#values),)*);));
+        let replaced = (!drawn.is_empty()).then(|| quote!(let (#(#drawn,)*) = (#(#values,)*);));
         tokens.extend(quote!(#variable.set(|__mr_field| { #replaced #domain });));
     }
 }

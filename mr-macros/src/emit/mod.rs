@@ -5,6 +5,7 @@
 //! resolve from inside a function body or an `impl` block, where tests would never run. So the mistake is a compile
 //! error, and the function is named so that the error explains itself.
 
+mod built;
 mod call;
 mod compare;
 mod constants;
@@ -24,6 +25,7 @@ use crate::plan::Purpose;
 use crate::signature::{Function, generic_name};
 use mr_syntax::attribute::Settings;
 use mr_syntax::names::TEST_MARK;
+use mr_syntax::tokens::has_word;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{GenericParam, Ident, parse_quote};
@@ -83,21 +85,27 @@ fn body(function: &Function, test: &Test, name: &Ident) -> TokenStream {
 
 /// Gives each generic parameter, and `Self`, its meaning in a test.
 fn aliases(function: &Function, settings: &Settings) -> TokenStream {
-    let generics = function.generics().map(|generic| {
-        let name = generic_name(generic);
-        if let GenericParam::Const(syn::ConstParam { ty, .. }) = generic {
-            let value = settings.given_type(&name.to_string());
-            return quote!(const #name: #ty = #value;);
-        }
-        let value = function.stored_type(&parse_quote!(#name), settings);
-        quote!(type #name = #value;)
-    });
+    let open: Vec<&Ident> = function.open_generics(settings).map(generic_name).collect();
+    let generics =
+        function.generics().filter(|generic| !open.contains(&generic_name(generic))).map(|generic| {
+            let name = generic_name(generic);
+            if let GenericParam::Const(syn::ConstParam { ty, .. }) = generic {
+                let value = settings.given_type(&name.to_string());
+                return quote!(const #name: #ty = #value;);
+            }
+            let value = function.stored_type(&parse_quote!(#name), settings);
+            quote!(type #name = #value;)
+        });
     generics.chain(self_alias(function, settings)).collect()
 }
 
 fn self_alias(function: &Function, settings: &Settings) -> Option<TokenStream> {
     let self_type = function.stored_type(&function.owner.as_ref()?.self_type, settings);
-    Some(quote!(type Self = #self_type;))
+    // What a fixture settles stays a parameter, which `Self::new(..)` leaves to the compiler.
+    let open = function.open_generics(settings).map(generic_name);
+    let open: Vec<&Ident> = open.filter(|name| has_word(&self_type, &name.to_string())).collect();
+    let open = (!open.is_empty()).then(|| quote!(<#(#open),*>));
+    Some(quote!(type Self #open = #self_type;))
 }
 
 /// The path of a function that gives the body's constants, and its definition if it needs one.

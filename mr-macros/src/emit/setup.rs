@@ -23,6 +23,7 @@ impl ToTokens for Setup {
                 quote!(__mr_setup.tolerance = __mr::Tolerance::#given;)
             }
             Setup::Input(it) => ranged_input(it).unwrap_or_else(|| input(it)),
+            Setup::History(it) => super::built::history_input(it),
             Setup::Guide(Guide { input, is_from_when, path, comparison: how, bound }) => {
                 let (op, found) = (comparison(*how), quote!(__mr::constant(__mr_bound).mr_found(__mr_bound)));
                 quote!(match &#bound { __mr_bound => #input.guide(__mr_setup, #is_from_when, &[#(#path),*], #op, #found) })
@@ -45,13 +46,13 @@ fn ranged_input(Input { variable, label, of_type, is_drawable, entries, .. }: &I
     )
 }
 
-fn input(input: &Input) -> TokenStream {
+pub fn input(input: &Input) -> TokenStream {
     let Input { variable, label, of_type, is_drawable, entries, own_domain, model } = input;
     let span = of_type.span();
     let mut code = if *is_drawable {
         quote_spanned!(span=> let mut #variable = __mr::drawable_input(#label, #of_type);)
     } else {
-        quote_spanned!(span=> let mut #variable = __mr::Input::new(#label, __mr::abilities(#of_type).mr_abilities());)
+        quote_spanned!(span=> let mut #variable = __mr::input_with_domain(#label, __mr::abilities(#of_type).mr_abilities());)
     };
     code.extend(
         input.links().iter().map(|link| &link.variable).map(|link| quote!(let #link = __mr::link();)),

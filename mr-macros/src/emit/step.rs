@@ -1,8 +1,8 @@
 //! Prints the statements of a group.
 
-use super::call;
 use super::term::path;
-use crate::ir::{Admission, Draw, ExampleValue, Phase, Position, Role, Step};
+use super::{built, call};
+use crate::ir::{Admission, Draw, ExampleValue, Phase, Position, Role, Step, WatchedDraw};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
@@ -36,6 +36,9 @@ fn step(step: &Step, position: Position) -> TokenStream {
         Step::Enter(Phase::Relation) => phase(quote!(Relation), position),
         Step::Link(link) => quote!(#link),
         Step::Draw(it) => draw(it),
+        Step::DrawWatched(it) => draw_watched(it),
+        Step::DrawHistory(recipe) => built::recipe(recipe),
+        Step::Effect(effect) => quote!(#effect;),
         Step::DefineValid { variable, parameters, conditions } => {
             let parameters = parameters.iter().map(|(name, of_type)| quote!(#name: &#of_type));
             quote!(let #variable = |#(#parameters),*| -> bool { (#((#conditions))&&*) };)
@@ -74,10 +77,20 @@ fn step(step: &Step, position: Position) -> TokenStream {
     }
 }
 
-fn draw(Draw { variable, input, examples, parts }: &Draw) -> TokenStream {
+fn draw(draw @ Draw { variable, input, examples, parts }: &Draw) -> TokenStream {
     if parts.is_none() && examples.is_empty() {
         return quote!(let #variable = #input.draw(__mr_group););
     }
+    [draw_unseen(draw), show(draw)].into_iter().collect()
+}
+
+fn draw_watched(WatchedDraw { watch, links, draw }: &WatchedDraw) -> TokenStream {
+    let Draw { variable, input, .. } = draw;
+    let (links, drawn, shown) = (steps(links, Position::default()), draw_unseen(draw), show(draw));
+    quote!(let (#variable, #watch) = #input.watch(__mr_group, |__mr_group: &mut __mr::Group<'_>| { #links #drawn #variable }); #shown)
+}
+
+fn draw_unseen(Draw { variable, input, examples, .. }: &Draw) -> TokenStream {
     let (wholes, fields): (Vec<_>, Vec<_>) = examples.iter().partition(|given| given.path.is_empty());
     let mut drawn = quote!(#input.draw_unseen(__mr_group));
     if !wholes.is_empty() {
@@ -88,13 +101,17 @@ fn draw(Draw { variable, input, examples, parts }: &Draw) -> TokenStream {
         let path = path(parts);
         quote!(if __mr_group.example == #example { #variable #path = #value; })
     });
+    quote!(let mut #variable = #drawn; #(#fields)*)
+}
+
+fn show(Draw { variable, input, parts, .. }: &Draw) -> TokenStream {
     // Each name that a pattern binds is logged by itself, so that a report can print it as an `example`.
     let show = |(name, place): &(_, _)| quote!(__mr_group.show(#name, &#place, &__mr::abilities(__mr::Type::of(&#place)).mr_abilities()););
     let shown = match parts {
         Some(parts) => parts.iter().map(show).collect(),
         None => quote!(#input.show(__mr_group, &#variable);),
     };
-    quote!(let mut #variable = #drawn; #(#fields)* if __mr_group.observed { #shown })
+    quote!(if __mr_group.observed { #shown })
 }
 
 fn admit(Admission { is_source, links, limits, valid }: &Admission, position: Position) -> TokenStream {

@@ -64,6 +64,7 @@ fn term(whole: &Term) -> TokenStream {
             here!(({ #before #noted #made }))
         }
         Kind::State(argument, pointee) => here!(({ let __mr_state: &#pointee = &#argument; __mr_state })),
+        Kind::Built(built) => built.to_token_stream(),
         Kind::Collected(value) => collected(value, span),
         Kind::Items(place) => {
             let start = on_value(here!(__mr::items(__mr_value)), span);

@@ -56,6 +56,8 @@ pub enum Form {
     Arranged(TypeOf, Domain, Lengths, Arrangement),
     /// The characters of such a `text`.
     Chars(Option<Term>),
+    /// An expression that can be evaluated again, for a value that shares nothing with the first.
+    Evaluated(Domain),
     Option(Domain),
     Each(Domain),
     Strategy(Box<Expr>),
@@ -76,6 +78,7 @@ pub struct Link {
 }
 
 /// An input that a domain reads.
+#[derive(Clone)]
 pub struct Read {
     /// As the attribute writes it.
     pub name: Ident,
@@ -89,7 +92,7 @@ pub struct Read {
 pub struct Relink {
     pub link: Rc<Link>,
     /// Each drawn value that the call has another for, and that other.
-    pub replaced: Vec<(Ident, Ident)>,
+    pub replaced: Vec<(Ident, Term)>,
 }
 
 impl Domain {

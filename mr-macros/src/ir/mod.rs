@@ -2,15 +2,20 @@
 //!
 //! Every name in it is bound. An `Ident` here is a variable of the generated code, unless its comment says otherwise.
 
+mod built;
 mod domain;
 mod term;
 
+pub use built::{
+    Argument, Built, Effect, Fixture, HistoryInput, Holding, Origin, Recipe, RecipeStep, StepInput, Supply,
+    Watch, WatchedDraw,
+};
 pub use domain::{Domain, Ends, Form, Lengths, Link, Read, Relink, TypeOf};
 pub use term::{Conversion, IfAbsent, Kind, Local, Site, Term, View};
 
 use crate::harvest::Harvest;
 use crate::plan::Plan;
-use crate::signature::{Function, Output, Primitive, Storage};
+use crate::signature::{Function, Output, Passing, Primitive, Storage};
 use mr_syntax::domain::Purpose;
 use mr_syntax::relation::Comparison;
 use mr_syntax::target::Access;
@@ -70,6 +75,8 @@ pub struct Callee {
     pub executor: Option<Executor>,
     pub parameters: Vec<Parameter>,
     pub output: Output,
+    /// Whether it returns a `&mut T`, which a relation reads as a `&T`.
+    pub returns_mutable: bool,
     /// The type of `f`, if the signature spells it as a primitive number.
     pub returns: Option<Primitive>,
     /// Whether the spelling of what it returns leaves open that this is an iterator.
@@ -77,6 +84,7 @@ pub struct Callee {
 }
 
 /// What waits for an async function.
+#[derive(Clone)]
 pub enum Executor {
     BuiltIn,
     Given(Box<Expr>),
@@ -93,6 +101,30 @@ pub struct Parameter {
     pub drawn: Ident,
     /// Whether the relation reads it with `after` or `after2`, so that a report shows it.
     pub is_watched: bool,
+    pub supply: Supply,
+}
+
+impl Parameter {
+    /// Whether it is a fixture or a history, and so need be neither `Clone` nor `Debug`.
+    pub fn is_built(&self) -> bool {
+        !matches!(self.supply, Supply::Drawn)
+    }
+
+    pub fn fixture(&self) -> Option<&Fixture> {
+        if let Supply::Fixture(fixture) = &self.supply { Some(fixture) } else { None }
+    }
+
+    pub fn holding(&self) -> Option<Holding> {
+        self.fixture().map(|fixture| fixture.holding)
+    }
+
+    /// Whether a call may change it in a way that cannot be printed.
+    pub fn may_hide_state(&self) -> bool {
+        match self.holding() {
+            Some(holding) => holding == Holding::Value,
+            None => self.is_built() && (self.storage.passing == Passing::Mutable || self.is_watched),
+        }
+    }
 }
 
 /// A statement that runs once, before any group.
@@ -105,6 +137,7 @@ pub enum Setup {
     /// `abs`, `rel` and `ulps`.
     Tolerance([Option<Term>; 3], Span),
     Input(Input),
+    History(HistoryInput),
     Guide(Guide),
     /// Finishes an `Input`, which then favours the constants that this parameter is compared with.
     Prepare(Ident, Option<usize>),
@@ -165,6 +198,8 @@ pub enum Step {
     /// Builds a domain that reads other inputs, for the draw that follows.
     Link(Relink),
     Draw(Draw),
+    DrawWatched(WatchedDraw),
+    DrawHistory(Recipe),
     /// Declares the closure that evaluates `valid`, with references to these parameters.
     DefineValid {
         variable: Ident,
@@ -189,6 +224,8 @@ pub enum Step {
         new_row: Ident,
         steps: Vec<Step>,
     },
+    /// Evaluates a term for its effect alone.
+    Effect(Term),
     /// Makes a call, and names its output.
     Call(Ident, Call),
     /// Sets `abs`, `rel` and `ulps` for this group.
@@ -244,10 +281,23 @@ pub struct Call {
     pub values: Vec<Ident>,
     /// For each parameter, the variable that holds its argument.
     pub arguments: Vec<Ident>,
-    /// The closure for `valid`.
-    pub valid: Option<Ident>,
+    /// For each parameter, how it gets its argument.
+    pub makers: Vec<Argument>,
+    /// The inputs to look at after the call.
+    pub watches: Vec<Watch>,
+    /// The closure for `valid`, and the arguments that it takes.
+    pub valid: Option<(Ident, Vec<Ident>)>,
     /// Whether the relation passes outputs to other functions, which may magnify their rounding.
     pub is_magnified: bool,
+}
+
+impl Call {
+    /// The variables of its arguments, in the order in which they are declared. A fixture may borrow from the others.
+    pub fn variables(&self) -> Vec<Ident> {
+        let mut variables: Vec<_> = self.callee.parameters.iter().zip(&self.arguments).collect();
+        variables.sort_by_key(|(parameter, _)| parameter.fixture().is_some());
+        variables.into_iter().map(|(_, variable)| variable.clone()).collect()
+    }
 }
 
 /// Which of a group's calls one is.

@@ -1,6 +1,6 @@
 //! Expressions, in which each name is bound and each operator has been given its meaning.
 
-use super::{Call, Domain, Position, Step, TypeOf};
+use super::{Built, Call, Domain, Position, Step, TypeOf};
 use crate::signature::Primitive;
 use mr_syntax::literal::Literal;
 use mr_syntax::operator::{Arithmetic, Edit, Growth};
@@ -66,6 +66,7 @@ pub enum Kind {
     Call(Vec<Step>, Call, Position),
     /// `after(x)` or `after2(x)`: the variable of that argument, and the type to show it as.
     State(Ident, Box<Type>),
+    Built(Built),
     /// A value, which is collected into a `Vec` if it is an iterator.
     Collected(Term),
     /// The operand of `unordered`, which must have items.

@@ -4,18 +4,18 @@ use super::{Plan, Purpose, Stage};
 use crate::signature::types::{has_trait_object, is_opaque};
 use crate::signature::{Function, Parameter, generic_name};
 use mr_syntax::attribute::{Assignment, Attribute, GivenType, Origin, Var};
-use mr_syntax::dmo::Mutation;
+use mr_syntax::dmo::{MethodCall, Mutation};
 use mr_syntax::errors::{Errors, nearest, unknown};
 use mr_syntax::print;
-use mr_syntax::relation::{Comparison, Form, Relation};
+use mr_syntax::relation::{Comparison, Form, Relation, is_shorthand};
 use mr_syntax::target::Target;
-use mr_syntax::tokens::{as_call, bare, unraw};
+use mr_syntax::tokens::{as_call, bare, mentions, unraw};
 use std::collections::HashSet;
 use syn::{Expr, GenericParam, Ident};
 
 pub fn test(function: &Function, plan: &Plan, attributes: &[Attribute], errors: &mut Errors) {
-    if function.output().is_none() {
-        let message = "this function has no output to compare: it returns nothing and takes no `&mut`; put the attribute on a wrapper that returns what it changed";
+    if function.output().is_none() && !reads_only_states(plan, attributes) {
+        let message = "this function has no output to compare: it returns nothing and takes no `&mut`; read what it changed through a reference with `after(x)`, or put the attribute on a wrapper that returns that";
         return errors.at(&function.signature.ident, message);
     }
     let parameters: &Vec<String> = &function.names.iter().map(|name| unraw(&name.ident)).collect();
@@ -26,8 +26,20 @@ pub fn test(function: &Function, plan: &Plan, attributes: &[Attribute], errors: 
         check.names(matches!(plan.purpose, Purpose::Relation));
         check.targets(&all_vars);
         check.relation();
+        super::built::check(function, stage, errors);
     }
     Check { function, parameters, stage: &plan.stages[0], errors }.generics();
+}
+
+/// Whether the test needs no `f`, as `after2(self).len() == after(self).len()` does not.
+fn reads_only_states(plan: &Plan, attributes: &[Attribute]) -> bool {
+    let Some(rel) = &plan.last_stage().rel else {
+        return matches!(plan.purpose, Purpose::Discover) && attributes.iter().any(Attribute::is_relation);
+    };
+    let (f, names) = (plan.last_stage().output(), mentions(&rel.expr));
+    let is_output = |name: &str| name == f || name.strip_suffix('2') == Some(&f);
+    !plan.last_stage().usage(&[]).states.is_empty()
+        && !names.iter().any(|it| is_output(&it.name) || is_shorthand(it))
 }
 
 /// The checks of one stage.
@@ -75,7 +87,7 @@ impl Check<'_> {
 
     fn targets(&mut self, all_vars: &[String]) {
         let (settings, output) = (&self.stage.settings, self.stage.output());
-        for entry in settings.domain.iter().chain(&settings.source) {
+        for entry in settings.domain.iter().chain(&settings.source).chain(&settings.fixtures) {
             self.target(&entry.target, &[]);
         }
         for var in &settings.vars {
@@ -106,12 +118,19 @@ impl Check<'_> {
             self.target(&mutation.target, &[]);
         }
         mutated_once(self.stage.mutations(), self.errors);
+        for MethodCall { target, text, .. } in self.stage.method_calls() {
+            self.target(target, &[]);
+            if self.stage.mutations().iter().any(|mutation| mutation.target.overlaps(target)) {
+                let name = &target.text;
+                self.errors.at(target, format!("`{name}` is changed by `{text}` and by an entry that reads the source; use method calls alone, which run in order"));
+            }
+        }
     }
 
     /// A `rel` must read an output, and the follow-up's if and only if there is one.
     fn relation(&mut self) {
         let Some(rel) = &self.stage.rel else { return };
-        let labels = self.function.labels();
+        let labels = self.function.given_labels(&self.stage.settings);
         let (f, text, usage) = (self.stage.output(), &rel.text, self.stage.usage(&labels));
         let shorthands = Comparison::ALL.map(Comparison::shorthand);
         let called = as_call(&rel.expr).map(|(name, _)| name.to_string()).filter(|name| *name != f);
@@ -144,7 +163,8 @@ impl Check<'_> {
         for generic in self.function.generics() {
             let name = generic_name(generic);
             let sample = if matches!(generic, GenericParam::Const(_)) { "3" } else { "f64" };
-            if settings.given_type(&unraw(name)).is_none() {
+            let is_open = self.function.open_generics(settings).any(|open| generic_name(open) == name);
+            if settings.given_type(&unraw(name)).is_none() && !is_open {
                 self.errors.at(
                     name,
                     format!("a test needs to know what `{name}` is; add `types({name} = {sample})`"),
@@ -153,10 +173,13 @@ impl Check<'_> {
             known.push(unraw(name));
         }
         for Parameter { label, declared } in &self.function.parameters {
-            if is_opaque(declared) && settings.given_type(label).is_none() {
+            if is_opaque(declared)
+                && settings.given_type(label).is_none()
+                && settings.fixture(label).is_none()
+            {
                 let text = print::of_type(declared);
                 self.errors
-                    .at(declared, format!("a test needs a type for `{text}`; add `types({label} = f64)`"));
+                    .at(declared, format!("a test needs a type for `{text}`; add `types({label} = f64)`, or build it with `fixture({label} = ..)`"));
             }
             if is_opaque(declared) || has_trait_object(declared) {
                 known.push(label.trim_start_matches("r#").to_owned());

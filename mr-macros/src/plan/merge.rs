@@ -1,6 +1,6 @@
 //! How settings combine.
 
-use mr_syntax::attribute::Settings;
+use mr_syntax::attribute::{Assignment, Settings};
 use mr_syntax::errors::Errors;
 use quote::ToTokens;
 use std::collections::HashSet;
@@ -13,9 +13,16 @@ fn overridden<T: Clone, K: PartialEq>(own: &[T], shared: &[T], key: impl Fn(&T) 
 
 /// A relation's own settings win, parameter by parameter. `valid`, `when` and `example` add up.
 pub fn over(own: &Settings, shared: &Settings) -> Settings {
+    // A parameter is either drawn or built, so an entry of one kind replaces those of the other.
+    let entries = |mine: &[Assignment], shared: &[Assignment], rivals: &[&[Assignment]]| {
+        let mut shared = shared.to_vec();
+        shared.retain(|entry| rivals.iter().copied().flatten().all(|it| it.target.root != entry.target.root));
+        overridden(mine, &shared, |entry| &entry.target.text)
+    };
     Settings {
-        domain: overridden(&own.domain, &shared.domain, |entry| &entry.target.text),
-        source: overridden(&own.source, &shared.source, |entry| &entry.target.text),
+        domain: entries(&own.domain, &shared.domain, &[&own.fixtures]),
+        source: entries(&own.source, &shared.source, &[&own.fixtures]),
+        fixtures: entries(&own.fixtures, &shared.fixtures, &[&own.domain, &own.source]),
         vars: overridden(&own.vars, &shared.vars, |var| &var.name),
         types: overridden(&own.types, &shared.types, |given| &given.name),
         valid: [&shared.valid[..], &own.valid].concat(),
@@ -49,7 +56,7 @@ pub fn together<'a>(all: impl IntoIterator<Item = &'a Settings>, errors: &mut Er
     };
     for settings in all {
         let Settings { domain, source, cases, seed, timeout_ms, block_on, .. } = settings;
-        for (key, entries) in [("domain", domain), ("source", source)] {
+        for (key, entries) in [("domain", domain), ("source", source), ("fixture", &settings.fixtures)] {
             for entry in entries {
                 given(format!("the `{key}` of `{}`", entry.target.text), &entry.target);
             }
@@ -73,7 +80,13 @@ pub fn together<'a>(all: impl IntoIterator<Item = &'a Settings>, errors: &mut Er
         if let Some(tol) = &settings.tol {
             given("`tol`".into(), &tol.tokens);
         }
-        together = over(settings, &together);
+        // Neither of a fixture and a domain outranks the other here, so both stay, and the clash is reported later.
+        let both = |entries: fn(&Settings) -> &Vec<Assignment>| {
+            [&entries(&together)[..], entries(settings)].concat()
+        };
+        let (domain, source, fixtures) =
+            (both(|it| &it.domain), both(|it| &it.source), both(|it| &it.fixtures));
+        together = Settings { domain, source, fixtures, ..over(settings, &together) };
     }
     together
 }

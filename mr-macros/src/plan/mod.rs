@@ -1,5 +1,6 @@
 //! Merges a function's attributes into tests, checks them against its signature, and names them.
 
+mod built;
 mod check;
 mod compose;
 mod merge;
@@ -9,9 +10,9 @@ mod usage;
 pub use check::mutated_once;
 pub use usage::{Binders, Usage};
 
-use crate::signature::Function;
+use crate::signature::{Function, generic_name};
 use mr_syntax::attribute::{Attribute, Example, Settings, Written};
-use mr_syntax::dmo::{Dmo, Mutation};
+use mr_syntax::dmo::{Dmo, MethodCall, Mutation};
 use mr_syntax::errors::Errors;
 use mr_syntax::tokens::{mentions, unraw};
 use proc_macro2::Span;
@@ -77,6 +78,10 @@ impl Stage {
         self.rel.as_ref().map(|rel| Usage::of(&rel.expr, &self.output(), labels)).unwrap_or_default()
     }
 
+    pub fn method_calls(&self) -> &[MethodCall] {
+        self.dmo.as_ref().map_or(&[], |dmo| &dmo.calls)
+    }
+
     pub fn dmo_mentions(&self, name: &str) -> bool {
         self.dmo.iter().flat_map(|dmo| mentions(&dmo.tokens)).any(|mention| mention.name == name)
     }
@@ -97,7 +102,11 @@ pub fn tests(function: &Function, attributes: &[Attribute]) -> Result<Vec<Plan>>
         drafts.push(planner.discover(has_relation));
     }
     for stage in drafts.iter_mut().flat_map(|draft| &mut draft.plan.stages) {
-        let defaults = Settings { types: function.default_types(), ..Settings::default() };
+        let mut types = function.default_types();
+        types.retain(|given| {
+            function.open_generics(&stage.settings).all(|it| *generic_name(it) != given.name)
+        });
+        let defaults = Settings { types, ..Settings::default() };
         stage.settings = merge::over(&stage.settings, &defaults);
     }
     for draft in &drafts {

@@ -1,7 +1,7 @@
 //! Calls of the function under test, and `after(..)`, which reads their arguments.
 
 use super::scope::{Key, Scope, stand_in};
-use crate::ir::{Admission, Call, Conversion, Kind, Phase, Role, Step, Term, TypeOf};
+use crate::ir::{Admission, Built, Call, Conversion, Kind, Phase, Role, Step, Term, TypeOf};
 use crate::plan::mutated_once;
 use crate::signature::Passing;
 use mr_syntax::dmo::{self, Mutation};
@@ -36,7 +36,7 @@ impl Scope<'_> {
         let links = unchecked.clone().flat_map(|(at, _)| self.relinks(at, values)).collect();
         let limits =
             unchecked.filter_map(|(at, value)| Some((self.frame.limits[at].clone()?, value.clone())));
-        let valid = self.frame.valid.clone().map(|valid| (valid, values.to_vec()));
+        let valid = self.frame.valid_on(values);
         Step::Admit(Admission { is_source, links, limits: limits.collect(), valid })
     }
 
@@ -49,17 +49,20 @@ impl Scope<'_> {
         };
         let arguments: Vec<Ident> =
             (0..callee.parameters.len()).map(|at| argument_variable(&name, at)).collect();
-        if !self.position.in_closure {
-            self.context.arguments.borrow_mut().extend_from_slice(&arguments);
-        }
-        Call {
+        let call = Call {
             callee,
+            makers: (0..arguments.len()).map(|at| self.argument(at, &role, values, &arguments)).collect(),
+            watches: self.watches(),
             role,
             values: values[..arguments.len()].to_vec(),
+            valid: self.frame.valid_on(&arguments),
             arguments,
-            valid: self.frame.valid.clone(),
             is_magnified: self.frame.magnifies_outputs,
+        };
+        if !self.position.in_closure {
+            self.context.arguments.borrow_mut().extend(call.variables());
         }
+        call
     }
 
     /// Whether this is `f(a, b)` with the source's own arguments, which is `f`.
@@ -68,7 +71,7 @@ impl Scope<'_> {
         if unraw(name) != self.frame.output || self.is_local(name) {
             return false;
         }
-        let labels = self.subject().function.labels();
+        let labels = self.subject().given_labels();
         arguments.iter().map(|argument| print::expression(argument)).eq(labels.iter().cloned())
             && !labels.iter().any(|label| self.locals.contains(label))
     }
@@ -98,20 +101,29 @@ impl Scope<'_> {
 
     fn state(self, call: &ExprCall, of_call: &str) -> Term {
         let parameters = self.subject().callee.parameters.iter().enumerate();
-        let mutable = parameters.filter(|(_, parameter)| parameter.storage.passing == Passing::Mutable);
+        let lent = parameters.filter(|(_, parameter)| parameter.storage.passing != Passing::Value);
         let given = print::expression(&call.args);
-        if let Some((at, parameter)) = mutable.clone().find(|(_, parameter)| parameter.label == given) {
-            let pointee = Box::new(parameter.storage.pointee.clone());
-            return Kind::State(argument_variable(of_call, at), pointee).at(call.span());
+        if let Some((at, parameter)) = lent.clone().find(|(_, parameter)| parameter.label == given) {
+            let (callee, argument) = (self.subject().callee.clone(), argument_variable(of_call, at));
+            let state = match parameter.fixture() {
+                Some(_) => Kind::Built(Built::Held { callee, at, argument }),
+                None => Kind::State(argument, Box::new(parameter.storage.pointee.clone())),
+            };
+            return state.at(call.span());
         }
-        let labels: Vec<&String> = mutable.map(|(_, parameter)| &parameter.label).collect();
+        let labels: Vec<&String> = lent.map(|(_, parameter)| &parameter.label).collect();
         let advice = if labels.is_empty() {
             "this function has none".into()
         } else {
             format!("write {}", listing(&labels, "or"))
         };
         let name = print::expression(&call.func);
-        self.error(call, format!("`{name}` takes one `&mut` parameter, and `{given}` is none; {advice}"))
+        self.error(
+            call,
+            format!(
+                "`{name}` takes one parameter that is passed by reference, and `{given}` is none; {advice}"
+            ),
+        )
     }
 
     fn written_call(self, call: &ExprCall) -> Option<Term> {
@@ -127,7 +139,8 @@ impl Scope<'_> {
     /// The variable that holds each value of `f(..)`. Operators alone name their own targets, as in a `dmo`.
     /// Otherwise each argument fills the next place.
     fn values_of(self, call: &ExprCall, steps: &mut Vec<Step>) -> Option<Vec<Ident>> {
-        let (f, labels) = (&self.frame.output, self.subject().function.labels());
+        let (f, labels) = (&self.frame.output, self.subject().given_labels());
+        let parameters = self.subject().given_parameters();
         let written: Vec<Expr> =
             call.args.iter().map(|argument| self.without_nested_operators(argument)).collect();
         let operators = written.iter().map(|it| dmo::is_mutation(it).then(|| dmo::mutations(it)).transpose());
@@ -138,16 +151,19 @@ impl Scope<'_> {
         if !written.is_empty() && operators.iter().all(Option::is_some) && !one_for_each_place {
             let mutations: Vec<Mutation> = operators.into_iter().flatten().flatten().collect();
             mutated_once(&mutations, &mut self.context.errors.borrow_mut());
-            let is_var =
-                |target: &&Target| self.binding(&target.root).is_some_and(|it| it.slot >= labels.len());
+            let is_var = |target: &&Target| {
+                self.binding(&target.root).is_some_and(|it| !parameters.contains(&it.slot))
+            };
             if let Some(var) = mutations.iter().map(|mutation| &mutation.target).find(is_var) {
                 let (text, labels) = (&var.text, labels.join(", "));
                 self.error(
                     var,
-                    format!("`{text}` is no parameter, so give every argument in its place: `{f}({labels})`"),
+                    format!(
+                        "`{text}` is no drawn parameter, so give every argument in its place: `{f}({labels})`"
+                    ),
                 );
             }
-            return Some(self.mutate(&mutations, steps));
+            return Some(self.with_own_copies(call, steps, |scope, steps| scope.mutate(&mutations, steps)));
         }
         let mut given = Vec::new();
         for (argument, mutations) in written.iter().zip(&operators) {
@@ -155,7 +171,7 @@ impl Scope<'_> {
                 None => given.push(Given::Written(argument)),
                 Some(mutations) => {
                     let changed = self
-                        .mutate(mutations, steps)
+                        .with_own_copies(argument, steps, |scope, steps| scope.mutate(mutations, steps))
                         .into_iter()
                         .filter(|new| !self.frame.slots.contains(new));
                     given.extend(changed.map(Given::Variable));
@@ -169,30 +185,42 @@ impl Scope<'_> {
             let (given, count, first) =
                 (given.len(), labels.len(), labels.first().map_or("a", String::as_str));
             let labels = labels.join(", ");
-            self.error(call, format!("`{f}` is given {given} of its {count} arguments; write `{f}({labels})`, or operators alone, as in `{f}(Inc({first}))`"));
+            let all = self.subject().callee.parameters.len();
+            let fixtures = if count < all { ", since it leaves out fixtures" } else { "" };
+            self.error(call, format!("`{f}` is given {given} of its {count} arguments{fixtures}; write `{f}({labels})`, or operators alone, as in `{f}(Inc({first}))`"));
             return None;
         }
-        Some(
-            given.into_iter().enumerate().map(|(at, given)| self.value_for(at, given, call, steps)).collect(),
-        )
+        let mut values = self.frame.slots.clone();
+        for (at, given) in parameters.into_iter().zip(given) {
+            values[at] = self.value_for(at, given, call, steps);
+        }
+        Some(values)
     }
 
     /// The variable that holds what is given for a parameter, in that parameter's type.
     fn value_for(self, parameter: usize, given: Given, call: &ExprCall, steps: &mut Vec<Step>) -> Ident {
         let source = &self.frame.slots[parameter];
         let to = TypeOf::Value(Term::variable(source));
-        let names_source = |expr| {
-            let binding = as_ident(expr).and_then(|name| self.binding(name));
-            matches!(expr, Expr::Infer(_))
-                || binding.is_some_and(|it| it.slot == parameter && it.path.is_empty())
+        // The source's own value needs no conversion, and a history's is built again for the call.
+        let named_slot = |expr| {
+            let binding = as_ident(expr).and_then(|name| self.binding(name)).filter(|it| it.path.is_empty());
+            let slot =
+                if matches!(expr, &Expr::Infer(_)) { source } else { &self.frame.slots[binding?.slot] };
+            (slot == source || self.is_history(slot)).then_some(slot)
         };
         let value = match given {
             Given::Variable(variable) if variable == *source => return variable,
-            Given::Written(expr) if names_source(expr) => return source.clone(),
             Given::Variable(mutated) => {
                 Kind::Convert(Conversion::Written, Term::variable(&mutated), to).at(call.span())
             }
-            Given::Written(expr) => self.converted(expr, to),
+            Given::Written(expr) => match named_slot(expr) {
+                Some(slot) => return slot.clone(),
+                None => match self.own_copies(expr, steps) {
+                    Some(frame) => Scope { frame: &frame, ..self }
+                        .with_inputs(Key::Rel, expr, |it| it.converted(expr, to)),
+                    None => self.converted(expr, to),
+                },
+            },
         };
         let variable = self.context.variable("argument");
         steps.push(Step::Let(variable.clone(), self.or_skip(value)));

@@ -1,6 +1,6 @@
 //! Hands an input's type down through its domain, and resolves the expressions in it.
 
-use super::scope::{Scope, stand_in};
+use super::scope::{Key, Scope, stand_in};
 use crate::ir::{Domain, Ends, Form, Kind, Lengths, Term, TypeOf};
 use mr_syntax::domain::{self as syntax, Arrangement, Purpose};
 use mr_syntax::literal::{Literal, has_float_literal};
@@ -88,10 +88,15 @@ impl Scope<'_> {
             syntax::Form::Each(items) => Form::Each(self.part(items, inside(TypeOf::Item))),
             syntax::Form::Strategy(strategy) => converted(Form::Strategy(Box::new((*strategy).clone()))),
             syntax::Form::Arbitrary => Form::Arbitrary(of_type),
-            syntax::Form::Value => match of_type {
-                Some(_) => Form::Value(of_type, self.convertible(domain.expr)),
-                None => Form::Value(None, self.plain(domain.expr)),
-            },
+            syntax::Form::Value => {
+                let value = match of_type {
+                    Some(_) => Form::Value(of_type, self.convertible(domain.expr)),
+                    None => Form::Value(None, self.plain(domain.expr)),
+                };
+                // One that reads inputs is evaluated for each draw anyway.
+                let is_made = !matches!(bare(domain.expr), Expr::Lit(_) | Expr::Unary(_) | Expr::Binary(_));
+                if is_made && self.key != Key::Domain { Form::Evaluated(whole(value)) } else { value }
+            }
         };
         whole(form)
     }

@@ -3,17 +3,15 @@
 //! A group draws its inputs, checks them, makes each stage's follow-up, calls the function on the two ends, and judges
 //! the relation. A plain relation has one stage, and `compose` has several.
 
-use super::input::VarInput;
-use super::relation::{Verdict, passes_on_outputs};
+use super::relation::Verdict;
 use super::scope::{Context, Frame, Key, Subject};
 use super::{callee, class, stated, tolerance};
 use crate::harvest::Harvest;
-use crate::ir::{Callee, Kind, Phase, Relink, Role, Setup, Step, Term, Test, TypeOf};
+use crate::ir::{Callee, Kind, Phase, Role, Setup, Step, Term, Test, TypeOf};
 use crate::plan::{Binders, Plan, Purpose, Stage};
 use crate::signature::Function;
 use mr_syntax::attribute::Settings;
 use mr_syntax::dmo::Change;
-use mr_syntax::domain;
 use mr_syntax::tokens::{as_ident, unraw};
 use quote::{format_ident, quote};
 use std::rc::Rc;
@@ -38,7 +36,8 @@ pub fn test<'a>(function: &Function, plan: &'a Plan) -> Result<Test<'a>> {
     }
     let Layout { setup, steps, .. } = layout;
     context.errors.into_inner().finish()?;
-    let (constants, class) = (constants(function, plan), class::class(plan, &function.labels()));
+    let (constants, class) =
+        (constants(function, plan), class::class(plan, &function.given_labels(plan.settings())));
     let stated = stated::stated(function, plan);
     let arguments = context.arguments.into_inner();
     Ok(Test {
@@ -70,13 +69,13 @@ fn constants(function: &Function, plan: &Plan) -> Harvest {
 }
 
 /// The statements of a test so far.
-struct Layout<'a> {
-    context: &'a Context<'a>,
-    function: &'a Function,
-    callee: &'a Callee,
+pub(super) struct Layout<'a> {
+    pub context: &'a Context<'a>,
+    pub function: &'a Function,
+    pub callee: &'a Callee,
     plan: &'a Plan,
-    setup: Vec<Setup>,
-    steps: Vec<Step>,
+    pub setup: Vec<Setup>,
+    pub steps: Vec<Step>,
 }
 
 impl Layout<'_> {
@@ -89,71 +88,28 @@ impl Layout<'_> {
         }
     }
 
-    /// Sets up a stage's inputs, and draws what it adds: the parameters if it is the first, and its own `vars`.
-    fn inputs(&mut self, stage: &Stage, is_first: bool) -> Frame {
-        let (context, settings, parameters) = (self.context, &stage.settings, &self.callee.parameters);
-        let mut frame = Frame { output: stage.output(), ..Frame::default() };
-        frame.magnifies_outputs =
-            stage.rel.as_ref().is_some_and(|rel| passes_on_outputs(&rel.expr, &frame.output));
-        frame.bindings =
-            self.function.names.iter().map(|name| context.scope(&frame).parameter_binding(name)).collect();
-        frame.slots = parameters.iter().map(|parameter| parameter.drawn.clone()).collect();
-        // A domain may read any of `vars`, so all are named first.
-        for var in &settings.vars {
-            let Some(binding) = context.scope(&frame).var_binding(var, settings) else { continue };
-            frame.bindings.push(binding);
-            frame.slots.push(context.variable("var"));
-        }
-        // For each slot: its `Input`, the parameter whose constants it favours, and its domains that read other slots.
-        let (mut inputs, mut owners, mut links) = (Vec::new(), Vec::new(), Vec::new());
-        for (at, parameter) in parameters.iter().enumerate() {
-            let variable = if is_first { parameter.input.clone() } else { context.variable("input") };
-            let input = context.scope(&frame).parameter_input(variable.clone(), at, settings, is_first);
-            let has_limits = input.entries.iter().any(|entry| entry.purpose == domain::Purpose::Limit);
-            links.push(input.links());
-            frame.limit_links.push(input.limit_links());
-            self.setup.extend((is_first || has_limits).then_some(Setup::Input(input)));
-            frame.limits.push(has_limits.then(|| variable.clone()));
-            inputs.push(variable);
-            owners.push(Some(at));
-        }
-        for var in &settings.vars {
-            let resolved = context.scope(&frame).var_input(context.variable("input"), var, settings);
-            let Some(VarInput { input, like }) = resolved else { continue };
-            links.push(input.links());
-            inputs.push(input.variable.clone());
-            owners.push(like);
-            self.setup.push(Setup::Input(input));
-        }
-        let scope = context.scope(&frame);
-        if is_first {
-            let from_valid =
-                settings.valid.iter().flat_map(|valid| scope.guides(&valid.expr, false, &inputs));
-            let from_when = settings.when.iter().flat_map(|when| scope.guides(&when.expr, true, &inputs));
-            self.setup.extend(from_valid.chain(from_when).map(Setup::Guide));
-        }
-        for slot in
-            scope.order_of_draws(&links).into_iter().filter(|&slot| is_first || slot >= parameters.len())
-        {
-            let input = &inputs[slot];
-            let relinks = links[slot].iter().map(|link| Relink { link: link.clone(), replaced: Vec::new() });
-            self.steps.extend(relinks.map(Step::Link));
-            self.setup.push(Setup::Prepare(input.clone(), owners[slot]));
-            self.steps.push(Step::Draw(scope.draw(slot, input, settings)));
-        }
-        frame
-    }
-
     /// Declares the closure for `valid`, and checks a stage's source against all that binds it.
     fn admit_source(&mut self, frame: &mut Frame, settings: &Settings, is_first: bool) {
         if !settings.valid.is_empty() {
+            for valid in &settings.valid {
+                self.context.scope(frame).declare_mentioned(&valid.expr, &mut self.steps);
+            }
+            let is_read = |at| {
+                let mut read =
+                    settings.valid.iter().flat_map(|it| self.context.scope(frame).inputs_in(&it.expr));
+                read.any(|binding| binding.slot == at)
+            };
+            let all = self.callee.parameters.iter().enumerate();
+            let taken = all.filter(|&(at, it)| !it.is_built() || (it.fixture().is_none() && is_read(at)));
+            frame.valid_parameters = taken.map(|(at, _)| at).collect();
             // Inside the closure the parameters' variables are references, under the same names.
             let inside = Frame { borrowed_slots: self.callee.parameters.len(), ..frame.clone() };
             let mut scope = self.context.scope(&inside);
             scope.position.in_closure = true;
             let variable = frame.valid.insert(self.context.variable("valid")).clone();
-            let types = self.callee.parameters.iter().map(|parameter| parameter.storage.owned.clone());
-            let parameters = frame.slots.iter().cloned().zip(types).collect();
+            let typed =
+                |&at: &usize| (frame.slots[at].clone(), self.callee.parameters[at].storage.owned.clone());
+            let parameters = frame.valid_parameters.iter().map(typed).collect();
             let conditions = settings.valid.iter().map(|valid| scope.precondition(&valid.expr)).collect();
             self.steps.push(Step::DefineValid { variable, parameters, conditions });
         }
@@ -168,6 +124,9 @@ impl Layout<'_> {
             is_first,
         ));
         if !settings.when.is_empty() {
+            for when in &settings.when {
+                scope.declare_mentioned(&when.expr, &mut self.steps);
+            }
             self.steps
                 .push(Step::When(settings.when.iter().map(|when| scope.precondition(&when.expr)).collect()));
         }
@@ -186,8 +145,9 @@ impl Layout<'_> {
             }
             if let Some(dmo) = &stage.dmo {
                 let scope = self.context.scope(&frames[at]);
+                scope.declare_mentioned(&dmo.tokens, &mut self.steps);
                 self.steps.push(Step::Enter(Phase::Mutation));
-                values = scope.mutate(&dmo.mutations, &mut self.steps)[..values.len()].to_vec();
+                values = scope.follow_up(dmo, &mut self.steps)[..values.len()].to_vec();
                 self.steps.push(scope.admission(&values, &frames[at].slots, false));
             }
         }
@@ -213,6 +173,7 @@ impl Layout<'_> {
             let (Some(expected), scope) = (stage.expected_output(), self.context.scope(&pair[0])) else {
                 continue;
             };
+            scope.declare_mentioned(expected, &mut self.steps);
             let to = TypeOf::Value(Term::variable(f2));
             let value = match as_ident(expected) {
                 Some(name) if unraw(name) == pair[0].output => Term::variable(name),
@@ -228,6 +189,12 @@ impl Layout<'_> {
         match (&self.plan.purpose, &self.plan.last_stage().rel) {
             (Purpose::KnownOutput(known), _) => judge.known_output(scope, known),
             (_, Some(rel)) => {
+                scope.declare_mentioned(&rel.expr, &mut self.steps);
+                // A call that gives a history's parameter another value is compared with the source's state.
+                let given = scope.subject().given_parameters();
+                if scope.usage(&rel.expr).calls.iter().any(|arguments| arguments.len() == given.len()) {
+                    given.into_iter().for_each(|slot| scope.declare(slot, &mut self.steps));
+                }
                 if !scope.usage(&rel.expr).calls.is_empty() && Binders::of(&rel.expr).has_closure {
                     self.steps.push(Step::ShareGroup);
                     scope.position.shares_group = true;

@@ -71,11 +71,11 @@ impl<'a> Scope<'a> {
     }
 
     /// The slots in an order in which each comes after those that its domains read, and otherwise as they are
-    /// declared. `links` are those of each slot.
-    pub fn order_of_draws(self, links: &[Vec<Rc<Link>>]) -> Vec<usize> {
+    /// declared. `reads` has what each slot reads.
+    pub fn order_of_draws(self, reads: &[Vec<Read>]) -> Vec<usize> {
         let mut order = Vec::new();
-        for slot in 0..links.len() {
-            self.place_after_reads(slot, links, &mut Vec::new(), &mut order);
+        for slot in 0..reads.len() {
+            self.place_after_reads(slot, reads, &mut Vec::new(), &mut order);
         }
         order
     }
@@ -84,7 +84,7 @@ impl<'a> Scope<'a> {
     fn place_after_reads<'l>(
         self,
         slot: usize,
-        links: &'l [Vec<Rc<Link>>],
+        reads: &'l [Vec<Read>],
         trail: &mut Vec<(usize, &'l Ident)>,
         order: &mut Vec<usize>,
     ) {
@@ -94,9 +94,9 @@ impl<'a> Scope<'a> {
         if order.contains(&slot) {
             return;
         }
-        for read in links[slot].iter().flat_map(|link| &link.reads) {
+        for read in &reads[slot] {
             trail.push((slot, &read.name));
-            self.place_after_reads(read.slot, links, trail, order);
+            self.place_after_reads(read.slot, reads, trail, order);
             trail.pop();
         }
         order.push(slot);
@@ -121,8 +121,16 @@ impl<'a> Scope<'a> {
     /// The domains of a parameter that must be built again for a call with these values.
     pub fn relinks(self, parameter: usize, values: &[Ident]) -> Vec<Relink> {
         let relink = |link: &Rc<Link>| {
-            let value_of = |read: &Read| Some((read.variable.clone(), values.get(read.slot)?.clone()));
-            let replaced = link.reads.iter().filter_map(value_of).filter(|(drawn, value)| drawn != value);
+            let value_of = |Read { slot, variable, .. }: &Read| {
+                let value = Term::variable(values.get(*slot).filter(|value| *value != variable)?);
+                // A state that is built need not be `Clone`, and is only ever read through a reference.
+                let is_built = self.subject().callee.parameters[*slot].is_built();
+                Some((
+                    variable.clone(),
+                    if is_built { Kind::Borrow(value) } else { Kind::Cloned(value) }.term(),
+                ))
+            };
+            let replaced = link.reads.iter().filter_map(value_of);
             Relink { link: link.clone(), replaced: replaced.collect() }
         };
         self.frame.limit_links[parameter].iter().map(relink).collect()

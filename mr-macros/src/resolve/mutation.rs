@@ -71,7 +71,7 @@ impl Scope<'_> {
             }
             if new == old {
                 *new = self.context.variable("new");
-                steps.push(Step::LetMutable(new.clone(), Kind::Cloned(Term::variable(old)).term()));
+                steps.push(Step::LetMutable(new.clone(), self.copy_of(old)));
             }
             self.assign(mutation, &|path, span| Kind::Place(new.clone(), path).at(span), steps);
         }
@@ -165,9 +165,11 @@ impl Scope<'_> {
             Change::By(operator, amount) => by(*operator, amount, old),
             Change::Period(period) => by(Arithmetic::Add, period, old),
             Change::TakeFrom(other) => {
-                let other =
-                    self.locate_now(other, steps).map_or_else(stand_in, |other| self.old_value(&other, span));
-                fit(Conversion::Written, Kind::Cloned(other).term(), old)
+                let copy = |other: Located| match &self.frame.slots[other.slot] {
+                    whole if other.path.is_empty() && self.is_history(whole) => self.copy_of(whole),
+                    _ => Kind::Cloned(self.old_value(&other, span)).term(),
+                };
+                fit(Conversion::Written, self.locate_now(other, steps).map_or_else(stand_in, copy), old)
             }
             Change::Edit(edit) => Kind::Edit(*edit, old, self.position).at(span),
             Change::Joint(edit, all) => self.joint_value(*edit, all, target, steps),

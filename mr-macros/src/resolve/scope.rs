@@ -1,6 +1,7 @@
 //! What an expression can see and do where it stands.
 
 use super::absent::Tries;
+use super::state::Made;
 use crate::ir::{Callee, Kind, Link, Local, Position, Term, View};
 use crate::plan::Usage;
 use crate::signature::{Function, Primitive};
@@ -21,6 +22,8 @@ pub struct Context<'a> {
     pub errors: RefCell<Errors>,
     /// See `Test::arguments`.
     pub arguments: RefCell<Vec<Ident>>,
+    /// The slots whose values are not simply cloned.
+    pub made: RefCell<Vec<Made>>,
     pub last_number: Cell<u32>,
 }
 
@@ -28,6 +31,18 @@ pub struct Context<'a> {
 pub struct Subject<'a> {
     pub function: &'a Function,
     pub callee: Rc<Callee>,
+}
+
+impl Subject<'_> {
+    /// The numbers of the parameters that `f(..)` takes, which are all but the fixtures.
+    pub fn given_parameters(&self) -> Vec<usize> {
+        let parameters = &self.callee.parameters;
+        (0..parameters.len()).filter(|&at| parameters[at].fixture().is_none()).collect()
+    }
+
+    pub fn given_labels(&self) -> Vec<String> {
+        self.given_parameters().into_iter().map(|at| self.callee.parameters[at].label.clone()).collect()
+    }
 }
 
 impl Context<'_> {
@@ -73,6 +88,8 @@ pub struct Frame {
     pub limit_links: Vec<Vec<Rc<Link>>>,
     /// The closure that evaluates `valid`.
     pub valid: Option<Ident>,
+    /// The parameters that it takes: those that are drawn, and the histories that it reads.
+    pub valid_parameters: Vec<usize>,
     /// The name of `f`.
     pub output: String,
     /// See `Call::is_magnified`.
@@ -90,6 +107,15 @@ pub struct Binding {
 }
 
 impl Frame {
+    pub fn local(&self, binding: &Binding) -> Local {
+        Local { name: binding.ident.clone(), place: self.place_of(binding), view: binding.view.clone() }
+    }
+
+    /// The closure for `valid`, with those of these values that it takes.
+    pub fn valid_on(&self, values: &[Ident]) -> Option<(Ident, Vec<Ident>)> {
+        Some((self.valid.clone()?, self.valid_parameters.iter().map(|&at| values[at].clone()).collect()))
+    }
+
     pub fn place_of(&self, binding: &Binding) -> Term {
         let mut place = Kind::Place(self.slots[binding.slot].clone(), binding.path.clone()).term();
         if binding.slot < self.borrowed_slots && binding.path.is_empty() {
@@ -177,7 +203,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn usage(self, expr: &Expr) -> Usage {
-        let usage = |subject: &Subject| Usage::of(expr, &self.frame.output, &subject.function.labels());
+        let usage = |subject: &Subject| Usage::of(expr, &self.frame.output, &subject.given_labels());
         self.context.subject.as_ref().map(usage).unwrap_or_default()
     }
 
@@ -189,13 +215,9 @@ impl<'a> Scope<'a> {
 
     /// Resolves an expression of this `key`, and declares the inputs that it mentions.
     pub fn with_inputs(self, key: Key, expr: &Expr, resolve: impl FnOnce(Scope<'a>) -> Term) -> Term {
-        let local = |it: &Binding| Local {
-            name: it.ident.clone(),
-            place: self.frame.place_of(it),
-            view: it.view.clone(),
-        };
-        let (locals, body) =
-            (self.inputs_in(expr).map(local).collect::<Vec<_>>(), resolve(Scope { key, ..self }));
+        let inputs = self.inputs_in(expr).filter(|it| !self.is_undeclared(&self.frame.slots[it.slot]));
+        let locals: Vec<Local> = inputs.map(|binding| self.frame.local(binding)).collect();
+        let body = resolve(Scope { key, ..self });
         if locals.is_empty() { body } else { Kind::WithInputs(locals, body).term() }
     }
 

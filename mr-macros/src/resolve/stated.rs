@@ -25,7 +25,7 @@ const ABOUT_BLANKS: &[&str] = &[
 ];
 
 pub fn stated(function: &Function, plan: &Plan) -> Stated {
-    let labels = &function.labels();
+    let labels = &function.given_labels(plan.settings());
     let mut stated = Stated::default();
     for stage in &plan.stages {
         let Some(rel) = &stage.rel else { continue };

@@ -28,6 +28,7 @@ impl Scope<'_> {
         // The search must know that there is a `tol` before any group has run.
         setup.push(Setup::Tolerance([None, None, None], tokens.span()));
         if !matches!(plan.purpose, Purpose::Discover) {
+            self.declare_mentioned(tokens, steps);
             let amount = |amount: &Expr| {
                 self.with_inputs(Key::Dmo, amount, |scope| {
                     Kind::ComputedCast(scope.operand(amount), syn::parse_quote!(f64)).at(amount.span())

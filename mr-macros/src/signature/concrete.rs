@@ -21,6 +21,12 @@ impl Function {
         self.substitution(settings, "'_").apply(declared)
     }
 
+    /// As `called_type`, with `_` for each generic parameter that a fixture settles.
+    pub fn inferred_type(&self, declared: &Type, settings: &Settings) -> Type {
+        let inferred = self.open_generics(settings).map(generic_name).collect();
+        Substitution { inferred, ..self.substitution(settings, "'_") }.apply(declared)
+    }
+
     /// As `stored_type`, where `types(name = T)` may stand in for an `impl Trait` or `dyn Trait`.
     pub fn parameter_type(&self, Parameter { label, declared }: &Parameter, settings: &Settings) -> Type {
         let is_generic = self.generics().any(|generic| generic_name(generic) == label);
@@ -34,7 +40,14 @@ impl Function {
 
     fn substitution<'a>(&'a self, settings: &'a Settings, lifetime: &str) -> Substitution<'a> {
         let lifetime = Lifetime::new(lifetime, Span::call_site());
-        Substitution { owner: self.owner.as_ref(), settings, opaque: None, lifetime, depth: 0 }
+        Substitution {
+            owner: self.owner.as_ref(),
+            settings,
+            opaque: None,
+            inferred: Vec::new(),
+            lifetime,
+            depth: 0,
+        }
     }
 }
 
@@ -48,6 +61,7 @@ struct Substitution<'a> {
     settings: &'a Settings,
     /// What stands in for `impl Trait` and `dyn Trait`.
     opaque: Option<Type>,
+    inferred: Vec<&'a Ident>,
     lifetime: Lifetime,
     depth: usize,
 }
@@ -69,6 +83,7 @@ impl Substitution<'_> {
         };
         match names[..] {
             [only] if only == "Self" => Some(self.owner?.self_type.clone()),
+            [only] if self.inferred.contains(&only) => Some(syn::parse_quote!(_)),
             [only] => given_type(self.settings, &only.to_string()),
             [first, item] if first == "Self" => {
                 self.owner?.associated_types.iter().find(|(name, _)| name == item).map(|(_, it)| it.clone())

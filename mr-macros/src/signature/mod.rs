@@ -2,6 +2,7 @@
 
 mod concrete;
 mod defaults;
+mod fixtures;
 mod names;
 pub mod types;
 

@@ -140,3 +140,15 @@ pub fn may_be_iterator(of_type: &Type) -> bool {
         _ => Primitive::of(of_type).is_none(),
     }
 }
+
+/// Whether clones of a value may share state. They cannot if its type is spelt with std's plain data alone.
+pub fn may_share_state(of_type: &Type) -> bool {
+    const PLAIN: &str = "bool char str String Vec VecDeque LinkedList BinaryHeap BTreeMap BTreeSet HashMap HashSet \
+                         Option Result Box Rc Arc Cow Duration PathBuf Range RangeInclusive";
+    any_type(of_type, |inner| match last_segment(inner) {
+        Some(last) => {
+            Primitive::of(inner).is_none() && PLAIN.split_whitespace().all(|name| last.ident != name)
+        }
+        None => matches!(inner, Type::Macro(_) | Type::TraitObject(_)),
+    })
+}

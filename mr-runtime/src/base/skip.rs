@@ -15,6 +15,8 @@ pub enum Skip {
     DivisionByZero,
     UnequalLengths,
     NothingToRemove,
+    /// Clones of an input turned out to share state. It happens once, and that input is then built for each call.
+    SharedState,
     Unchanged,
     NoOutputs,
     Vacuous,
@@ -24,7 +26,7 @@ pub enum Skip {
 }
 
 impl Skip {
-    pub(crate) const ALL: [Skip; 16] = [
+    pub(crate) const ALL: [Skip; 17] = [
         Skip::When,
         Skip::SourceInvalid,
         Skip::SourceOutside,
@@ -35,6 +37,7 @@ impl Skip {
         Skip::DivisionByZero,
         Skip::UnequalLengths,
         Skip::NothingToRemove,
+        Skip::SharedState,
         Skip::Unchanged,
         Skip::NoOutputs,
         Skip::Vacuous,
@@ -55,6 +58,7 @@ impl Skip {
             Skip::DivisionByZero => "an integer was divided by zero",
             Skip::UnequalLengths => "sequences that are taken together had different lengths",
             Skip::NothingToRemove => "there was no item to remove",
+            Skip::SharedState => "the clones of an input turned out to share state",
             Skip::Unchanged => "the mutation changed nothing",
             Skip::NoOutputs => "the outputs were all `None` or `Err`",
             Skip::Vacuous => "`rel` was true before it looked at a follow-up",
@@ -84,6 +88,7 @@ impl Skip {
                 "give them one length, as in `vars(n: usize = 0..20), domain(xs = vec(D, n), ys = vec(D, n))`"
             }
             Skip::NothingToRemove => "draw sequences that have items, as `source(xs = vec(D, 1..20))` does",
+            Skip::SharedState => "build that input with `fixture(..)`",
             Skip::Unchanged => {
                 "choose a mutation that changes the input, or a `source(..)` on which this one does"
             }

@@ -5,7 +5,7 @@ use super::panics::{Unwound, catch};
 use super::progress::Progress;
 use super::watch::Watch;
 use super::{Execution, Group, Log, Mode, Outcome, Phase, Sampling, Settings, Start, Test, Verdict};
-use crate::base::skip::refuse;
+use crate::base::skip::{Skip, refuse};
 use crate::compare::gaps::Excess;
 use crate::compare::scales::Scales;
 use crate::compare::{Comparison, Tolerance};
@@ -50,6 +50,14 @@ pub(crate) struct Streak {
 impl Executor<'_> {
     /// Runs a group and records it. A gap that rounding explains is still a violation here.
     pub(crate) fn run(&mut self, start: &Start, mode: Mode) -> Execution {
+        let execution = self.run_once(start, mode.clone());
+        match execution.outcome {
+            Outcome::Skipped(Skip::SharedState) => self.run(start, mode),
+            _ => execution,
+        }
+    }
+
+    fn run_once(&mut self, start: &Start, mode: Mode) -> Execution {
         self.progress.start_recorded(self.source.random_state(), start);
         if mode.paths {
             self.source.keep_paths();

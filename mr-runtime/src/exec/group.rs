@@ -28,6 +28,10 @@ pub enum Phase {
     Drawing,
     /// Building a domain for one call, once all is drawn.
     Domain,
+    /// A fixture, or the start of a history.
+    Building,
+    /// A step of a history.
+    Step,
     Precondition,
     Mutation,
     Call,
@@ -113,9 +117,14 @@ impl Group<'_> {
         }
     }
 
-    /// Notes what the call left in a `&mut` parameter.
-    pub fn state(&mut self, name: &'static str, state: &dyn Debug) {
-        if let Some(call) = self.last_call() {
+    /// Notes an argument that is built. `name` stands for one that is not printed.
+    pub fn pass_built(&mut self, argument: Option<&dyn Debug>, name: &str) {
+        self.log_argument(argument.unwrap_or(&format_args!("{name}")));
+    }
+
+    /// Notes what the call left in a parameter, if that can be printed.
+    pub fn state(&mut self, name: &'static str, state: Option<&dyn Debug>) {
+        if let Some((call, state)) = self.last_call().zip(state) {
             call.states.push((name, format!("{state:?}")));
         }
     }

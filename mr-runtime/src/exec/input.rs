@@ -1,17 +1,19 @@
 //! One parameter or variable of a relation: where it is drawn from, and what it is limited to.
 
 use super::log::InputLog;
+use super::sharing::Sharing;
 use super::{Group, Setup};
 use crate::base::comparator::Comparator;
 use crate::base::dispatch::{Dispatch, Type, candidates};
 use crate::base::skip::refuse;
+use crate::generate::again::Recalling;
 use crate::generate::field::{Field, part_at};
 use crate::generate::harvest::Harvested;
 use crate::generate::nudge::{Nudge, Nudger};
 use crate::generate::ranges::{LiteralRange, Numeric, literal_range};
 use crate::generate::{BoxedGenerator, Draw, like};
 use crate::tape::constants::Hints;
-use crate::value::Step;
+use crate::value::{Nesting, Step};
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
@@ -42,7 +44,7 @@ impl<T> Dispatch<candidates![Undrawable], AbilitiesOf<T>> {
     }
 }
 
-fn drawable<T: Draw>() -> Abilities<T> {
+pub(super) fn drawable<T: Draw>() -> Abilities<T> {
     Abilities { domain: Some(T::__domain), nudge: T::__nudge, write: T::__write }
 }
 
@@ -68,14 +70,11 @@ impl Group<'_> {
 type Limit<T> = Box<dyn Fn(&T) -> bool>;
 
 pub struct Input<T> {
-    name: &'static str,
-    abilities: Abilities<T>,
-    source: Option<BoxedGenerator<T>>,
+    pub(super) name: &'static str,
+    pub(super) abilities: Abilities<T>,
+    pub(super) source: Option<BoxedGenerator<T>>,
     limits: Vec<Limit<T>>,
-}
-
-pub fn drawable_input<T: Draw>(name: &'static str, _: Type<T>) -> Input<T> {
-    Input::new(name, drawable())
+    pub(super) sharing: Sharing,
 }
 
 /// An input with a range as its `domain` if that `limits` it, and otherwise as its `source`.
@@ -86,7 +85,7 @@ pub fn ranged_input<T: Draw + Numeric>(
     range: &LiteralRange,
     limits: bool,
 ) -> Input<T> {
-    let mut input = drawable_input(name, of_type);
+    let mut input = Input::new(name, drawable());
     if limits {
         input.domain(&|| literal_range(of_type, range));
     } else {
@@ -97,7 +96,8 @@ pub fn ranged_input<T: Draw + Numeric>(
 
 impl<T: Clone + Debug + 'static> Input<T> {
     pub fn new(name: &'static str, abilities: Abilities<T>) -> Self {
-        Input { name, source: abilities.domain.map(|domain| domain()), abilities, limits: Vec::new() }
+        let source = abilities.domain.map(|domain| domain());
+        Input { name, source, abilities, limits: Vec::new(), sharing: Sharing::default() }
     }
 
     pub fn domain(&mut self, domain: &dyn Fn() -> BoxedGenerator<T>) {
@@ -167,7 +167,11 @@ impl<T: Clone + Debug + 'static> Input<T> {
             // A derived type builds its own fields when asked for them, and they then learn whose they are.
             source.parts();
             source.prepare(Hints { constants: &setup.constants, parameters });
-            setup.note_shape(self.name, source);
+            setup.note_shape(self.name, |constants| source.shape(constants, &mut Nesting::default()));
+        }
+        if !setup.test.attribute.histories.is_empty() {
+            let recalling = |inner| Recalling { inner, name: self.name, may_be_uniform: true };
+            self.source = self.source.take().map(|inner| Box::new(recalling(inner)) as _);
         }
     }
 
@@ -189,6 +193,11 @@ impl<T: Clone + Debug + 'static> Input<T> {
             refuse(format!("`{}` has nowhere to be drawn from", self.name))
         };
         group.source.within(|| Step::Root(self.name.into()), |source| domain.draw(source))
+    }
+
+    /// A clone that the compiler says nothing about if the input itself has an error.
+    pub fn clone_of(&self, value: &T) -> T {
+        value.clone()
     }
 
     pub fn allows(&self, value: &T) -> bool {

@@ -5,16 +5,20 @@
 //! [`Executor`] owns that closure, and each run of it gives an [`Execution`].
 
 mod block_on;
+pub(crate) mod built;
 mod execution;
 mod executor;
 mod glimpse;
 mod group;
+mod history;
 pub(crate) mod input;
 mod log;
 pub(crate) mod output;
 mod panics;
 mod progress;
 mod setup;
+mod sharing;
+pub(crate) mod suits;
 mod test;
 mod token;
 mod watch;
@@ -22,8 +26,10 @@ mod watch;
 pub use block_on::block_on;
 pub use execution::Calls;
 pub use group::{Group, Phase, Verdict};
+pub use history::History;
 pub use log::Call;
 pub use setup::Setup;
+pub use sharing::Origin;
 pub use test::{Attribute, Function, Purpose, Test};
 
 pub(crate) use execution::{Case, Excuse, Execution, Mode, Outcome, Start};

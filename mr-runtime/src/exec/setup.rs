@@ -7,7 +7,7 @@ use crate::compare::Tolerance;
 use crate::generate::{AnyGenerator, Source};
 use crate::number::{Primitive, Scalar};
 use crate::tape::constants::Constants;
-use crate::value::{Field, Nesting};
+use crate::value::{Field, Nesting, Shape};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -49,7 +49,7 @@ pub struct Setup<'a> {
     pub constants: Constants,
     pub tolerance: Tolerance,
     pub(super) sampling: Sampling,
-    test: &'static Test,
+    pub(super) test: &'static Test,
     settings: Settings,
     watch: Option<Arc<Watch>>,
     progress: Arc<Progress>,
@@ -109,12 +109,9 @@ impl Setup<'_> {
     }
 
     /// Notes the shape of the next input, if shapes are wanted.
-    pub(super) fn note_shape(&mut self, name: &'static str, generator: &dyn AnyGenerator) {
+    pub(super) fn note_shape(&mut self, name: &'static str, shape: impl FnOnce(&Constants) -> Shape) {
         if let Some(shapes) = &mut self.shapes {
-            shapes.push(Field {
-                name: name.into(),
-                shape: generator.shape(&self.constants, &mut Nesting::default()),
-            });
+            shapes.push(Field { name: name.into(), shape: shape(&self.constants) });
         }
     }
 

@@ -67,6 +67,9 @@ pub struct Attribute {
     pub when: &'static [&'static str],
     /// Each name, type and domain.
     pub vars: &'static [(&'static str, &'static str, &'static str)],
+    pub fixtures: &'static [(&'static str, &'static str)],
+    pub histories: &'static [&'static str],
+    pub hides_state: bool,
     pub tol: &'static str,
     pub cases: Option<u64>,
     pub sources: usize,

@@ -38,8 +38,8 @@ pub(crate) fn missing_domain(executor: &mut Executor, execution: &Execution) -> 
     match &execution.outcome {
         Outcome::Panicked(phase, panic) => {
             let who = match phase {
-                Phase::Call if is_overflow(&panic.message) => "the function overflowed",
-                Phase::Call => return None,
+                Phase::Call | Phase::Step if is_overflow(&panic.message) => "the function overflowed",
+                Phase::Call | Phase::Step => return None,
                 Phase::Precondition => "`when` or `valid` panicked",
                 Phase::Mutation => "`dmo` panicked",
                 Phase::Relation => "`rel` panicked",

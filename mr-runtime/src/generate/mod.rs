@@ -1,5 +1,6 @@
 //! Inputs: the generators that domains become, and the changes that make a follow-up's input from a source's.
 
+pub(crate) mod again;
 pub(crate) mod arranged;
 mod borrowed;
 pub(crate) mod chars;
@@ -14,6 +15,7 @@ mod floats;
 pub(crate) mod foreign;
 pub(crate) mod forms;
 pub(crate) mod harvest;
+pub(crate) mod history;
 mod ints;
 pub(crate) mod like;
 pub(crate) mod linked;

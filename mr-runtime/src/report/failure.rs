@@ -61,6 +61,10 @@ fn headline(test: &Test, outcome: &Outcome) -> &'static str {
         Outcome::Panicked(Phase::Call, _) => "the function panicked in a metamorphic test",
         Outcome::Panicked(Phase::Drawing, _) => "a domain, `example` or `Draw` panicked, not the function",
         Outcome::Panicked(Phase::Domain, _) => "a domain panicked, not the function",
+        Outcome::Panicked(Phase::Building, _) => {
+            "a `fixture` or the start of a `history` panicked, not the function"
+        }
+        Outcome::Panicked(Phase::Step, _) => "a step of `history` panicked",
         Outcome::Panicked(Phase::Precondition, _) => "`when` or `valid` panicked, not the function",
         Outcome::Panicked(Phase::Mutation, _) => "`dmo` panicked, not the function",
         Outcome::Panicked(Phase::Relation, _) => "`rel` panicked, not the function",
@@ -70,7 +74,7 @@ fn headline(test: &Test, outcome: &Outcome) -> &'static str {
     }
 }
 
-/// The inputs that no call shows: `vars`, or all of them if no call was made.
+/// The inputs that no call shows: `vars`, or all of them if no call was made, and then each history.
 pub(super) fn add_inputs(report: &mut Report, test: &Test, log: &Log) {
     // A parameter may be a pattern that binds several names.
     let is_parameter = |name: &str| {
@@ -79,11 +83,18 @@ pub(super) fn add_inputs(report: &mut Report, test: &Test, log: &Log) {
             .flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '#'))
             .any(|it| it == name)
     };
-    let unshown = log.inputs.iter().filter(|input| log.calls.is_empty() || !is_parameter(input.name));
+    let (histories, others): (Vec<_>, Vec<_>) =
+        log.inputs.iter().partition(|input| test.attribute.histories.contains(&input.name));
+    let unshown = others.iter().filter(|input| log.calls.is_empty() || !is_parameter(input.name));
     let unshown: Vec<String> =
         unshown.map(|input| format!("{} = {}", input.name, brief(&input.text))).collect();
     if !unshown.is_empty() {
         report.row(if log.calls.is_empty() { "inputs" } else { "vars" }, &unshown.join(", "));
+    }
+    for history in &histories {
+        let heading = (histories.len() > 1).then(|| format!("// {}", history.name));
+        let lines: Vec<String> = heading.into_iter().chain(history.text.lines().map(brief)).collect();
+        report.row("history", &lines.join("\n"));
     }
 }
 

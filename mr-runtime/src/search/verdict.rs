@@ -35,7 +35,8 @@ pub(super) fn judge_again(
     excess: Option<Excess>,
 ) -> Execution {
     let mut execution = judge(executor, &Start::Fresh { draw, example: 0 }, Mode::default());
-    if matches!(execution.outcome, Outcome::Held | Outcome::Skipped(_)) {
+    // If groups must now be recorded, this run has found an input whose clones share state, which misled the first.
+    if matches!(execution.outcome, Outcome::Held | Outcome::Skipped(_)) && !executor.source.must_record() {
         let excuse = excess.filter(|_| matches!(first, Outcome::Violated));
         let excuse = excuse.and_then(|excess| rounding::excuse_unrepeatable(executor, excess));
         execution.outcome = excuse.map_or(first, Outcome::Excused);

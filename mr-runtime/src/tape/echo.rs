@@ -1,5 +1,6 @@
 //! Draws a compound value as a copy or near copy of an earlier one, which chance alone would hardly give.
 
+use super::again::Recalled;
 use super::source::Source;
 use super::style::Style;
 use super::{Choice, ChoiceKind, Slot, Tape};
@@ -14,6 +15,7 @@ pub(crate) struct Originals {
     pub(crate) texts: Vec<Vec<char>>,
     /// The last date, time or span, in nanoseconds.
     pub(crate) moment: Option<i128>,
+    pub(super) recalled: Vec<Recalled>,
 }
 
 impl Source {

@@ -65,6 +65,7 @@ impl Source {
         self.recursion.clear();
         self.script.clear();
         (self.sequel, self.reach) = (None, None);
+        self.builds_anew = false;
         (self.recording, self.uses_tape, self.path) = (false, false, None);
         Recording { tape: take(&mut self.tape), fit }
     }

@@ -1,6 +1,7 @@
 //! The record of the choices behind a group. Choices hold the values themselves, so a tape gives the same inputs
 //! after the function's constants, and with them the special values, have changed.
 
+mod again;
 pub(crate) mod constants;
 mod echo;
 mod lifecycle;

@@ -27,6 +27,8 @@ pub struct Source {
     pub(crate) of_ranges: Vec<(String, Rc<dyn Any>)>,
     /// Whether the tape that is replayed is one that the user named, and no edit of ours.
     pub(crate) replays_token: bool,
+    /// Whether the value being drawn must share no state with any other, so that expressions are evaluated again.
+    pub(crate) builds_anew: bool,
 
     pub(super) random: RandomState,
     pub(super) originals: Originals,
@@ -78,6 +80,7 @@ impl Source {
             recording: false,
             must_record: false,
             replays_token: false,
+            builds_anew: false,
             altered: false,
             path: None,
             constants: Rc::new(constants),

@@ -1,5 +1,6 @@
 //! Values as data: what a value is ([`Value`]), what a generator makes ([`Shape`]), and where a part lies ([`Path`]).
 
+mod fingerprint;
 #[cfg(feature = "client")]
 mod inspect;
 mod parse;

@@ -28,6 +28,12 @@ pub struct Description {
     pub valid: Vec<String>,
     pub when: Vec<String>,
     pub vars: Vec<Var>,
+    /// Pairs of a parameter and what builds it.
+    pub fixtures: Vec<(String, String)>,
+    /// The parameters and `vars` that come from a `history`.
+    pub histories: Vec<String>,
+    /// Whether a call may change a built argument in a way that no output shows.
+    pub hides_state: bool,
     pub tol: String,
     /// `None` unless it is given as a literal.
     pub cases: Option<u64>,
@@ -70,8 +76,8 @@ pub struct Var {
 codec! { to_client:
     struct Description {
         identity,
-        test, function, name, purpose, line, dmo, rel, compose, output, domain, source, valid, when, vars, tol, cases,
-        sources, follow_ups, deterministic
+        test, function, name, purpose, line, dmo, rel, compose, output, domain, source, valid, when, vars, fixtures,
+        histories, hides_state, tol, cases, sources, follow_ups, deterministic
     }
     struct FunctionInfo { name, module, file, line, output, parameters }
     struct Parameter { name, ty }
@@ -105,6 +111,9 @@ impl Description {
             valid: texts(attribute.valid),
             when: texts(attribute.when),
             vars: attribute.vars.iter().map(var).collect(),
+            fixtures: pairs(attribute.fixtures),
+            histories: texts(attribute.histories),
+            hides_state: attribute.hides_state,
             tol: attribute.tol.into(),
             cases: attribute.cases,
             sources: attribute.sources,

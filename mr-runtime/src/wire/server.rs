@@ -236,7 +236,7 @@ fn run_test(executor: &mut Executor, run: &TestRun) -> RunResult {
 
 pub(super) fn verdict_of_failure(outcome: &Outcome) -> RunVerdict {
     match outcome {
-        Outcome::Panicked(Phase::Call, _) => RunVerdict::Panicked,
+        Outcome::Panicked(Phase::Call | Phase::Step, _) => RunVerdict::Panicked,
         Outcome::Panicked(..) => RunVerdict::Error,
         _ => RunVerdict::Violated,
     }

@@ -46,7 +46,7 @@ struct Key {
     repeats: bool,
 }
 
-const KEYS: [Key; 18] = [
+const KEYS: [Key; 19] = [
     Key { name: "dmo", sample: " = \"Inc(a)\"", repeats: false },
     Key { name: "rel", sample: " = \"eq(f)\"", repeats: false },
     Key { name: "domain", sample: "(a = 1..100)", repeats: true },
@@ -54,6 +54,7 @@ const KEYS: [Key; 18] = [
     Key { name: "source", sample: "(a = 1..100)", repeats: true },
     Key { name: "when", sample: " = \"a > 0\"", repeats: true },
     Key { name: "vars", sample: "(k: u32 = 1..10)", repeats: true },
+    Key { name: "fixture", sample: "(conn = connect())", repeats: true },
     Key { name: "example", sample: "(a = 1, b = 5)", repeats: true },
     Key { name: "tol", sample: "(abs = 1e-6)", repeats: false },
     Key { name: "name", sample: " = swap", repeats: false },
@@ -200,6 +201,7 @@ impl Attribute {
         match key.name {
             "domain" => settings.domain.extend(list(value, Assignment::parse)?),
             "source" => settings.source.extend(list(value, Assignment::parse)?),
+            "fixture" => settings.fixtures.extend(list(value, Assignment::parse)?),
             "vars" => settings.vars.extend(list(value, Var::parse)?),
             "types" => settings.types.extend(list(value, GivenType::parse)?),
             "example" => settings.examples.push(Example::parse(value)?),
@@ -225,10 +227,14 @@ fn unknown_key(name: &str, previous_key: Option<&str>) -> String {
         "tolerance" | "epsilon" => Some("tol"),
         "timeout" => Some("timeout_ms"),
         "range" => Some("domain"),
+        "setup" | "given" => Some("fixture"),
         _ => None,
     };
     match synonym.or(nearest(name, &keys)) {
         Some(near) => format!("unknown key `{name}`; did you mean `{near}`?"),
+        None if name == "history" => {
+            "`history` is a source and no key; write `source(x = history(..))`".into()
+        }
         None if previous_key == Some("dmo") => format!(
             "unknown key `{name}`; a bare list of operators goes in parentheses: `dmo = (Neg(a), b = 2*b)`"
         ),

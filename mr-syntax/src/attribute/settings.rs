@@ -7,6 +7,7 @@ use syn::{Error, Expr, Ident, Lit, Result, Token, Type};
 
 use super::Written;
 use crate::errors::{fail, unknown};
+use crate::history::is_history;
 use crate::print;
 use crate::target::Target;
 use crate::tokens::{as_call, list, unraw};
@@ -19,6 +20,7 @@ pub struct Settings {
     pub valid: Vec<Written>,
     pub when: Vec<Written>,
     pub vars: Vec<Var>,
+    pub fixtures: Vec<Assignment>,
     pub examples: Vec<Example>,
     pub types: Vec<GivenType>,
     pub tol: Option<Tolerance>,
@@ -34,6 +36,21 @@ impl Settings {
         self.vars.iter().map(|var| unraw(&var.name)).collect()
     }
 
+    /// What `fixture` gives for the parameter of this name.
+    pub fn fixture(&self, name: &str) -> Option<&Expr> {
+        whole_entry(&self.fixtures, name)
+    }
+
+    /// The `history(..)` that the parameter or the entry of `vars` with this name comes from, if one does.
+    pub fn history(&self, name: &str) -> Option<&Expr> {
+        let source = match self.vars.iter().find(|var| unraw(&var.name) == name).map(|var| &var.origin) {
+            Some(Origin::Typed { domain, .. }) => domain.as_ref(),
+            Some(Origin::Like(target)) => whole_entry(&self.source, &target.text),
+            None => whole_entry(&self.source, name),
+        };
+        source.filter(|source| is_history(source))
+    }
+
     /// What `types` gives for the generic parameter or the parameter of this name.
     pub fn given_type(&self, name: &str) -> Option<&TokenStream> {
         let name = name.strip_prefix("r#").unwrap_or(name);
@@ -41,7 +58,13 @@ impl Settings {
     }
 }
 
-/// An entry of `domain`, `source` or `example`: `a = 1..100` or `self.width = 3`.
+fn whole_entry<'s>(entries: &'s [Assignment], name: &str) -> Option<&'s Expr> {
+    let name = name.strip_prefix("r#").unwrap_or(name);
+    let is_it = |entry: &&Assignment| entry.target.path.is_empty() && unraw(&entry.target.root) == name;
+    entries.iter().find(is_it).map(|entry| &entry.value)
+}
+
+/// An entry of `domain`, `source`, `fixture` or `example`: `a = 1..100` or `self.width = 3`.
 #[derive(Clone)]
 pub struct Assignment {
     pub target: Target,

@@ -44,6 +44,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn dmo(&self, dmo: &Dmo) -> Result<()> {
+        if let Some(call) = dmo.calls.first() {
+            bail!("MRDL has no method calls such as `{}`", call.text);
+        }
         self.set_follow_up(self.changes(&dmo.mutations)?)
     }
 

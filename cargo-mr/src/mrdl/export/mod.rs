@@ -20,6 +20,8 @@ pub fn relation(test: &Description, surroundings: &Surroundings) -> Result<Relat
     ensure!(test.purpose == Purpose::Relation, "MRDL has no known outputs");
     ensure!(test.compose.is_empty(), "MRDL has no `compose`");
     ensure!(test.class() != "1-0", "MRDL has no relations of one call");
+    ensure!(test.fixtures.is_empty(), "MRDL has no `fixture`");
+    ensure!(test.histories.is_empty(), "MRDL has no `history`");
     let parameters = parameter_names(&test.function)?;
     if let Some(var) = test.vars.iter().find(|var| is_used(&var.name, test)) {
         anyhow::bail!("MRDL has no `vars`, and it draws `{}`", var.name);

@@ -67,6 +67,11 @@ impl<'a> EquivalenceCheck<'a> {
     pub fn new(tests: &[&'a Test], code: &Reachable, switch: Switch, seed: u64) -> Result<Self> {
         let domains = Domain::distinct(tests, &switch)?;
         let mut doubt = domains.iter().find_map(|it| it.narrowed.clone()).or(code.hidden_output.clone());
+        if tests.iter().any(|test| test.hides_state) {
+            doubt.get_or_insert_with(|| {
+                "it may change a `fixture` or a `history` in a way that cannot be printed".to_owned()
+            });
+        }
         let mut samples = Vec::new();
         for domain in &domains {
             let sample = || Sample::new(domain.test, domain.scope);
