@@ -233,3 +233,20 @@ mod retired {
 fn the_functions_are_emitted_unchanged() {
     assert_eq!((r#fn(1, 0, 0, 0, 0, 0), cmp_clash::area(3), answer()), (1, 3, 42));
 }
+
+#[derive(Clone, Debug)]
+struct Tosses(u32);
+
+// The loop ends only when it gets the other option.
+impl mr_runtime::Draw for Tosses {
+    fn draw(source: &mut mr_runtime::Source) -> Self {
+        Tosses(
+            std::iter::repeat_with(|| source.pick(&[false, true])).take_while(|&heads| heads).count() as u32
+        )
+    }
+}
+
+#[metamorphic(dmo = "Inc(tosses.0)", rel = "eq(f + 2)")]
+fn winnings(tosses: Tosses) -> u32 {
+    2 * tosses.0
+}

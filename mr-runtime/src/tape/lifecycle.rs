@@ -32,6 +32,7 @@ impl Source {
         self.odds = self.style.odds();
         self.memory.shared_bits = bits;
         self.memory.ints_seen = 0;
+        self.memory.options_swept = 0;
         self.memory.floats_seen = 0;
         self.memory.left_window = false;
         self.memory.stale_originals = true;

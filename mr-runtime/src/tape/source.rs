@@ -60,6 +60,8 @@ pub(crate) struct Memory {
     /// The same for floats.
     pub(crate) floats: [f64; 4],
     pub(crate) floats_seen: usize,
+    /// How many options the sweep has decided.
+    pub(super) options_swept: usize,
     /// Random bits that all draws of the group share, so that its small values and letters come from one small set.
     pub(crate) shared_bits: u64,
     /// Whether a number has left its window for a constant that allows this once in a group.
@@ -224,9 +226,14 @@ impl Source {
 
     /// Like `below`, but the first option ends a recursion, and the sweep tries each in turn.
     pub(crate) fn option(&mut self, count: usize) -> usize {
+        // Only so many, since a generator may loop until it gets another option.
+        const MOST_SWEPT: usize = 64;
         let fresh = match self.style {
             _ if self.recursion.should_end() => 0,
-            Style::Sweep(step) if step % 3 == 0 => step as usize / 3 % count,
+            Style::Sweep(step) if step % 3 == 0 && self.memory.options_swept < MOST_SWEPT => {
+                self.memory.options_swept += 1;
+                step as usize / 3 % count
+            }
             _ => self.roll(count),
         };
         self.choose(count, fresh)

@@ -125,12 +125,12 @@ impl<'p, 'e> Probe<'p, 'e> {
     }
 
     pub(super) fn lines(&self) -> Vec<Line> {
-        let steps: &[u32] = match self.is_single() {
-            true => &[1, 11, 101, 1009],
-            false => &[1, 1 << 10, 1 << 16, 1 << 20, 1 << 24, 1 << 28],
+        let steps: &[f64] = match self.is_single() {
+            true => &[1.0, 11.0, 101.0, 1009.0],
+            false => &[1.0, 1e3, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11],
         };
-        let on_tape = steps.iter().map(|&ulps| Line::Tape { ulps: ulps.into() });
-        let evenly = steps.iter().map(|&ulps| Line::TapeEvenly { ulps: ulps.into() });
+        let on_tape = steps.iter().map(|&ulps| Line::Tape { ulps });
+        let evenly = steps.iter().map(|&ulps| Line::TapeEvenly { ulps });
         on_tape.chain([1, 2].map(|pattern| Line::Arguments { pattern })).chain(evenly).collect()
     }
 
