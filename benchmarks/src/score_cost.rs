@@ -102,6 +102,7 @@ fn kurbo() -> Result<Subject> {
     fs::write(folder.join("src/lib.rs"), fs::read_to_string(source.join("lib.rs"))? + WRAPPER)?;
     // The functions that the wrapper runs. Left to itself, cargo-mutants would take the whole crate.
     let filter = &[
+        "--file=src/{point,triangle,vec2}.rs",
         "--re",
         r"(replace|in) (Triangle::(new|area)|Vec2::(new|cross)|<impl (Sub<Point>|From<\(f64, f64\)>) for Point>::\w+)( |$)",
     ];

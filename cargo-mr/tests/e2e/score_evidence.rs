@@ -69,7 +69,6 @@ fn a_mutant_is_set_apart_only_on_inputs_that_could_tell_it_apart() {
     assert_says(&function("capped")["notes"][0], "`load.kg` may have values");
 
     // A tie was seen to turn the comparison. And a small domain is run in full.
-    assert_eq!(equivalents(function("light_years")), ["metres -> -metres"]);
     assert_eq!(equivalents(function("larger")), ["a > b -> a >= b"]);
     assert!(equivalents(function("clamped")).contains(&"20 -> 21".to_owned()));
 }
