@@ -1,7 +1,7 @@
 //! The domains of a function's tests, and how much of each can be drawn.
 
 use anyhow::Result;
-use mr_runtime::value::{CollectionKind, Precision, Shape, ShapeKind};
+use mr_runtime::value::{CollectionKind, Field, Precision, Shape, ShapeKind};
 use mr_runtime::wire::{Choice, Scope, Style, Tape};
 
 use crate::driver::Session;
@@ -17,6 +17,7 @@ pub struct Domain<'a> {
     /// The test that draws the most of it, and how to ask for that.
     pub test: &'a Test,
     pub scope: Scope,
+    pub inputs: Vec<Field>,
     /// Why even those draws leave some of it out.
     pub narrowed: Option<String>,
     pub has_open_number: bool,
@@ -87,6 +88,7 @@ impl<'a> Domain<'a> {
             has_open_length: is_opaque || parts.iter().any(is_open_length),
             every_input: every_input.map(|all| all.into_iter().map(Tape).collect()),
             narrowed,
+            inputs,
         })
     }
 }

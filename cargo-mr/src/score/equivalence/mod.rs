@@ -10,6 +10,7 @@ mod evidence;
 mod neighbours;
 mod outputs;
 mod sample;
+mod small;
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -30,6 +31,8 @@ use sample::{Draws, Sample};
 
 /// Inputs as `cargo test` draws them. Several domains share this count.
 const USUAL: usize = 5_000;
+/// Further inputs that are short, and made of a few small values.
+const SMALL: usize = 2_000;
 /// Further inputs with numbers of any size, and with a long string or collection.
 const WIDE: usize = 2_000;
 const LONG: usize = 200;
@@ -79,6 +82,8 @@ impl<'a> EquivalenceCheck<'a> {
                 samples.push(sample().given(all.clone(), &switch)?);
                 continue;
             }
+            let small = small::small_inputs(&domain.inputs, SMALL.div_ceil(domains.len()), seed);
+            samples.push(sample().given(small, &switch)?);
             let counts = [
                 (Widen::Nothing, USUAL.div_ceil(domains.len())),
                 (Widen::Numbers, if domain.has_open_number { WIDE.div_ceil(domains.len()) } else { 0 }),
