@@ -126,10 +126,16 @@ impl Corpus {
         self.entries[number].as_ref().expect("only a living entry is asked for")
     }
 
-    /// The number of an entry to mutate: one of the newest, or of a few the one that has had least spent on it.
+    /// The number of an entry to mutate: one that takes a rare edge, or else the one with least spent on it of a few,
+    /// which are often among the newest.
     pub(super) fn choose(&mut self, dice: &mut Dice, is_allowed: impl Fn(&Entry) -> bool) -> Option<usize> {
+        if dice.one_in(2)
+            && let Some(number) = self.of_checked.rare_holder(dice).filter(|&it| is_allowed(self.get(it)))
+        {
+            return Some(number);
+        }
         let count = self.living.len();
-        let among_newest = dice.one_in(3);
+        let among_newest = dice.one_in(2);
         let places = [(); 3]
             .map(|()| if among_newest { count.wrapping_sub(dice.size(count)) } else { dice.below(count) });
         let numbers = places.into_iter().filter_map(|at| self.living.get(at).copied());

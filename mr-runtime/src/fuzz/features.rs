@@ -1,5 +1,7 @@
 //! What a group showed of the code, and which kept group showed each thing best.
 
+use crate::search::mutate::Dice;
+
 /// Counts of an edge up to 8 are told apart, and then each power of two up to 4096.
 const COUNT_CLASSES: usize = 8 + 10;
 /// A loop that compares items one by one gets credit for this many matches.
@@ -32,6 +34,9 @@ pub(super) struct Features {
     edges: Table<COUNT_CLASSES>,
     /// The nearest miss, and the most matches.
     comparisons: Table<2>,
+    /// How many groups took each edge, and the edges that any did.
+    takers: Vec<u64>,
+    taken: Vec<usize>,
 }
 
 /// The records that one group took.
@@ -68,6 +73,9 @@ impl Features {
         let challenger = |shortfall| Record { score: (shortfall, size), holder };
         for (edge, count) in mr_coverage::edges() {
             gains.contest(&mut self.edges.row(edge)[count_class(count)], challenger(0));
+            self.takers.resize(self.edges.0.len(), 0);
+            self.taken.extend((self.takers[edge] == 0).then_some(edge));
+            self.takers[edge] += 1;
         }
         for comparison in mr_coverage::comparisons() {
             let [nearest, matches] = self.comparisons.row(comparison.site);
@@ -80,7 +88,15 @@ impl Features {
     }
 
     pub(super) fn edges(&self) -> usize {
-        self.edges.0.iter().flatten().count()
+        self.taken.len()
+    }
+
+    /// A holder of an edge that few groups take. The code behind such an edge is what has been tried least.
+    pub(super) fn rare_holder(&self, dice: &mut Dice) -> Option<usize> {
+        let sample = (0..dice.size(self.taken.len().min(128))).filter_map(|_| dice.pick(&self.taken));
+        let &edge = sample.min_by_key(|&&edge| self.takers[edge])?;
+        let records = self.edges.0[edge].as_ref()?;
+        dice.find(&records[..], Option::is_some)?.map(|record| record.holder)
     }
 }
 

@@ -86,7 +86,7 @@ impl Proposer {
     /// Is shown a cheap group that the corpus had no use for.
     pub(super) fn observe(&mut self, tape: Tape, was_checked: bool, is_fresh: bool, dice: &mut Dice) {
         if !was_checked {
-            self.skipped.extend((!is_fresh && dice.one_in(3)).then_some(tape));
+            self.skipped.extend((!is_fresh && dice.one_in(2)).then_some(tape));
         } else if self.passing.len() < MOST_PASSING {
             self.passing.push(tape);
         } else {

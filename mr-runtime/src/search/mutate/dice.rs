@@ -27,7 +27,7 @@ impl Dice {
     }
 
     /// One of the items that are wanted: the next after a random place.
-    pub(super) fn find<'a, T>(
+    pub(crate) fn find<'a, T>(
         &mut self,
         items: &'a [T],
         mut wanted: impl FnMut(&T) -> bool,

@@ -53,7 +53,7 @@ pub(crate) fn mutate(material: Material, dice: &mut Dice) -> Script {
 /// Changes a tape that a precondition refused. Order is what preconditions most often ask for, and what edits break.
 pub(crate) fn mend(material: Material, dice: &mut Dice) -> Script {
     let mut mutation = Mutation::new(material, dice);
-    if mutation.dice.one_in(3) || mutation.put_in_order().is_none() {
+    if mutation.dice.one_in(4) || mutation.put_in_order().is_none() {
         return mutate(material, dice);
     }
     mutation.script

@@ -115,20 +115,26 @@ impl Mutation<'_> {
             tape.lists.iter().map(super::lists::span).chain(tape.nodes.iter().map(|it| it.choices.clone()));
         let whole = spans.filter(|span| span.contains(&at)).max_by_key(|span| span.len())?;
         let is_alike = |&other: &usize| is_like(&tape.slots[other], &tape.slots[at]);
-        let mut places: Vec<usize> = whole.filter(is_alike).collect();
-        if !self.dice.one_in(4) {
+        let mut places: Vec<usize> = whole.clone().filter(is_alike).collect();
+        if !self.dice.one_in(6) {
             self.sort_as_in_search_tree(&mut places);
         }
         let mut values: Vec<Choice> = places.iter().map(|&at| tape.choices[at]).collect();
         values.sort_by(|a, b| a.float().total_cmp(&b.float()));
         // With a step of 2 there is room between any two.
-        let (step, mut least) = ([0, 1, 2, 2][self.dice.below(4)], i128::MIN);
+        let (step, mut least) = ([0, 1, 1, 2, 2, 2][self.dice.below(6)], i128::MIN);
         for (&at, mut value) in places.iter().zip(values) {
             if let Choice::Int(int) = &mut value {
                 *int = least.max(*int);
                 least = int.saturating_add(step);
             }
             self.script.choices[at] = Some(value);
+        }
+        // A number outside that named one of them, as a key to look up does, goes on naming it.
+        for outside in (whole.end..tape.choices.len()).chain(0..whole.start).filter(is_alike).take(8) {
+            if let Some(&named) = self.dice.find(&places, |&at| tape.choices[at] == tape.choices[outside]) {
+                self.script.choices[outside] = self.script.choices[named];
+            }
         }
         (places.len() > 1).then_some(())
     }

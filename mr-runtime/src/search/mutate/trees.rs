@@ -24,7 +24,7 @@ fn children(tape: &Tape, node: &Node) -> Vec<Range<usize>> {
 impl<'a> Mutation<'a> {
     pub(super) fn change_tree(&mut self) -> Option<()> {
         let node = self.node()?;
-        match self.dice.below(10) {
+        match self.dice.below(14) {
             0..3 => self.redraw(node),
             3..6 => {
                 let other = self.other_value(node)?;
@@ -32,7 +32,9 @@ impl<'a> Mutation<'a> {
                 Some(())
             }
             6 | 7 => self.wrap(node),
-            8 => self.swap(node),
+            8..10 => self.wrap(self.root_of(node)),
+            10 | 11 => self.embed(self.root_of(node)),
+            12 => self.swap(node),
             _ => self.replace_all(node),
         }
     }
@@ -43,6 +45,28 @@ impl<'a> Mutation<'a> {
         let node = self.dice.pick(nodes)?;
         let outer = self.dice.one_in(2).then(|| self.dice.find(nodes, |outer| holds(outer, node)));
         Some(outer.flatten().unwrap_or(node))
+    }
+
+    /// The outermost node that holds this one.
+    fn root_of(&self, node: &'a Node) -> &'a Node {
+        self.tape.nodes.iter().rfind(|outer| holds(outer, node)).unwrap_or(node)
+    }
+
+    /// Makes a node a part of the donor's tree, which then takes its place. What it shows may matter only below the root.
+    fn embed(&mut self, node: &Node) -> Option<()> {
+        let donor = self.donor;
+        let host = donor.nodes.iter().rfind(|host| host.of_type == node.of_type)?;
+        let near_root = children(donor, host);
+        let anywhere = self.dice.find(&donor.nodes, |it| it.of_type == node.of_type && holds(host, it))?;
+        let hole = if self.dice.one_in(2) { self.dice.pick(&near_root)? } else { &anywhere.choices };
+        self.script
+            .choices
+            .splice(node.choices.end..node.choices.end, scripted(&donor.choices[hole.end..host.choices.end]));
+        self.replace(
+            node.choices.start..node.choices.start,
+            scripted(&donor.choices[host.choices.start..hole.start]),
+        );
+        Some(())
     }
 
     /// The choices of another value of this node's type, from this tape or from the donor.
@@ -68,7 +92,7 @@ impl<'a> Mutation<'a> {
         let inner = self.dice.find(&tape.nodes, |other| other.of_type == node.of_type)?;
         let parent = tape.nodes.iter().find(|outer| outer.of_type == node.of_type && holds(outer, inner))?;
         let (start, children) = (parent.choices.start, children(tape, parent));
-        let (for_all, chosen) = (self.dice.one_in(3), self.dice.below(children.len()));
+        let (for_all, chosen) = (self.dice.one_in(2), self.dice.below(children.len()));
         let mut wrapped: Vec<_> = scripted(&tape.choices[parent.choices.clone()]).collect();
         for (_, child) in children.iter().enumerate().filter(|&(at, _)| for_all || at == chosen) {
             let own = self.script.choices[node.choices.clone()].iter().copied();
@@ -107,7 +131,8 @@ impl<'a> Mutation<'a> {
 
     /// Moves the places that come before a node's first child to just after it, where a search tree has its key.
     pub(super) fn sort_as_in_search_tree(&mut self, places: &mut [usize]) {
-        let Some(some) = self.dice.pick(&self.tape.nodes) else { return };
+        // The type of a node with parts, since the fields of a tree may be nodes too.
+        let Some(some) = self.dice.find(&self.tape.nodes, |node| node.choices.len() > 2) else { return };
         let alike = self.tape.nodes.iter().filter(|node| node.of_type == some.of_type);
         let mut spans: Vec<&Range<usize>> = alike.map(|node| &node.choices).collect();
         spans.sort_by_key(|span| span.start);
