@@ -106,6 +106,9 @@ pub struct CargoOptions {
     pub offline: bool,
     #[command(flatten)]
     pub running: RunOptions,
+    /// Variables that the command itself sets for cargo.
+    #[arg(skip)]
+    pub environment: Vec<(&'static str, PathBuf)>,
 }
 
 /// What test programs may do.
@@ -115,7 +118,7 @@ pub struct RunOptions {
     /// Memory that each test process may take, on Linux [default: 4096, and 512 for a mutant]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(32..=1 << 30))]
     pub memory_limit: Option<u64>,
-    /// Let mutated code change any file and reach any server
+    /// Let mutated or fuzzed code change any file and reach any server
     #[arg(long)]
     pub unconfined: bool,
 }

@@ -3,6 +3,7 @@
 //! `run` gives [`Status::Findings`] for exit status 1. Any error is printed and gives exit status 2.
 
 mod discover;
+mod fuzz;
 mod list;
 mod mrdl;
 mod regions;
@@ -30,6 +31,8 @@ pub enum Command {
     Discover(discover::Args),
     /// Measure the mutation score and statement coverage of relations
     Score(score::Args),
+    /// Search for violations for as long as you like, guided by coverage
+    Fuzz(fuzz::Args),
     /// Map the inputs at which relations are violated
     Regions(regions::Args),
     /// Compare strategies for choosing inputs, on an artificial or a saved violation region
@@ -47,6 +50,7 @@ impl Command {
             Command::List(args) => list::run(&args, global),
             Command::Discover(args) => discover::run(&args, global),
             Command::Score(args) => score::run(&args, global),
+            Command::Fuzz(args) => fuzz::run(&args, global),
             Command::Regions(args) => regions::run(&args, global),
             Command::Simulate(args) => simulate::run(&args, global),
             Command::Report(args) => report::run(&args, global),

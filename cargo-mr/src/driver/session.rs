@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mr_runtime::value::Field;
 use mr_runtime::wire::{
-    Calls, Constants, Encode, Group, Message, Query, Request, RunResult, Scope, Style, Tape, TestRun,
+    Calls, Constants, Encode, Group, Message, Query, Request, RunResult, Scope, Style, Tape, TestRun, fuzz,
 };
 
 use super::process::{Log, Process, START_LIMIT};
@@ -102,6 +102,15 @@ impl Session {
             Some(Message::Result(result)) => Ok(*result),
             _ => Err(Failure::Broken("it sent no result".to_owned())),
         }
+    }
+
+    /// Hands over each event of a program that was built for fuzzing. The time limit is on the wait for one.
+    pub fn fuzz(&mut self, query: fuzz::Query, mut each: impl FnMut(fuzz::Event)) -> Result<(), Failure> {
+        self.ask(&Query::Fuzz(query), |message| {
+            if let Message::Fuzz(event) = message {
+                each(event);
+            }
+        })
     }
 
     /// What the function has printed so far, over all restarts.

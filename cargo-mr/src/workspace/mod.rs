@@ -36,7 +36,7 @@ pub struct Workspace {
     /// The manifest that cargo starts from, which decides the default packages.
     pub(crate) manifest: PathBuf,
     /// The platform that cargo runs on.
-    host: String,
+    pub(crate) host: String,
     /// The `runner` of each platform that has been built for.
     runners: Mutex<BTreeMap<String, Vec<String>>>,
     /// What the user's last build made or found of packages that are no members.
@@ -110,11 +110,12 @@ impl Workspace {
 }
 
 /// Cargo runs in the user's own folder, so that it finds their configuration and toolchain.
-fn cargo(options: &CargoOptions) -> Result<Command> {
+pub(crate) fn cargo(options: &CargoOptions) -> Result<Command> {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     if let Some(folder) = &options.target_dir {
         command.env("CARGO_TARGET_DIR", folder);
     }
+    command.envs(options.environment.iter().cloned());
     launcher::wrap(command, Role::Build).context("cannot run cargo")
 }
 
@@ -136,12 +137,12 @@ fn ask_cargo(options: &CargoOptions, arguments: &[&str], manifest: Option<&Path>
 }
 
 /// What a run of cargo that succeeded has printed.
-struct Printed {
+pub(crate) struct Printed {
     stdout: String,
     stderr: String,
 }
 
-fn output_of(cargo: &mut Command) -> Result<Printed> {
+pub(crate) fn output_of(cargo: &mut Command) -> Result<Printed> {
     let output = cargo.stdin(Stdio::null()).output().context("cannot run cargo")?;
     let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
     if !output.status.success() {

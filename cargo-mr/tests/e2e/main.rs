@@ -7,6 +7,7 @@ mod browser;
 mod confinement;
 mod discover;
 mod driver;
+mod fuzz;
 mod list;
 mod mrdl;
 mod regions;
