@@ -5,6 +5,7 @@ mod build_cost;
 mod cargo;
 mod corpus;
 mod detection;
+mod fuzz;
 mod score_cost;
 mod speed;
 
@@ -29,7 +30,7 @@ fn print_row(name: &str, cells: &[String]) {
 fn main() -> Result<()> {
     let mut parts: Vec<String> = std::env::args().skip(1).collect();
     if parts.is_empty() {
-        parts = ["speed", "detection", "build", "score", "corpus"].map(String::from).into();
+        parts = ["speed", "detection", "build", "score", "fuzz", "corpus"].map(String::from).into();
     }
     let mut parts = parts.into_iter();
     while let Some(part) = parts.next() {
@@ -38,9 +39,12 @@ fn main() -> Result<()> {
             "detection" => detection::measure()?,
             "build" => build_cost::measure()?,
             "score" => score_cost::measure()?,
+            "fuzz" => fuzz::measure()?,
             "corpus" => corpus::measure(&corpus::Options::parse(&mut parts)?)?,
             _ => {
-                bail!("unknown part `{part}`; the parts are speed, detection, build, score and, last, corpus")
+                bail!(
+                    "unknown part `{part}`; the parts are speed, detection, build, score, fuzz and, last, corpus"
+                )
             }
         }
     }
