@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
+use super::law::Law;
+
 /// A relation that held on the search's groups, or nearly. It has yet to be verified.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     /// The name of its test. It is unique only after [`rank`].
     pub name: String,
+    /// Empty if the relation has no follow-up.
     pub dmo: String,
     pub rel: String,
     pub when: Option<String>,
@@ -15,11 +18,15 @@ pub struct Candidate {
     pub vars: Option<String>,
     /// Further arguments of its attribute, such as the `source` that the search kept to.
     pub inherited: Option<String>,
+    /// Arguments that a law needs, such as `source(self = history(..))`. Each is whole, with its key.
+    pub settings: Vec<String>,
+    /// The kind of law that it is, or `None` for a fitted formula.
+    pub law: Option<Law>,
     pub form: Form,
     /// The count of additions, multiplications and comparisons in `rel`.
     pub complexity: usize,
     pub engine: Engine,
-    /// A weaker or less readable form, for when this one fails.
+    /// A weaker or less readable form, for when this one fails. It may have a fallback of its own.
     pub fallback: Option<Box<Candidate>>,
     /// Whether its operator is a chain of several steps.
     pub(super) composite: bool,
@@ -49,17 +56,50 @@ pub enum Engine {
 }
 
 impl Candidate {
+    /// A law with no conditions. `dmo` may be empty.
+    pub fn law(law: Law, title: &str, dmo: String, rel: String) -> Self {
+        Self {
+            name: test_name(title),
+            invariant: rel == "eq(f)",
+            dmo,
+            rel,
+            when: None,
+            valid: None,
+            vars: None,
+            inherited: None,
+            settings: Vec::new(),
+            law: Some(law),
+            form: Form::Equality,
+            complexity: 1,
+            engine: Engine::Templates,
+            fallback: None,
+            composite: false,
+            access: String::new(),
+        }
+    }
+
+    /// Itself and then each fallback, strongest first.
+    pub fn forms(&self) -> impl Iterator<Item = &Candidate> {
+        std::iter::successors(Some(self), |form| form.fallback.as_deref())
+    }
+
+    /// `Inc(a) => eq(f + b)`, or the `rel` alone if there is no `dmo`.
+    pub fn claim(&self) -> String {
+        if self.dmo.is_empty() { self.rel.clone() } else { format!("{} => {}", self.dmo, self.rel) }
+    }
+
     /// The arguments of its attribute, apart from the name.
     pub fn arguments(&self) -> String {
         let quoted = [
-            ("dmo", Some(&self.dmo)),
+            ("dmo", Some(&self.dmo).filter(|dmo| !dmo.is_empty())),
             ("rel", Some(&self.rel)),
             ("when", self.when.as_ref()),
             ("valid", self.valid.as_ref()),
         ];
         let quoted = quoted.into_iter().filter_map(|(key, text)| Some(format!("{key} = {:?}", text?)));
         let vars = self.vars.iter().map(|vars| format!("vars({vars})"));
-        quoted.chain(vars).chain(self.inherited.clone()).collect::<Vec<_>>().join(", ")
+        let settings = self.settings.iter().chain(&self.inherited).cloned();
+        quoted.chain(vars).chain(settings).collect::<Vec<_>>().join(", ")
     }
 
     /// Sets [`inherited`](Self::inherited), for the fallback too.
@@ -73,6 +113,13 @@ impl Candidate {
         if self.form != Form::Equality || self.when.is_some() || self == other {
             return false;
         }
+        // Laws are weeded where they are proposed. One stands for the formula that says the same.
+        if other.law.is_some() {
+            return false;
+        }
+        if self.law.is_some() && (&self.dmo, &self.rel) == (&other.dmo, &other.rel) {
+            return true;
+        }
         // An equality of whole lists says that their lengths are equal too.
         let covers =
             self.access == other.access || (self.access.is_empty() && (self.invariant || other.invariant));
@@ -81,12 +128,13 @@ impl Candidate {
     }
 }
 
-/// Puts equalities before inequalities, whole rules before pieces and composite operators before plain ones,
-/// and numbers the names that clash.
+/// Puts laws first, by their worth. Then it puts equalities before inequalities, whole rules before pieces and
+/// composite operators before plain ones. It numbers the names that clash.
 pub fn rank<T: AsMut<Candidate> + AsRef<Candidate>>(items: &mut [T]) {
     items.sort_by_key(|item| {
         let candidate = item.as_ref();
-        (candidate.form == Form::Inequality, candidate.when.is_some(), !candidate.composite, candidate.form)
+        let Candidate { law, form, composite, .. } = *candidate;
+        (law.is_none(), law, form == Form::Inequality, candidate.when.is_some(), !composite, form)
     });
     let mut taken = HashSet::new();
     for candidate in items.iter_mut().map(AsMut::as_mut) {

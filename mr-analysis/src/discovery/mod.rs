@@ -13,6 +13,7 @@ mod constant;
 mod fit;
 mod gep;
 mod groups;
+mod law;
 mod linear;
 mod miner;
 mod mutation;
@@ -30,6 +31,7 @@ mod view;
 
 pub use candidate::{Candidate, Engine, Form, rank};
 pub use constant::parse_symbol;
+pub use law::Law;
 pub use mr_syntax::formula::{Function, Symbol};
 pub use search::{Findings, Options, Pattern, discover, explore};
 pub use slot::{Slot, Spelling};

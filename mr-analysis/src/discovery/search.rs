@@ -256,6 +256,8 @@ impl PatternSearch<'_> {
                     valid: valid.clone(),
                     vars: pattern.vars.clone(),
                     inherited: None,
+                    settings: Vec::new(),
+                    law: None,
                     form: match rule.comparison {
                         Comparison::Eq if rule.is_single() => Form::Equality,
                         Comparison::Eq => Form::Implicit,
