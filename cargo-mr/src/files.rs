@@ -48,6 +48,14 @@ pub fn relative_to(root: &Path, file: impl AsRef<Path>) -> PathBuf {
     path.strip_prefix(root).map(Path::to_owned).unwrap_or(path)
 }
 
+/// The way from `folder` to `path`, both absolute, with `/` on every system.
+pub fn way_from(folder: &Path, path: &Path) -> String {
+    let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| "..".into());
+    let down = path.iter().skip(shared).map(|part| part.to_string_lossy());
+    up.chain(down).collect::<Vec<_>>().join("/")
+}
+
 /// Writes the whole file or none of it, and makes its folder if need be. A link is followed, permissions are
 /// kept, and a read-only file is refused.
 pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {

@@ -2,11 +2,15 @@
 //!
 //! - [`SourceFile`] parses a file, turns spans into byte ranges, and [locates](SourceFile::locate) a function.
 //! - [`Located::insertion`](locate::Located::insertion) and [`splice`] make a changed text, for a scratch copy.
-//! - [`add_attributes`] changes the user's own files, safely.
+//! - [`Changes`] and [`add_attributes`] change the user's own files, safely. [`dependency`] adds mr-runtime to them.
 //! - [`index`] lists what whole crates define, and [`reach`] finds what a function may call.
 
 mod arguments;
 pub mod attributes;
+#[allow(dead_code, reason = "no command adds the dependency yet")]
+mod changes;
+#[allow(dead_code, reason = "no command adds the dependency yet")]
+pub mod dependency;
 pub mod diff;
 mod edit;
 pub mod index;
@@ -22,6 +26,7 @@ use anyhow::{Context, Result, anyhow};
 use proc_macro2::Span;
 
 pub use arguments::Arguments;
+pub use changes::Changes;
 pub use edit::{Added, Addition, add_attributes};
 pub use locate::{Marker, Placement};
 
@@ -61,6 +66,11 @@ impl SourceFile {
     pub fn slice(&self, span: Span) -> &str {
         &self.text[self.range(span)]
     }
+}
+
+/// What ends the first line of `text`.
+pub fn line_break(text: &str) -> &'static str {
+    if text.split('\n').next().is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" }
 }
 
 /// Reads the file at `path`, which errors call `name`.
