@@ -84,3 +84,10 @@ fn spaces(line: &str) -> usize {
 fn running_totals(xs: &[i32]) -> Vec<i32> {
     xs.iter().scan(0, |total, x| Some(std::mem::replace(total, *total + x))).collect()
 }
+
+#[metamorphic(domain(parcel[..].count = 1..=40, parcel[..].grams = 1..))]
+#[metamorphic(dmo = "Double(parcel[..].grams)", rel = "eq(2*f)")]
+#[metamorphic(dmo = "Inc(parcel[..].count)", rel = "gt(f)")]
+fn weight_if_any(parcel: Option<Item>) -> u32 {
+    parcel.inspect(|item| assert!((1..=40).contains(&item.count))).map_or(0, |item| item.grams * item.count)
+}

@@ -7,7 +7,6 @@
 //! No text of a file is ever copied into an attribute. It is parsed into an [`expression::Expression`], which can
 //! hold only arithmetic, and the attribute is printed from that.
 
-mod element;
 pub mod export;
 mod expression;
 pub mod import;

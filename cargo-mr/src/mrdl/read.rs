@@ -1,33 +1,20 @@
 //! Reading MRDL from a file that nobody has vouched for.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::Result;
+use mr_xml::{Element, Parsed, excerpt, tree};
 
-use super::element::{Element, Malformed, Parsed, excerpt, tree};
 use super::expression::{self, Expression};
 use super::model::{Alternatives, Clause, Predicate, Rule, Tolerance};
 use super::{NAMESPACE, Relation, Set};
 
-const MAX_FILE_SIZE: u64 = 16 << 20;
 const MAX_CLAUSES: usize = 4096;
 const STRING_OPERATORS: [&str; 4] = ["LA", "RA", "REP", "DEL"];
 
 /// The sets of a file. An error starts with `path:line`.
 pub fn read(path: &Path) -> Result<Vec<Set>> {
-    let mut bytes = Vec::new();
-    let reading = File::open(path).and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes));
-    let length = reading.with_context(|| format!("cannot read {}", path.display()))? as u64;
-    ensure!(
-        length <= MAX_FILE_SIZE,
-        "{} is larger than the limit of {} MiB",
-        path.display(),
-        MAX_FILE_SIZE >> 20
-    );
-    ensure!(length > 0, "{} is empty", path.display());
-    parse(&bytes).map_err(|Malformed { line, cause }| anyhow!("{}:{line}: {cause}", path.display()))
+    Ok(parse(&mr_xml::load(path)?).map_err(|fault| fault.in_file(path))?)
 }
 
 fn parse(bytes: &[u8]) -> Parsed<Vec<Set>> {
@@ -163,7 +150,7 @@ mod tests {
             ("amount_<", "exit(1)<", 7, "it calls `exit`"),
             ("amount_<", "&e;<", 7, "malformed XML"),
             ("<mrSet ", entity, 2, "entities"),
-            ("<mr>", &"<mr>".repeat(100_000), 3, "nested more than 16 deep"),
+            ("<mr>", &"<mr>".repeat(100_000), 3, "nested more than 64 deep"),
             ("<mr>", "<mr xmlns:c='urn:cargo-mr:1' c:name='a, rel = x'>", 3, "not an identifier"),
             ("<mr>", "<mr xmlns:c='urn:cargo-mr:1' c:tol='abs = x()'>", 3, "not a finite number"),
         ];

@@ -1,5 +1,6 @@
 //! Generators that are made from lists of values, or from other generators.
 
+use super::field::ITEMS;
 use super::{BoxedGenerator, Generator, Parts, Source, set_up_through};
 use crate::base::dispatch::Type;
 use crate::base::skip::{Skip, refuse};
@@ -155,7 +156,7 @@ impl<T: 'static> Generator<Option<T>> for Optional<T> {
     }
 
     fn parts(&mut self) -> Parts<'_> {
-        vec![("Some", &mut self.0)]
+        vec![(ITEMS, &mut self.0)]
     }
 
     fn shape(&self, constants: &Constants, nesting: &mut Nesting) -> Shape {

@@ -8,7 +8,7 @@ use crate::value::{Nesting, Path, Shape, ShapeKind, Step};
 use std::any::Any;
 
 /// The name of the part that draws a sequence's items.
-const ITEMS: &str = "[]";
+pub(super) const ITEMS: &str = "[]";
 
 type All<W, F> = Box<dyn Fn(&W, &dyn Fn(&F) -> bool) -> bool>;
 type ForEach<W, F> = Box<dyn Fn(&mut W, &mut dyn FnMut(&mut F))>;

@@ -2,7 +2,7 @@
 
 use std::collections::{LinkedList, VecDeque};
 
-/// A sequence whose items can be changed in place.
+/// A sequence whose items can be changed in place. An `Option` is one of at most one item.
 #[diagnostic::on_unimplemented(
     message = "`[..]` stands for each item of a `Vec`, array, slice or `VecDeque`, and `{Self}` is none",
     label = "this has no such items",
@@ -29,7 +29,7 @@ macro_rules! rows {
         }
     )*};
 }
-rows! { [] Vec<T>; [] VecDeque<T>; [] LinkedList<T>; [] Box<[T]>; [const N: usize] [T; N]; }
+rows! { [] Vec<T>; [] VecDeque<T>; [] LinkedList<T>; [] Box<[T]>; [] Option<T>; [const N: usize] [T; N]; }
 
 /// Each item of the source's sequence, with the same item of the follow-up's.
 pub fn rows<'n, S: Rows<Row = T>, T: Clone>(old: &S, new: &'n mut S) -> Vec<(T, &'n mut T)> {

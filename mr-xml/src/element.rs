@@ -1,36 +1,29 @@
-//! An XML file as a tree of elements, which is checked strictly as it is walked.
+//! A document as a tree of elements, which can be checked strictly as it is walked.
+
+use std::rc::Rc;
 
 use xml::attribute::OwnedAttribute;
 use xml::common::Position;
+use xml::namespace::Namespace;
 use xml::reader::{ParserConfig, XmlEvent};
 
-const MAX_DEPTH: usize = 16;
-
-/// Why a file is not MRDL, and where.
-#[derive(Debug)]
-pub struct Malformed {
-    pub line: u64,
-    pub cause: String,
-}
-
-pub type Parsed<T> = Result<T, Malformed>;
-
-/// The start of a text from the file, fit for a terminal.
-pub fn excerpt(text: &str) -> String {
-    let printable = text.replace(char::is_control, " ");
-    crate::text::fit(&printable, 80, "..")
-}
+use crate::{MAX_DEPTH, Malformed, Parsed, excerpt};
 
 /// An element, named without its prefix.
 pub struct Element {
     pub name: String,
+    /// Empty if it has none.
+    pub namespace: String,
     pub line: u64,
+    pub children: Vec<Element>,
+    /// All the text directly inside it, with its white space.
+    pub text: String,
     attributes: Vec<OwnedAttribute>,
-    children: Vec<Element>,
-    text: String,
+    /// The prefixes in force, which most elements share with their parent.
+    prefixes: Rc<Namespace>,
 }
 
-/// The root element of a file.
+/// The root element of a document.
 pub fn tree(bytes: &[u8]) -> Parsed<Element> {
     let mut reader = ParserConfig::new()
         .cdata_to_characters(true)
@@ -58,9 +51,12 @@ pub fn tree(bytes: &[u8]) -> Parsed<Element> {
             XmlEvent::StartElement { .. } if open.len() == MAX_DEPTH => {
                 return Err(fault(&format!("elements are nested more than {MAX_DEPTH} deep")));
             }
-            XmlEvent::StartElement { name, attributes, .. } => {
+            XmlEvent::StartElement { name, attributes, namespace } => {
+                let inherited = open.last().map(|parent| &parent.prefixes).filter(|it| ***it == namespace);
+                let prefixes = inherited.cloned().unwrap_or_else(|| Rc::new(namespace));
+                let (name, namespace) = (name.local_name, name.namespace.unwrap_or_default());
                 let (children, text) = (Vec::new(), String::new());
-                open.push(Element { name: name.local_name, line, attributes, children, text });
+                open.push(Element { name, namespace, line, children, text, attributes, prefixes });
             }
             XmlEvent::Characters(text) => open.last_mut().into_iter().for_each(|it| it.text += &text),
             XmlEvent::EndElement { .. } => match (open.pop(), open.last_mut()) {
@@ -78,11 +74,23 @@ impl Element {
         Malformed { line: self.line, cause: cause.to_string() }
     }
 
+    /// An attribute's value, without the white space round it. With no `namespace`, any will do.
     pub fn attribute(&self, name: &str, namespace: Option<&str>) -> Option<&str> {
+        self.exact_attribute(name, namespace).map(str::trim)
+    }
+
+    /// The same with its white space. The namespace of an attribute that has none is `""`.
+    pub fn exact_attribute(&self, name: &str, namespace: Option<&str>) -> Option<&str> {
         let is_it = |it: &&OwnedAttribute| {
-            it.name.local_name == name && (namespace.is_none() || it.name.namespace_ref() == namespace)
+            let own = it.name.namespace_ref().unwrap_or_default();
+            it.name.local_name == name && namespace.is_none_or(|wanted| wanted == own)
         };
-        self.attributes.iter().find(is_it).map(|it| it.value.trim())
+        self.attributes.iter().find(is_it).map(|it| &*it.value)
+    }
+
+    /// The namespace that a prefix stands for here. The prefix `""` gives the default one.
+    pub fn namespace_of(&self, prefix: &str) -> Option<&str> {
+        self.prefixes.get(prefix).or(prefix.is_empty().then_some(""))
     }
 
     /// Anything but the `allowed` elements is an error, so that nothing is passed over in silence.
