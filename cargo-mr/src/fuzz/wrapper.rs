@@ -15,11 +15,11 @@ pub(super) const FLAGS: [&str; 4] = [
     "-Cllvm-args=-sanitizer-coverage-trace-pc-guard",
     "-Cllvm-args=-sanitizer-coverage-trace-compares",
 ];
-/// These keep a comparison of bytes a call of `bcmp`, and send that to the callbacks.
+/// These keep a comparison of bytes a call of `memcmp` or `bcmp`, and send that to the callbacks.
 pub(super) const FLAGS_OF_LINUX: [&str; 3] = [
     "-Cllvm-args=-max-loads-per-memcmp=0",
     "-Cllvm-args=-max-loads-per-memcmp-opt-size=0",
-    "-Clink-arg=-Wl,--wrap=bcmp",
+    "-Clink-arg=-Wl,--wrap=memcmp,--wrap=bcmp",
 ];
 
 /// Runs the compiler that `command_line` starts with.

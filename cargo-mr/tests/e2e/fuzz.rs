@@ -11,15 +11,12 @@ use crate::harness::{Fixture, Run, manifest};
 const GATE: &str = "pub fn is_code(n: u64) -> bool { n.wrapping_add(99) == 0x1234_5678_9abc }\n\
                     pub fn is_word(text: &str) -> bool { text == \"xylophone\" }\n";
 
-/// Only optimised code shows what it compares a string with.
-const WORKSPACE: &str = "[workspace]\n[profile.dev.package.gate]\nopt-level = 2\n";
-
 /// A build with coverage compiles every dependency again, so the tests take turns with one crate.
 fn fixture() -> MutexGuard<'static, Fixture> {
     static FIXTURE: LazyLock<Mutex<Fixture>> = LazyLock::new(|| {
         let fixture = Fixture::new("fuzzed", include_str!("../data/fuzzed.rs"));
         fixture
-            .write("Cargo.toml", format!("{WORKSPACE}{}gate = {{ path = \"gate\" }}\n", manifest("fuzzed")))
+            .write("Cargo.toml", format!("[workspace]\n{}gate = {{ path = \"gate\" }}\n", manifest("fuzzed")))
             .write("gate/Cargo.toml", "[package]\nname = \"gate\"\nedition = \"2024\"\n")
             .write("gate/src/lib.rs", GATE);
         Mutex::new(fixture)
@@ -45,7 +42,7 @@ fn relation<'a>(document: &'a Value, function: &str) -> &'a Value {
 }
 
 #[test]
-fn faults_beyond_the_reach_of_cargo_test_are_found_and_shrunk() {
+fn deep_faults_are_found_and_shrunk() {
     let document = fuzz(&fixture(), "faulty --runs=100000 --keep-going --json").expect(1).json();
     let inputs = |function| {
         assert_eq!(relation(&document, function)["verdict"], "violated", "{function}");
