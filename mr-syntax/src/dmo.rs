@@ -8,7 +8,7 @@ use syn::{Error, Expr, ExprTuple, Ident, LitInt, Result};
 
 use crate::attribute::Unquoted;
 use crate::errors::{collect_all, fail, listing, operand_count};
-use crate::operator::{self, Action, Arithmetic, Chain, Edit, Growth, Operator, Step};
+use crate::operator::{self, Action, Arithmetic, Chain, Edit, Growth, MappingRule, Operator, Step, rule};
 use crate::print;
 use crate::target::Target;
 use crate::tokens::{as_call, as_ident, bare, expressions};
@@ -99,22 +99,28 @@ impl Dmo {
         Ok(Self { tokens: unquoted.tokens, text, mutations, calls })
     }
 
+    /// The rules of its operators. Where those differ, it has the most general ones.
+    pub fn mapping_rules(&self) -> &'static [MappingRule] {
+        let mut each = self.mutations.iter().map(|mutation| mutation.change.mapping_rules());
+        let shared = each.next().filter(|first| self.calls.is_empty() && each.all(|other| other == *first));
+        shared.unwrap_or(rule::SCALED)
+    }
+
     /// The message for a `dmo` that has no `rel`. It lists the mapping rules, with `f` as the output's name.
     pub fn missing_rel(&self, f: &str) -> String {
-        let rules = self.mutations.first().map_or(operator::SCALED, |first| first.change.mapping_rules());
-        let symbols = [('k', "`k` is a constant"), ('g', "`g` is a constant or an expression in the inputs")];
-        let used = symbols.iter().filter(|(symbol, _)| rules.iter().any(|rule| rule.contains(*symbol)));
-        let legend = used.map(|(_, meaning)| *meaning).collect::<Vec<_>>().join(" and ");
-        let mut rels: Vec<String> =
-            rules.iter().map(|rule| format!("eq({})", rule.replace('f', f))).collect();
-        let (sample, legend) = match legend.is_empty() {
-            true => (rels[0].clone(), legend),
-            false => (format!("gt({f})"), format!(", where {legend}")),
+        let rules = self.mapping_rules();
+        let rels: Vec<String> = rules.iter().map(|rule| rule.template(f)).collect();
+        let (sample, legend) = match rules.iter().find(|rule| rule.has_g()) {
+            None => (format!("eq({f})"), String::new()),
+            Some(rule) => {
+                let k = if rule.has_k() { "`k` is a constant and " } else { "" };
+                (format!("gt({f})"), format!(", where {k}`g` is a constant or an expression in the inputs"))
+            }
         };
-        rels.extend([format!("gt({f})"), format!("lt({f})")]);
+        let subject = if rules.len() == 1 { "rule is" } else { "rules are" };
         format!(
             "`{}` needs a `rel` that says how the output changes\n\
-             its mapping rules are {}{legend}\n\
+             its mapping {subject} {}{legend}\n\
              add one, as in `rel = \"{sample}\"`, or take the `dmo` out and run `cargo mr discover`",
             self.text,
             listing(&rels, "and")
@@ -182,11 +188,10 @@ impl Change {
         self.operator().is_some_and(|operator| operator.action.is_random())
     }
 
-    /// See [`Operator::mapping_rules`].
-    pub fn mapping_rules(&self) -> &'static [&'static str] {
+    fn mapping_rules(&self) -> &'static [MappingRule] {
         match self {
             Self::Chain(chain) => chain.mapping_rules(),
-            _ => self.operator().map_or(operator::SCALED, |operator| operator.mapping_rules),
+            _ => self.operator().map_or(rule::SCALED, |operator| operator.mapping_rules),
         }
     }
 }

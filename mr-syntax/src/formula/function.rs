@@ -19,8 +19,9 @@ macro_rules! functions {
 }
 
 const FUNCTIONS: &[Function] = functions!(
-    sqrt cbrt exp ln log2 log10 sin cos tan asin acos atan sinh cosh tanh abs signum floor ceil round;
-    min max powf hypot
+    sqrt cbrt exp ln log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh
+    abs signum floor ceil round round_ties_even;
+    min max powf hypot atan2
 );
 
 impl Function {

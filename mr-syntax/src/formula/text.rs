@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Formula;
+use super::{Formula, Function};
 use crate::operator::Arithmetic;
 
 /// Where brackets and spaces go.
@@ -34,7 +34,29 @@ enum Binding {
 impl<V> Formula<V> {
     /// Its text in the attribute language.
     pub fn text(&self, style: Style, name: &impl Fn(&V) -> Name) -> String {
-        let operand = |inner: &Self, needs_brackets: bool| match inner.text(style, name) {
+        // The attribute converts a computed argument to `f64`, but not a plain one.
+        let argument = |argument: &Self| match argument {
+            Self::Int(number) => format!("{number}.0"),
+            Self::Negative(inner) if matches!(**inner, Self::Int(_)) => {
+                format!("{}.0", argument.text(style, name))
+            }
+            Self::Variable(variable) if !name(variable).is_f64 => format!("{} as f64", name(variable).text),
+            _ => argument.text(style, name),
+        };
+        self.text_with(style, name, &|function, arguments| {
+            let arguments: Vec<String> = arguments.iter().map(argument).collect();
+            format!("f64::{}({})", function.name, arguments.join(", "))
+        })
+    }
+
+    /// Its text in a language that writes a `call` in its own way.
+    pub fn text_with(
+        &self,
+        style: Style,
+        name: &impl Fn(&V) -> Name,
+        call: &dyn Fn(Function, &[Self]) -> String,
+    ) -> String {
+        let operand = |inner: &Self, needs_brackets: bool| match inner.text_with(style, name, call) {
             text if needs_brackets => format!("({text})"),
             text => text,
         };
@@ -66,18 +88,7 @@ impl<V> Formula<V> {
                 let left = operand(left, left.binding() < self.binding());
                 format!("{left}{space}{}{space}{}", arithmetic.sign(), operand(right, right_needs_brackets))
             }
-            Self::Call(function, arguments) => {
-                // The attribute converts a computed argument to `f64`, but not a plain one.
-                let argument = |argument: &Self| match argument {
-                    Self::Int(number) => format!("{number}.0"),
-                    Self::Variable(variable) if !name(variable).is_f64 => {
-                        format!("{} as f64", name(variable).text)
-                    }
-                    _ => argument.text(style, name),
-                };
-                let arguments: Vec<String> = arguments.iter().map(argument).collect();
-                format!("f64::{}({})", function.name, arguments.join(", "))
-            }
+            Self::Call(function, arguments) => call(*function, arguments),
         }
     }
 
@@ -122,4 +133,6 @@ fn brackets_stand_only_where_they_matter() {
     assert_eq!((x() - (n() - x()) + x() / (n() * n())).readable(&names), "x - (n - x) + x/(n*n)");
     assert_eq!((-(x() + n()) * -x()).readable(&names), "-(x + n)*(-x)");
     assert_eq!((sqrt(n()) - sqrt(x())).readable(&names), "f64::sqrt(n as f64) - f64::sqrt(x)");
+    let power = Formula::Call("powf".parse().unwrap(), vec![x(), -Formula::Int(2)]);
+    assert_eq!(power.readable(&names), "f64::powf(x, -2.0)");
 }

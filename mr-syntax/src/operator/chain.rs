@@ -1,6 +1,6 @@
 //! The numeric operators that take no amount, alone and in chains.
 
-use super::{Action, Arithmetic, OPERATORS, Operator};
+use super::{Action, Arithmetic, MappingRule, OPERATORS, Operator, rule};
 
 /// Fixed arithmetic on a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,20 +70,26 @@ impl Chain {
         Self::of(self.steps().rev().map(Step::inverse).collect::<Option<Vec<_>>>()?)
     }
 
+    /// The chain as `factor*x + offset`.
+    pub fn factor_and_offset(&self) -> (f64, f64) {
+        let apply = |x| self.steps().fold(x, |x, step| step.apply(x));
+        (apply(1.0) - apply(0.0), apply(0.0))
+    }
+
     /// Where the input becomes `k*x + g`, μMT expects the same form of the output.
-    pub fn mapping_rules(&self) -> &'static [&'static str] {
+    pub fn mapping_rules(&self) -> &'static [MappingRule] {
         if let [only] = self.0[..]
             && !only.mapping_rules.is_empty()
         {
             return only.mapping_rules;
         }
-        let apply = |x| self.steps().fold(x, |x, step| step.apply(x));
-        let (factor, offset) = (apply(1.0) - apply(0.0), apply(0.0));
-        match (factor == 1.0, offset < 0.0) {
-            (true, false) => &["f + g"],
-            (true, true) => &["f - g"],
-            (false, false) => &["k*f + g"],
-            (false, true) => &["k*f - g"],
+        let (factor, offset) = self.factor_and_offset();
+        let lowers = if offset == 0.0 { factor < 1.0 } else { offset < 0.0 };
+        match (factor == 1.0, lowers) {
+            (true, false) => rule::RAISED,
+            (true, true) => rule::LOWERED,
+            (false, false) => rule::SCALED,
+            (false, true) => rule::SCALED_DOWN,
         }
     }
 }

@@ -1,13 +1,16 @@
-//! The table of data mutation operators. The macro, discovery and MRDL take all they know of one from here.
+//! The table of data mutation operators. The macro and `cargo mr` take all they know of one from here.
 
 mod arithmetic;
 mod chain;
+pub(crate) mod rule;
 
 pub use arithmetic::Arithmetic;
 pub use chain::{Chain, Step};
+pub use rule::{MappingRule, Sign};
 
 use crate::errors::nearest;
 use crate::names::snake_case;
+use rule::{LOWERED, NEGATED, RAISED, SAME, SCALED};
 
 /// Every operator, in the order in which messages list them and discovery tries them.
 ///
@@ -17,26 +20,22 @@ pub const OPERATORS: &[Operator] = &[
     Operator::step("Dec", Step::By(Arithmetic::Sub, 1)),
     Operator::step("Double", Step::By(Arithmetic::Mul, 2)),
     Operator::step("Half", Step::By(Arithmetic::Div, 2)),
-    Operator::new("Neg", "x", Action::Step(Step::Negate), &["f", "-f", "f - g"]),
+    Operator::new("Neg", "x", Action::Step(Step::Negate), NEGATED),
     Operator::new("Swap", "a, b", Action::Swap, SAME),
     Operator::new("PeriT", "x, period", Action::Period, SAME),
-    Operator::new("Add", "x, amount", Action::By(Arithmetic::Add), SHIFTED),
+    Operator::new("Add", "x, amount", Action::By(Arithmetic::Add), RAISED),
     Operator::new("Scale", "x, factor", Action::By(Arithmetic::Mul), SCALED),
     Operator::new("Reverse", "x", Action::Edit(Edit::Reverse), SAME),
     Operator::new("Shuffle", "x", Action::Edit(Edit::Shuffle), SAME),
     Operator::new("Rotate", "x", Action::Edit(Edit::Rotate), SAME),
-    Operator::new("Append", "xs, item", Action::Grow(Growth::Append), SHIFTED),
-    Operator::new("Prepend", "xs, item", Action::Grow(Growth::Prepend), SHIFTED),
-    Operator::new("Insert", "xs, item", Action::Grow(Growth::Insert), SHIFTED),
-    Operator::new("Remove", "x", Action::Edit(Edit::Remove), &["f", "f - g"]),
+    Operator::new("Append", "xs, item", Action::Grow(Growth::Append), RAISED),
+    Operator::new("Prepend", "xs, item", Action::Grow(Growth::Prepend), RAISED),
+    Operator::new("Insert", "xs, item", Action::Grow(Growth::Insert), RAISED),
+    Operator::new("Remove", "x", Action::Edit(Edit::Remove), LOWERED),
     Operator::new("Repeat", "xs, times", Action::Grow(Growth::Repeat), SCALED),
     Operator::new("Upper", "x", Action::Edit(Edit::Upper), SAME),
     Operator::new("Lower", "x", Action::Edit(Edit::Lower), SAME),
 ];
-
-const SAME: &[&str] = &["f"];
-const SHIFTED: &[&str] = &["f", "f + g"];
-pub(crate) const SCALED: &[&str] = &["f", "k*f + g"];
 
 /// One entry of the table.
 #[derive(Debug, PartialEq, Eq)]
@@ -45,10 +44,8 @@ pub struct Operator {
     /// Its operands, as a message shows them.
     pub operands: &'static str,
     pub action: Action,
-    /// Its mapping rules in μMT (Sun, Jin, Wu, Fu, Wang and Chan, Tables 1 and 2): what the follow-up's output may
-    /// equal, where `f` is the source's output, `k` a constant and `g` an expression in the inputs. A step that
-    /// lists none has the rule of [`Chain::mapping_rules`].
-    pub mapping_rules: &'static [&'static str],
+    /// A step that lists none has those of [`Chain::mapping_rules`].
+    pub mapping_rules: &'static [MappingRule],
 }
 
 /// What an operator does.
@@ -123,7 +120,7 @@ impl Operator {
         name: &'static str,
         operands: &'static str,
         action: Action,
-        mapping_rules: &'static [&'static str],
+        mapping_rules: &'static [MappingRule],
     ) -> Self {
         Self { name, operands, action, mapping_rules }
     }
