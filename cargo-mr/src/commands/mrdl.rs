@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use console::style;
+use mr_syntax::names::snake_case;
 use serde::Serialize;
 use serde_json::json;
 
 use super::Status;
-use crate::mrdl::{self, Relation, Set, Surroundings, export, import};
+use crate::mrdl::{self, Obstacle, Relation, Set, Surroundings, export, import};
 use crate::options::{CargoOptions, Global, Selection};
 use crate::source::{self, Added, Addition};
 use crate::workspace::{self, Function, Workspace};
@@ -93,7 +94,7 @@ fn run_export(args: &Export) -> Result<Status> {
                             "MRDL has no `tol`: only cargo mr will read that of {subject}"
                         ));
                     }
-                    if relation.mixes_and_with_or() {
+                    if relation.mixes_and_with_or {
                         ui::note(format_args!("{subject} {MIXES_AND_WITH_OR}"));
                     }
                     relations.push(relation);
@@ -172,7 +173,7 @@ fn run_import(args: &Import) -> Result<Status> {
             let (line, place) = (relation.line, format!("{}:{}", args.file.display(), relation.line));
             match import::attribute(relation, function.map(|it| &it.info), &surroundings) {
                 Ok(attribute) => {
-                    if relation.mixes_and_with_or() {
+                    if relation.mixes_and_with_or {
                         ui::note(format_args!("the relation at {place} {MIXES_AND_WITH_OR}"));
                     }
                     let present = own.iter().any(|other| other.says_the_same(relation));
@@ -198,7 +199,9 @@ fn run_import(args: &Import) -> Result<Status> {
         if args.write { ("wrote", imported.len() - present) } else { ("read", imported.len()) };
     ui::status(format_args!("{verb} {}{there}{}", text::count(total, "relation"), left_out_text(&left_out)));
     ui::json(&json!({ "relations": relations, "left_out": left_out }))?;
-    Ok(if imported.is_empty() { Status::Findings } else { Status::Success })
+    let mut obstacles = sets.iter().flat_map(|set| &set.relations).filter_map(Relation::obstacle);
+    let is_damaged = obstacles.any(|obstacle| matches!(obstacle, Obstacle::Unreadable { .. }));
+    Ok(if imported.is_empty() || is_damaged { Status::Findings } else { Status::Success })
 }
 
 fn is_inside_a_crate() -> bool {
@@ -208,7 +211,12 @@ fn is_inside_a_crate() -> bool {
 
 /// The function that `operation` names in full. Only writing cannot do without it.
 fn target<'a>(functions: &'a [Function], operation: &str, needed: bool) -> Result<Option<&'a Function>> {
-    let missing = match (&workspace::named(functions, operation)[..], operation.escape_debug()) {
+    let mut named = workspace::named(functions, operation);
+    if named.is_empty() {
+        // `cargo mr wsdl` makes `parking_fee` of the operation `parkingFee`.
+        named = workspace::named(functions, &snake_case(operation));
+    }
+    let missing = match (&named[..], operation.escape_debug()) {
         ([first, others @ ..], _)
             if others.iter().all(|it| (&it.path, it.line) == (&first.path, first.line)) =>
         {

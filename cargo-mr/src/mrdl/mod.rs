@@ -9,13 +9,15 @@
 
 pub mod export;
 mod expression;
+mod functions;
 pub mod import;
 mod model;
+mod parse;
 mod read;
 mod surroundings;
 mod write;
 
-pub use model::{Relation, Set};
+pub use model::{Obstacle, Relation, Set};
 pub use read::read;
 pub use surroundings::Surroundings;
 pub use write::write;

@@ -24,8 +24,18 @@ pub struct Relation {
     pub name: Option<String>,
     /// Its line in the file that it was read from.
     pub line: u64,
-    /// Or why it has no counterpart in an attribute.
-    pub(super) rule: Result<Rule, String>,
+    /// Whether its meaning rests on `AND` binding tighter than `OR`.
+    pub mixes_and_with_or: bool,
+    pub(super) rule: Result<Rule, Obstacle>,
+}
+
+/// Why an `mr` of a file has no rule.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Obstacle {
+    /// It is sound MRDL, but an attribute has nothing like it.
+    Unsupported(String),
+    /// It cannot be read, because of what stands on this line.
+    Unreadable { line: u64, cause: String },
 }
 
 /// What an `mr` claims: if the inputs are related so, then the outputs are.
@@ -68,10 +78,17 @@ impl Relation {
         self.rule.is_ok() && self.rule == other.rule
     }
 
-    /// Whether its meaning rests on `AND` binding tighter than `OR`.
-    pub fn mixes_and_with_or(&self) -> bool {
-        let mixes = |Alternatives(all): &Alternatives| all.len() > 1 && all.iter().any(|one| one.len() > 1);
-        self.rule.as_ref().is_ok_and(|rule| mixes(&rule.input) || mixes(&rule.output))
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        self.rule.as_ref().err()
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unsupported(reason) => out.write_str(reason),
+            Self::Unreadable { line, cause } => write!(out, "on line {line}, {cause}"),
+        }
     }
 }
 
@@ -157,7 +174,8 @@ impl Clause {
 impl fmt::Display for Clause {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let not = if self.negated { "NEG " } else { "" };
-        write!(out, "{not}{} {} {}", self.left, self.predicate.mrdl(), self.right)
+        let (left, right) = (expression::text(&self.left), expression::text(&self.right));
+        write!(out, "{not}{left} {} {right}", self.predicate.mrdl())
     }
 }
 
@@ -166,7 +184,16 @@ impl Alternatives {
         Self(vec![clauses.into_iter().collect()])
     }
 
-    pub fn and(self, other: &Alternatives) -> Result<Self> {
+    pub fn mixes_and_with_or(&self) -> bool {
+        self.0.len() > 1 && self.0.iter().any(|alternative| alternative.len() > 1)
+    }
+
+    pub fn and(mut self, other: &Alternatives) -> Result<Self> {
+        // Extending in place keeps a long run of `AND`s from being copied at each step.
+        if let [only] = &other.0[..] {
+            self.0.iter_mut().for_each(|alternative| alternative.extend_from_slice(only));
+            return Ok(self);
+        }
         let both = |first: &Vec<Clause>| -> Vec<_> {
             other.0.iter().map(|second| [&first[..], second].concat()).collect()
         };

@@ -3,7 +3,7 @@
 use xml::writer::{EmitterConfig, EventWriter, Result, XmlEvent};
 
 use super::model::{Alternatives, Clause};
-use super::{NAMESPACE, Set};
+use super::{NAMESPACE, Set, expression};
 
 type Writer = EventWriter<Vec<u8>>;
 
@@ -61,7 +61,7 @@ fn alternatives(writer: &mut Writer, Alternatives(all): &Alternatives) -> Result
 }
 
 fn clause(writer: &mut Writer, clause: &Clause) -> Result<()> {
-    let (left, right) = (clause.left.to_string(), clause.right.to_string());
+    let (left, right) = (expression::text(&clause.left), expression::text(&clause.right));
     element(writer, "relation", |writer| {
         text(writer, "NEGOp", if clause.negated { "NEG" } else { "POS" })?;
         element(writer, "expressionFollowUp", |writer| text(writer, "expDescription", &left))?;

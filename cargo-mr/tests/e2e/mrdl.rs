@@ -115,7 +115,7 @@ fn what_mrdl_cannot_express_is_named() {
 }
 
 #[test]
-fn another_tools_file_is_imported_or_refused_whole() {
+fn another_tools_file_is_imported_as_far_as_it_can_be() {
     let library = "#[cfg_attr(test, mr_runtime::metamorphic)]\npub fn pay(account: &str, amount: u32) -> u32 { amount + account.len() as u32 / 999 }\n";
     let fixture = Fixture::new("mrdl_foreign", library);
     fixture
@@ -128,7 +128,10 @@ fn another_tools_file_is_imported_or_refused_whole() {
 
     let write = |file| fixture.mr(&["mrdl", "import", file, "--write", "--function=pay"]);
     fixture.mr(&["mrdl", "import", "t.xml", "--write"]).expect(2).complains("no function called `transfer`");
-    write("code.xml").expect(2).complains("code.xml:35: `std::process::exit(0)` is not plain arithmetic");
+    let run = fixture.mr(&["mrdl", "import", "code.xml"]).expect(1).complains("read 1 relation; 2 left out");
+    run.complains("code.xml:3: on line 35, `std::process::exit(0)` cannot be read");
+    fixture.write("cut.xml", &TRANSFER[..900]);
+    write("cut.xml").expect(2).complains("malformed XML");
     write("missing.xml").expect(2).complains("cannot read missing.xml");
     fixture.write("text.xml", TRANSFER.replace("2*amount", "2*account"));
     write("text.xml").expect(2).complains("put back as it was");
@@ -141,4 +144,64 @@ fn another_tools_file_is_imported_or_refused_whole() {
             .contains(&format!("#[cfg_attr(test, mr_runtime::metamorphic({doubled})]\n"))
     );
     fixture.cargo(&["test", "--lib"]).expect(0).says("2 passed");
+}
+
+/// A file of relations, each given as the two sides of its input's equation and then of its output's.
+fn equations(sets: &[(&str, &[[&str; 4]])]) -> String {
+    let side = |name: &str, text: &str| format!("<{name}><expDescription>{text}</expDescription></{name}>");
+    let equation = |name: &str, left: &str, right: &str| {
+        let (left, right) = (side("expressionFollowUp", left), side("expressionSource", right));
+        format!(
+            "<{name}><relation><NEGOp>POS</NEGOp>{left}<operator>EQ</operator>{right}</relation></{name}>"
+        )
+    };
+    let mr = |[a, b, c, d]: &[&str; 4]| {
+        format!("<mr>{}{}</mr>\n", equation("relationOfInput", a, b), equation("relationOfOutput", c, d))
+    };
+    let set = |(name, relations): &(&str, &[[&str; 4]])| {
+        format!("<mrSet operation='{name}'>{}</mrSet>", relations.iter().map(mr).collect::<String>())
+    };
+    format!("<mrSets>{}</mrSets>", sets.iter().map(set).collect::<String>())
+}
+
+#[test]
+fn the_standard_functions_run_on_numbers_of_any_type() {
+    let library = r#"
+        use mr_runtime::metamorphic;
+        #[metamorphic(source(x = 0.5..5.0))]
+        pub fn grow(x: f64) -> f64 { x.exp() }
+        #[metamorphic(source(n = -90..90))]
+        pub fn square(n: i32) -> Result<i64, String> { if n.abs() == 7 { Err("no".into()) } else { Ok((n * n).into()) } }
+        #[metamorphic(source(x = 0.5..5.0))]
+        pub fn cube(x: &f32) -> f32 { x * x * x }
+        #[metamorphic(source(side_length = 1..99))]
+        pub fn square_area(side_length: u32) -> Option<(u32, bool)> { Some((side_length * side_length, true)) }
+    "#;
+    let file = equations(&[
+        (
+            "grow",
+            &[
+                ["x_", "x/2", "y_", "sqrt(y)"],
+                ["x_", "x + 1", "y_", "e*y"],
+                ["x_", "-x", "y_", "y^-1"],
+                ["x_", "ln(x)", "y_", "ln(y)"],
+                ["x_", "3*x", "y_", "y^2.5"],
+            ],
+        ),
+        ("square", &[["n_", "abs(n)", "y_", "y"], ["n_", "2*n", "sqrt(y_)", "if(n > 0, 2*n, 2*sqrt(y))"]]),
+        ("cube", &[["x_", "sqrt(x)", "y_", "y^.5"]]),
+        ("squareArea", &[["sideLength_", "2*sideLength", "y.0_", "4*y.0"]]),
+    ]);
+    let fixture = Fixture::new("mrdl_functions", library);
+    fixture
+        .write("f.xml", file)
+        .mr(&["mrdl", "import", "f.xml", "--write"])
+        .expect(0)
+        .says("eq(f64::sqrt(f))");
+    let verdicts = verdicts(&fixture);
+    let failed: Vec<&String> = verdicts.iter().filter(|(_, ok)| !**ok).map(|(name, _)| name).collect();
+    assert!(verdicts.len() == 9 && failed == ["grow::scale_x_3_eq"], "{verdicts:?}");
+
+    fixture.mr(&["mrdl", "export", "grow", "--out=again.xml"]).expect(0).says("wrote 5 relations");
+    assert!(fixture.read("again.xml").contains(">pow(f, 2.5)<"));
 }

@@ -14,9 +14,9 @@ use mr_syntax::tokens::{as_call, bare};
 use syn::ext::IdentExt;
 use syn::{Lit, Member, UnOp};
 
-use crate::mrdl::Surroundings;
 use crate::mrdl::expression::{self, Expression, Var, number};
 use crate::mrdl::model::{Alternatives, Clause};
+use crate::mrdl::{Surroundings, functions};
 
 /// The new value of each input that changes.
 pub type Changes = Vec<(String, Expression)>;
@@ -127,7 +127,12 @@ impl<'a> Lowering<'a> {
             }
             syn::Expr::Cast(cast) if as_written(&cast.ty) == "f64" => lower(&cast.expr),
             syn::Expr::MethodCall(call) if call.method == "powi" && call.args.len() == 1 => {
-                expression::power(&lower(&call.receiver)?, &lower(&call.args[0])?)
+                functions::power(&lower(&call.receiver)?, &lower(&call.args[0])?)
+            }
+            syn::Expr::Call(call) if as_written(&call.func).starts_with("f64::") => {
+                let function = as_written(&call.func).trim_start_matches("f64::").parse().ok();
+                let name = function.and_then(functions::name_of).ok_or_else(|| not_arithmetic(expression))?;
+                functions::call(name, &call.args.iter().map(lower).collect::<Result<Vec<_>>>()?)
             }
             _ => match as_call(expression) {
                 Some((name, arguments)) if name == self.output => self.further_call(&arguments),

@@ -57,7 +57,9 @@ pub fn relation(test: &Description, surroundings: &Surroundings) -> Result<Relat
     let tolerance = tolerance.map_err(|_| {
         anyhow::anyhow!("MRDL holds only a `tol` of plain numbers, and not `tol({})`", test.tol)
     })?;
-    Ok(Relation { name: Some(test.name.clone()), line: 0, rule: Ok(Rule { input, output, tolerance }) })
+    let mixes_and_with_or = input.mixes_and_with_or() || output.mixes_and_with_or();
+    let rule = Ok(Rule { input, output, tolerance });
+    Ok(Relation { name: Some(test.name.clone()), line: 0, mixes_and_with_or, rule })
 }
 
 /// The keys of an exported test that the file does not keep.

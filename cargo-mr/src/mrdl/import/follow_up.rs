@@ -74,7 +74,7 @@ pub fn dmo(changes: &Changes, spelling: &Spelling) -> Vec<String> {
 #[test]
 fn a_solved_equation_holds() {
     for text in ["a_ - 3", "3 - a_", "2*(a_ + 1)", "-(a_ / 4)", "8 / (1 + a_*2)"] {
-        let left = expression::parse(text).unwrap();
+        let left = crate::mrdl::parse::tests::parse(text).unwrap();
         let (_, value) = solve(&Clause::compare(left.clone(), Comparison::Eq, Expression::Int(16))).unwrap();
         assert_eq!(left.substitute(&|_| value.clone()).constant_value(), Some(16.0), "{text}");
     }

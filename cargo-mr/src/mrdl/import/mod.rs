@@ -43,8 +43,10 @@ pub fn attribute(
         .as_deref()
         .or(["f", "y", "out", "result"].into_iter().find(is_free))
         .unwrap_or("output");
+    let is_ours = relation.name.is_some();
+    let rule = if is_ours { rule } else { &names::in_snake_case(rule, &parameters) };
     let rule = names::resolve(rule, &parameters, output)?;
-    let spelling = Spelling { output };
+    let spelling = Spelling { output, function };
     ensure!(!rule.input.clauses().any(|it| it.predicate.is_on_lists()), "RC and LC cannot make a follow-up");
     for clause in rule.output.clauses().filter(|it| it.predicate.is_on_lists()) {
         let are_names =
@@ -56,7 +58,7 @@ pub fn attribute(
     let mut changes = follow_up::take_definitions(&mut on_source);
     let mut on_every_call = take_pairs(&mut on_source);
     let conditions = on_source.iter().chain(choice.iter().flat_map(Alternatives::clauses));
-    let vars = draw_the_undefined(conditions, &mut changes)?;
+    let vars = draw_the_undefined(conditions, &mut changes, &spelling)?;
     changes.retain(|(path, value)| *value != expression::source(path));
     ensure!(!changes.is_empty(), "its input relation changes no input");
     let in_source_terms = |clause: &Clause| {
@@ -68,7 +70,7 @@ pub fn attribute(
 
     let context = Context { function, lowering: Lowering::new(&parameters, output, surroundings) };
     // Another tool's bounds must not widen the domain that the function's author chose.
-    let may_replace_domain = relation.name.is_some();
+    let may_replace_domain = is_ours;
     let domain = context.ranges(
         &mut on_every_call,
         shared.iter().flat_map(|it| &it.domain),
@@ -123,6 +125,7 @@ fn take_pairs(clauses: &mut Vec<Clause>) -> Vec<Clause> {
 fn draw_the_undefined<'a>(
     conditions: impl Iterator<Item = &'a Clause>,
     changes: &mut Changes,
+    spelling: &Spelling,
 ) -> Result<Vec<String>> {
     let (defined, mut vars) = (changes.len(), Vec::new());
     for condition in conditions {
@@ -136,10 +139,7 @@ fn draw_the_undefined<'a>(
             }
             if known.is_none() {
                 let name = format!("new_{}", var.path);
-                vars.push(format!(
-                    "{name} = like({})",
-                    Spelling { output: "" }.exact(&expression::source(&var.path))
-                ));
+                vars.push(format!("{name} = like({})", spelling.exact(&expression::source(&var.path))));
                 changes.push((var.path.clone(), expression::source(&name)));
             }
         }
@@ -156,8 +156,13 @@ fn new_value(path: &str, changes: &Changes) -> Expression {
 
 /// `inc_a_eq`, for `Inc(a)` and `eq(f + b)`.
 fn derived_name(dmo: &str, rel: &str) -> String {
-    let targets =
-        dmo.split('=').next().unwrap_or_default().replace("r#", "").replace("std::f64::consts::", "");
+    let targets = dmo
+        .split('=')
+        .next()
+        .unwrap_or_default()
+        .replace("r#", "")
+        .replace("std::f64::consts::", "")
+        .replace("f64::", "");
     let words = targets.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).take(6);
     let shorthand = rel.split('(').next().filter(|start| Comparison::of_shorthand(start).is_some());
     let name = dmo.contains('=').then_some("new").into_iter().chain(words).chain(shorthand);

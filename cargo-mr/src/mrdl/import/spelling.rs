@@ -1,5 +1,6 @@
 //! Writing MRDL's expressions as Rust.
 
+use mr_runtime::wire::FunctionInfo;
 use mr_syntax::formula::{Name, Style, Symbol, standard_name};
 use mr_syntax::operator::Arithmetic;
 use mr_syntax::relation::Comparison;
@@ -11,18 +12,34 @@ use crate::mrdl::model::{Alternatives, Clause, Predicate};
 pub struct Spelling<'a> {
     /// What the attribute calls the source output.
     pub output: &'a str,
+    /// `None` if it is not at hand.
+    pub function: Option<&'a FunctionInfo>,
 }
 
 impl Spelling<'_> {
     /// For a `dmo` or a `rel`, where `/` is exact.
     pub fn exact(&self, expression: &Expression) -> String {
-        let with_constants = expression.clone().rewrite(&|part| match part {
+        let in_rust = expression.clone().rewrite(&|part| match part {
             Expression::Float(number) => standard_name(number).map_or(part, |name| {
                 Expression::Symbol(Symbol::new(format!("std::f64::consts::{name}"), number))
             }),
+            Expression::Call(function, arguments) => {
+                Expression::Call(function, arguments.into_iter().map(|it| self.as_f64(it)).collect())
+            }
             _ => part,
         });
-        with_constants.text(Style::Faithful, &|var| Name { text: self.variable(var), is_f64: true })
+        in_rust.text(Style::Faithful, &|var| Name { text: self.variable(var), is_f64: true })
+    }
+
+    /// An attribute converts what it has computed to the type that is wanted, so `1.0*n` suits a number of any type.
+    fn as_f64(&self, argument: Expression) -> Expression {
+        let Expression::Variable(Var { path, .. }) = &argument else { return argument };
+        let ty =
+            self.function.and_then(|function| match function.parameters.iter().find(|it| it.name == *path) {
+                Some(parameter) => Some(&*parameter.ty),
+                None => (path == self.output).then_some(&*function.output),
+            });
+        if ty == Some("f64") { argument } else { Expression::Float(1.0).join(Arithmetic::Mul, argument) }
     }
 
     /// Only an output is still marked as a follow-up here.
@@ -31,7 +48,15 @@ impl Spelling<'_> {
         if var.follow_up {
             parts[0] += "2";
         }
+        if parts.len() > 1 && var.root() == self.output && self.output_may_be_absent() {
+            parts[0] += "?";
+        }
         parts.join(".")
+    }
+
+    fn output_may_be_absent(&self) -> bool {
+        let outermost = self.function.and_then(|function| function.output.split('<').next());
+        outermost.is_some_and(|name| name.ends_with("Result") || name.ends_with("Option"))
     }
 
     pub fn rel(&self, alternatives: &Alternatives) -> String {

@@ -2,6 +2,7 @@ use mr_runtime::wire::Parameter;
 
 use super::*;
 use crate::mrdl::model::{Predicate, Rule};
+use crate::mrdl::parse::tests::parse;
 
 /// Reads `a_ EQ a + 1 AND NEG a GT 0 OR ..`.
 fn alternatives(text: &str) -> Alternatives {
@@ -10,8 +11,7 @@ fn alternatives(text: &str) -> Alternatives {
         let name = plain.split(' ').find(|word| Predicate::from_mrdl(word).is_some()).unwrap();
         let (left, right) = plain.split_once(name).unwrap();
         let operator = Predicate::from_mrdl(name).unwrap();
-        let clause =
-            Clause::new(expression::parse(left).unwrap(), operator, expression::parse(right).unwrap());
+        let clause = Clause::new(parse(left).unwrap(), operator, parse(right).unwrap());
         if plain == text { clause } else { clause.negated() }
     };
     Alternatives(text.split(" OR ").map(|all| all.split(" AND ").map(clause).collect()).collect())
@@ -24,7 +24,7 @@ fn import(settings: &str, input: &str, output: &str) -> String {
     let [name, module, file, returned] = ["g", "m", "lib.rs", "f64"].map(String::from);
     let function = FunctionInfo { name, module, file, line: 1, output: returned, parameters };
     let rule = Ok(Rule { input: alternatives(input), output: alternatives(output), tolerance: None });
-    let relation = Relation { name: None, line: 1, rule };
+    let relation = Relation { name: None, line: 1, mixes_and_with_or: false, rule };
     let found = attribute(&relation, Some(&function), &Surroundings::with_settings(settings));
     found.map_or_else(|error| error.to_string(), |attribute| attribute.arguments)
 }
@@ -60,6 +60,10 @@ fn an_output_relation_becomes_a_rel() {
         ("r_ NLT r + a_ - a OR r_ EQ 0", "ge(f + (a + 1) - a) || eq(0)"),
         ("r^2 + r_^2 EQ 1", "f*f + f2*f2 == 1"),
         ("net_ GT net AND tax_ EQ tax", "f2.net > f.net && f2.tax == f.tax"),
+        ("r_ EQ sqrt(r) + log(n)", "eq(f64::sqrt(f) + f64::log10(1.0*n))"),
+        ("r_ EQ e^r*b^-2", "eq(f64::powf(std::f64::consts::E, f)*f64::powf(b, -2.0))"),
+        ("e_ GT e", "gt(f)"),
+        ("netFee_ EQ netFee + B AND tax_ EQ tax", "f2.net_fee == f.net_fee + b && f2.tax == f.tax"),
         ("hits_ RC hits", "f.iter().all(|item| f2.contains(item))"),
     ];
     for (output, expected) in cases {
