@@ -3,20 +3,42 @@
 
 use std::f64::consts::PI;
 
-use mr_analysis::regions::{Axis, AxisKind, Outcome, Samples, Shape, Survey};
+use mr_analysis::regions::{Axis, AxisKind, FollowUpRegion, Outcome, Samples, Shape, Survey, span};
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 
 type Truth = Box<dyn Fn(&[f64]) -> bool>;
 
-fn survey(axes: &[Axis], count: usize, seed: u64, judge: impl Fn(&[f64]) -> Outcome) -> Survey {
+fn sample(axes: &[Axis], count: usize, seed: u64, judge: impl Fn(&[f64]) -> Outcome) -> Samples {
     let mut rng = Rng::seed_from_u64(seed);
     let mut samples = Samples::new(axes.to_vec());
     for _ in 0..count {
         let point: Vec<f64> = axes.iter().map(|axis| axis.value_at(rng.random())).collect();
         samples.push(&point, judge(&point));
     }
+    samples
+}
+
+fn survey(axes: &[Axis], count: usize, seed: u64, judge: impl Fn(&[f64]) -> Outcome) -> Survey {
+    let samples = sample(axes, count, seed, &judge);
     Survey::of(&samples, &mut |probe| judge(&probe.point), seed).expect("there are violations")
+}
+
+type Mutation = fn(&[f64]) -> Vec<f64>;
+
+/// The shapes of the source region and of the follow-up region, for sources in the unit cube.
+fn shapes(dimensions: usize, seed: u64, mutate: Mutation, judge: impl Fn(&[f64]) -> Outcome) -> [Shape; 2] {
+    let sources = sample(&vec![float("x", 0.0, 1.0); dimensions], 20_000, seed, &judge);
+    let survey = Survey::of(&sources, &mut |probe| judge(&probe.point), seed).expect("there are violations");
+    let points: Vec<Vec<f64>> = sources.iter().map(|(point, _)| mutate(point)).collect();
+    let spans = (0..points[0].len()).map(|axis| span(points.iter().map(|point| point[axis])));
+    let mut follow_ups =
+        Samples::new(spans.map(|[low, high]| float("x", low, high.max(low + 1.0))).collect());
+    points.iter().zip(sources.outcomes()).for_each(|(point, &outcome)| follow_ups.push(point, outcome));
+    let origins: Vec<usize> = (0..sources.len()).collect();
+    let region = FollowUpRegion { sources: &sources, follow_ups: &follow_ups, origins: &origins };
+    let follow_up = region.shape(&survey, &mut |probe| (judge(&probe.point), Some(mutate(&probe.point))));
+    [survey.shape, follow_up.expect("there are violations")]
 }
 
 fn outcome(is_violated: bool) -> Outcome {
@@ -72,7 +94,7 @@ fn artificial(shape: Shape, rate: f64, dimensions: usize, rng: &mut Rng) -> Trut
 
 #[test]
 fn the_classifier_is_right_on_95_percent_of_300_regions() {
-    let mut wrong = Vec::new();
+    let mut wrong = [Vec::new(), Vec::new()];
     for seed in 0..300 {
         let mut rng = Rng::seed_from_u64(seed);
         let shape = [Shape::Block, Shape::Strip, Shape::Point][seed as usize % 3];
@@ -83,16 +105,46 @@ fn the_classifier_is_right_on_95_percent_of_300_regions() {
         };
         let rate = 0.005 * 20_f64.powf(rng.random());
         let truth = artificial(shape, rate, dimensions, &mut rng);
-        let axes = vec![Axis::new("x", AxisKind::Float, 0.0, 1.0); dimensions];
-        let found = survey(&axes, 20_000, rng.random(), |point| outcome(truth(point))).shape;
-        if found != shape {
+        // The follow-ups form the same shape, elsewhere and with the axes in reverse.
+        let mutate: Mutation = |point| point.iter().rev().map(|x| 2.0 * (x + 1.0)).collect();
+        let found = shapes(dimensions, rng.random(), mutate, |point| outcome(truth(point)));
+        for (found, wrong) in found.into_iter().zip(&mut wrong).filter(|(found, _)| *found != shape) {
             wrong.push(format!(
                 "seed {seed}: {shape} in {dimensions} dimensions at {rate:.3} taken for {found}"
             ));
         }
     }
-    println!("{} of 300 are right\n{}", 300 - wrong.len(), wrong.join("\n"));
-    assert!(wrong.len() <= 15);
+    for (side, wrong) in ["source", "follow-up"].iter().zip(&wrong) {
+        println!("{} of 300 {side} regions are right\n{}", 300 - wrong.len(), wrong.join("\n"));
+    }
+    assert!(wrong.iter().all(|wrong| wrong.len() <= 15));
+}
+
+#[test]
+fn a_follow_up_region_has_a_shape_of_its_own() {
+    use Shape::{Block, Point, Strip};
+    type Case = (Mutation, fn(&[f64]) -> bool, [Shape; 2]);
+    let square = |it: &[f64]| (0.2..0.7).contains(&it[0]) && (0.2..0.7).contains(&it[1]);
+    let cases: [Case; 7] = [
+        // Flattened onto a diagonal, a curve and a line.
+        (|it| vec![it[0], it[0] + it[1] / 20.0], square, [Block, Strip]),
+        (|it| vec![(9.0 * it[0]).cos(), (9.0 * it[0]).sin() + it[1] / 20.0], square, [Block, Strip]),
+        (|it| vec![it[0], 0.0], square, [Block, Strip]),
+        // Scattered.
+        (|it| it.iter().map(|x| (x * 1e6).fract()).collect(), square, [Block, Point]),
+        // A hundred spots fold onto one.
+        (
+            |it| it.iter().map(|x| (x * 10.0).fract()).collect(),
+            |it| it.iter().all(|x| (x * 10.0).fract() < 0.3),
+            [Point, Block],
+        ),
+        // A band slants, and a diagonal falls on a short range of one axis.
+        (|it| vec![it[0] + it[1], it[1]], |it| (0.5..0.53).contains(&it[0]), [Strip, Strip]),
+        (|it| vec![it[0] + it[1]], |it| (1.0..1.03).contains(&(it[0] + it[1])), [Strip, Block]),
+    ];
+    for (number, (mutate, is_violated, expected)) in cases.into_iter().enumerate() {
+        assert_eq!(shapes(2, 1, mutate, |point| outcome(is_violated(point))), expected, "case {number}");
+    }
 }
 
 fn float(name: &str, low: f64, high: f64) -> Axis {

@@ -20,6 +20,10 @@ const DEFAULT_SAMPLES: usize = 100_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const MOST_SAMPLES: usize = 10_000_000;
 const MOST_DRAWN_AXES: usize = 6;
+/// The simulator takes a source to violate the relation always or never, as Ying et al. define a region.
+const NOT_DETERMINISTIC: &str = "only a deterministic relation has a region to simulate\n  \
+    Here one source can have several follow-ups. Put a fixed value in the place of each entry of `vars`, \
+    and use no random operator such as `Shuffle`.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,7 +39,7 @@ pub struct Args {
     /// Write each map as SVG, and its samples as CSV, into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Write the regions found to this file, for `cargo mr simulate --region`
+    /// Write the regions of deterministic relations to this file, for `cargo mr simulate --region`
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Give up on a relation when one group takes longer than this
@@ -61,6 +65,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let functions = Workspace::load(&args.selection.cargo)?.functions(args.selection.function.as_deref())?;
     let tests = select(&functions, args.relation.as_deref())?;
     check_axes(&tests, &settings.axes)?;
+    if args.save.is_some() && tests.iter().all(|test| !test.deterministic) {
+        let names = listed(tests.iter().map(|test| &test.name));
+        bail!("--save cannot save {names}: {NOT_DETERMINISTIC}");
+    }
     for folder in args.out.as_deref().into_iter().chain(args.save.as_deref().and_then(Path::parent)) {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }
@@ -85,6 +93,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
             ));
         }
         match args.save.as_ref().and_then(|_| map.saved()) {
+            Some(_) if !test.deterministic => {
+                ui::warn(format_args!("{name} is not saved: {NOT_DETERMINISTIC}"))
+            }
             Some(Ok(region)) => regions.push(region),
             Some(Err(error)) => ui::warn(format_args!("{name} is not saved: {error}")),
             None => {}
@@ -175,7 +186,7 @@ fn map_and_write<'a>(
 fn save(path: &Path, regions: &[SavedRegion]) -> Result<()> {
     if regions.is_empty() {
         bail!(
-            "there is no region to save in {}: that takes uniform samples that violate a relation of numbers",
+            "there is no region to save in {}: that takes uniform samples that violate a deterministic relation of numbers",
             path.display()
         );
     }

@@ -25,16 +25,6 @@ impl RegionMap<'_> {
 
     /// What there is to say, as labels with their lines.
     pub(super) fn findings(&self) -> Vec<(&'static str, Vec<String>)> {
-        let shape = self.survey.as_ref().map(|survey| match self.count(Outcome::Violated) {
-            count @ ..ENOUGH_FOR_A_SHAPE => {
-                format!(
-                    "{}, judged by only {}; raise --samples",
-                    survey.shape,
-                    text::count(count, "violation")
-                )
-            }
-            _ => survey.shape.to_string(),
-        });
         let only_special = self.shape().map(|shape| format!("{shape}, at special values only"));
         let mut special = self.special_values();
         if self.special_count() > special.len() {
@@ -46,7 +36,7 @@ impl RegionMap<'_> {
         });
         let findings = vec![
             ("rate", vec![self.rate()]),
-            ("shape", shape.or(only_special).into_iter().collect()),
+            ("shape", self.shapes().or(only_special).into_iter().collect()),
             ("source", self.source_region()),
             ("follow-up", self.follow_up_region()),
             ("example", smallest.filter(|it| !special.contains(it)).into_iter().collect()),
@@ -56,6 +46,20 @@ impl RegionMap<'_> {
             ("note", self.notes()),
         ];
         findings.into_iter().filter(|(_, lines)| !lines.is_empty()).collect()
+    }
+
+    fn shapes(&self) -> Option<String> {
+        let source = self.survey.as_ref()?.shape;
+        let shapes = match self.follow_up_shape() {
+            Some(follow_up) => format!("{source} (source), {follow_up} (follow-up)"),
+            None => source.to_string(),
+        };
+        Some(match self.count(Outcome::Violated) {
+            count @ ..ENOUGH_FOR_A_SHAPE => {
+                format!("{shapes}, judged by only {}; raise --samples", text::count(count, "violation"))
+            }
+            _ => shapes,
+        })
     }
 
     pub(super) fn rate(&self) -> String {

@@ -1,11 +1,14 @@
 //! The follow-up region (MRVR-F): where the follow-ups of the violating sources lie.
 
 use anyhow::Result;
-use mr_analysis::regions::{Area, Axis, AxisKind, Outcome, Samples, Survey, rounded_outward, span};
+use mr_analysis::regions::{
+    Area, Axis, AxisKind, FollowUpRegion, Outcome, Probe, Samples, Shape, Survey, rounded_outward, span,
+};
 use mr_runtime::wire::{Call, CallRole, Group, Request, Tape};
 
 use super::Layout;
 use super::outcome;
+use super::prober::Prober;
 use super::sampling::{REVISITED, Sampling};
 use crate::driver::Session;
 use crate::workspace::Test;
@@ -20,6 +23,8 @@ pub(super) struct FollowUps {
     pub(super) samples: Samples,
     /// Around the follow-ups of each part of the source region.
     pub(super) areas: Vec<Area>,
+    /// That of the first follow-up of each group.
+    pub(super) shape: Option<Shape>,
 }
 
 /// A group that was run again.
@@ -43,7 +48,8 @@ impl FollowUps {
         let further = samples.indices(Outcome::Violated).filter(|&index| index >= first);
         let further = further.take(FURTHER_VIOLATIONS.min(first.max(50)));
         let chosen = (0..first).filter(|&index| samples.outcomes()[index] != Outcome::Skipped).chain(further);
-        let tapes: Vec<Tape> = chosen.filter_map(|index| sampling.tapes.get(&index).cloned()).collect();
+        let (indices, tapes): (Vec<usize>, Vec<Tape>) =
+            chosen.filter_map(|index| Some((index, sampling.tapes.get(&index)?.clone()))).unzip();
         let request = Request { text: true, ..layout.request(Default::default()) };
         let groups = session.run(&tapes, &request)?;
 
@@ -102,7 +108,17 @@ impl FollowUps {
                 }
             }
         }
-        Ok(Some(Self { samples: samples_of(0..usize::MAX), areas }))
+
+        let origins = indices.iter().zip(&visits).filter(|(_, visit)| !visit.follow_ups.is_empty());
+        let origins: Vec<usize> = origins.map(|(&index, _)| index).collect();
+        let region = FollowUpRegion { sources: samples, follow_ups: &samples_of(0..1), origins: &origins };
+        let mut prober = Prober::new(layout, sampling, session);
+        let shape = region.shape(survey, &mut |probe: &Probe| match prober.run(probe, &request) {
+            Some(group) => (outcome(&group), arguments(test, &group, layout, &axes).into_iter().next()),
+            None => (Outcome::Skipped, None),
+        });
+        prober.finish()?;
+        Ok(Some(Self { samples: samples_of(0..usize::MAX), areas, shape }))
     }
 }
 

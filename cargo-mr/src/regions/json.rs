@@ -27,6 +27,7 @@ impl RegionMap<'_> {
             "skipped_by_cause": self.sampling.skipped,
             "axes": self.layout.axes,
             "source_region": self.source_region(),
+            "follow_up_shape": self.follow_up_shape().map_or("none".to_owned(), |shape| shape.to_string()),
             "follow_up_region": self.follow_up_region(),
             "example": special.and_then(|special| special.smallest.as_ref()).map(object),
             "special": { "count": self.special_count(), "inputs": shown },

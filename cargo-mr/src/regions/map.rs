@@ -9,6 +9,7 @@ use mr_runtime::wire::Request;
 
 use super::follow_up::FollowUps;
 use super::outcome;
+use super::prober::Prober;
 use super::sampling::Sampling;
 use super::special::SpecialViolations;
 use super::{CsvFile, Layout};
@@ -78,6 +79,11 @@ impl<'a> RegionMap<'a> {
         self.survey.as_ref().map(|survey| survey.shape).or(is_special.then_some(Shape::Point))
     }
 
+    /// The shape of the follow-up region, where each group counts with its first follow-up.
+    pub fn follow_up_shape(&self) -> Option<Shape> {
+        self.follow_ups.as_ref()?.shape
+    }
+
     pub fn is_violated(&self) -> bool {
         self.count(Outcome::Violated) + self.special_count() > 0
     }
@@ -99,19 +105,9 @@ impl<'a> RegionMap<'a> {
 }
 
 fn survey(layout: &Layout, sampling: &Sampling, seed: u64, session: &mut Session) -> Result<Option<Survey>> {
-    let mut run = |probe: &Probe| {
-        let tape = sampling.tape(probe, layout, session)?;
-        Ok(session.run(&[tape], &Request::default())?.first().map_or(Outcome::Skipped, outcome))
-    };
-    // The survey cannot be stopped, so after a failure each further probe is answered without a call.
-    let mut failure = None;
-    let mut oracle = |probe: &Probe| match failure {
-        Some(_) => Outcome::Skipped,
-        None => run(probe).unwrap_or_else(|error| {
-            failure = Some(error);
-            Outcome::Skipped
-        }),
-    };
+    let mut prober = Prober::new(layout, sampling, session);
+    let mut oracle =
+        |probe: &Probe| prober.run(probe, &Request::default()).as_ref().map_or(Outcome::Skipped, outcome);
     let survey = Survey::of(&sampling.samples, &mut oracle, seed);
-    failure.map_or(Ok(survey), Err)
+    prober.finish().map(|()| survey)
 }

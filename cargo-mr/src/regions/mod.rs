@@ -11,6 +11,7 @@ mod json;
 mod layout;
 mod map;
 mod panel;
+mod prober;
 mod sampling;
 mod special;
 mod svg;

@@ -75,6 +75,7 @@ fn regions_are_measured_and_described() {
     assert_rate(&band, 0.035);
     assert_eq!([&band["function"], &band["name"], &band["shape"]], ["fee", "dearer", "strip"]);
     assert_eq!(band["source_region"], json!(["weight in 20.0..23.5, any fare"]));
+    assert_eq!(band["follow_up_shape"], "strip");
     assert_eq!(band["special"]["count"], 0);
     assert_eq!(band, relation(&fixture, "fee"));
     assert_ne!(band["violated"], relation(&fixture, "fee --seed 1")["violated"]);
@@ -87,6 +88,7 @@ fn regions_are_measured_and_described() {
     assert_rate(&corner, 0.1225);
     assert_eq!((&corner["shape"], &corner["source_region"]), (&json!("block"), &json!(["n + k >= 151"])));
     assert_eq!(corner["follow_up_region"], json!(["within n in 151..=199"]));
+    assert_eq!(corner["follow_up_shape"], "block");
 
     let spike = relation(&fixture, "spike");
     assert_eq!((&spike["rate"], &spike["shape"]), (&json!(0.0), &json!("point")));
@@ -116,7 +118,10 @@ fn maps_are_drawn_saved_and_simulated() {
         .says("source inputs (MRVR-S)")
         .says("follow-up inputs (MRVR-F)")
         .says("point, at special values only")
-        .says("8 relations mapped, 7 violated");
+        .says("strip (source), strip (follow-up)")
+        .says("8 relations mapped, 7 violated")
+        .complains("`capped step` is not saved: only a deterministic relation");
+    assert!(!fixture.read("saved/all.json").contains("capped"));
     let rows = fixture.read("maps/fee-dearer.csv");
     assert_eq!((rows.lines().next(), rows.lines().count()), (Some("weight,fare,outcome,skip_cause"), 5001));
     for row in rows.lines().skip(1) {
@@ -138,8 +143,8 @@ fn maps_are_drawn_saved_and_simulated() {
     mr(&fixture, "regions postage --samples 500 --axes count --out maps").expect(0).says("┬ count");
     assert!(!texts("maps/postage-twice.svg").contains(&"parcel.kg".to_owned()));
 
-    let simulated = mr(&fixture, "simulate --region saved/all.json --relation step --json").expect(0).json();
-    assert_eq!(simulated["region"]["function"], "capped");
+    let simulated = mr(&fixture, "simulate --region saved/all.json --relation twice --json").expect(0).json();
+    assert_eq!(simulated["region"]["function"], "postage");
     assert!((7.0..9.5).contains(&simulated["strategies"][0]["f_measure"].as_f64().unwrap()), "{simulated:#}");
     mr(&fixture, "simulate --region saved/all.json").expect(0).says("fee::dearer").complains("--relation");
     mr(&fixture, "simulate --region saved/all.json --relation no").expect(2).complains("it has fee::dearer");
@@ -151,6 +156,7 @@ fn maps_are_drawn_saved_and_simulated() {
         ("fee --axes fare,fare", "different names"),
         ("fee --relation lighter", "there are `dearer`, `heavier`"),
         ("head --samples 100 --save none.json", "no region to save"),
+        ("capped --save none.json", "--save cannot save `step`: only a deterministic relation"),
         ("fee --out Cargo.toml", "cannot make the folder"),
     ] {
         mr(&fixture, &format!("regions {arguments}")).expect(2).complains(cause);

@@ -16,10 +16,22 @@ const MAX_BLOCKS: usize = 5;
 const MAX_POINT_LENGTH: f64 = 0.02;
 /// A band counts as a strip only along an axis that has at least this many values.
 const MIN_WIDE_AXIS: f64 = 8.0;
+/// How many of its neighbours tell the room that a violation takes.
+const NEIGHBOURS: usize = 5;
+
+/// How samples lie on their axes.
+#[derive(Clone, Copy)]
+pub(super) enum Spread {
+    /// As sources do, so that a cluster's share of the samples is its volume.
+    Uniform,
+    /// As follow-ups may.
+    Uneven,
+}
 
 /// Decides the shape of a region from its clusters.
 pub(super) struct Classifier<'a> {
     pub(super) samples: &'a Samples,
+    pub(super) spread: Spread,
     /// The axes on which a violation depends.
     pub(super) relevant: &'a [usize],
     /// Those of them whose values have an order.
@@ -68,12 +80,10 @@ impl Classifier<'_> {
     /// Thickness comes from the volume, not from the spread, so that a curved strip is thin too.
     fn is_strip(&self, cluster: &Cluster, volume_each: f64) -> bool {
         let axes = self.samples.axes();
-        let options: Vec<usize> =
-            self.relevant.iter().copied().filter(|axis| !self.ordered.contains(axis)).collect();
-        let combinations: f64 = options.iter().map(|&axis| axes[axis].value_count()).product();
-        let taken = self.distinct(&cluster.members, &options) as f64 / combinations;
-        let volume = cluster.members.len() as f64 * volume_each / taken / (1.0 - cluster.skipped).max(0.01);
-
+        let volume = match self.spread {
+            Spread::Uniform => self.counted_volume(cluster, volume_each),
+            Spread::Uneven => self.measured_volume(&cluster.members),
+        };
         if let [only] = *self.ordered {
             // One range of one axis is a band, if there is another axis for it to run along.
             let is_wide = |axis: usize| {
@@ -89,12 +99,43 @@ impl Classifier<'_> {
         cloud.length() >= MIN_STRIP_LENGTH && cloud.length() * face >= MIN_STRIP_RATIO * volume
     }
 
+    fn counted_volume(&self, cluster: &Cluster, volume_each: f64) -> f64 {
+        let options: Vec<usize> =
+            self.relevant.iter().copied().filter(|axis| !self.ordered.contains(axis)).collect();
+        let combinations: f64 = options.iter().map(|&axis| self.samples.axes()[axis].value_count()).product();
+        let taken = self.distinct(&cluster.members, &options) as f64 / combinations;
+        cluster.members.len() as f64 * volume_each / taken / (1.0 - cluster.skipped).max(0.01)
+    }
+
+    /// Two estimates that both err upward, so the smaller is the better: the box around the cluster, which suits a
+    /// straight one, and the room that each member takes among its neighbours, which suits a curved one.
+    fn measured_volume(&self, members: &[usize]) -> f64 {
+        let in_a_box: f64 = self.cloud(members).sides.iter().map(|(side, _)| side).product();
+        let mut points: Vec<_> = members.iter().map(|&it| self.samples.position(it, self.ordered)).collect();
+        points.sort_by(|a, b| a.partial_cmp(b).expect("positions are finite"));
+        points.dedup();
+        if self.ordered.len() == 1 || points.len() <= 2 * NEIGHBOURS {
+            return in_a_box;
+        }
+        let room = |point: &Vec<f64>| {
+            let distance =
+                |other: &Vec<f64>| point.iter().zip(other).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
+            let mut distances: Vec<f64> = points.iter().map(distance).collect();
+            let side = 2.0 * *distances.select_nth_unstable_by(NEIGHBOURS, f64::total_cmp).1;
+            self.widths().iter().map(|width| side.max(*width)).product::<f64>() / NEIGHBOURS as f64
+        };
+        in_a_box.min(points.iter().map(room).sum())
+    }
+
+    /// The width of the band that one value of each ordered axis stands for.
+    fn widths(&self) -> Vec<f64> {
+        self.ordered.iter().map(|&axis| self.samples.axes()[axis].value_count().recip()).collect()
+    }
+
     fn cloud(&self, members: &[usize]) -> PrincipalAxes {
         let points: Vec<_> =
             members.iter().map(|&sample| self.samples.position(sample, self.ordered)).collect();
-        let widths: Vec<_> =
-            self.ordered.iter().map(|&axis| self.samples.axes()[axis].value_count().recip()).collect();
-        PrincipalAxes::of(&points, &widths)
+        PrincipalAxes::of(&points, &self.widths())
     }
 
     fn distinct(&self, members: &[usize], axes: &[usize]) -> usize {

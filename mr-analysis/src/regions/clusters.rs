@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::probe::Prober;
+use super::Samples;
 
 const NEIGHBOURS: usize = 5;
 
@@ -18,14 +18,14 @@ pub(super) struct Cluster {
 }
 
 /// The clusters that `violations` form, largest first. `relevant` are the axes that matter, and `ordered` those
-/// of them whose values have an order.
+/// of them whose values have an order. If two violations are connected, `join` gives the share of the way that is skipped.
 pub(super) fn find(
-    prober: &mut Prober,
+    samples: &Samples,
     violations: &[usize],
     relevant: &[usize],
     ordered: &[usize],
+    join: &mut dyn FnMut(usize, usize) -> Option<f64>,
 ) -> Vec<Cluster> {
-    let samples = prober.samples;
     // Samples that agree on every relevant axis are one node.
     let mut nodes: Vec<Vec<usize>> = Vec::new();
     let mut known = HashMap::new();
@@ -42,7 +42,7 @@ pub(super) fn find(
     for (a, b) in candidate_links(&positions) {
         let (kept, merged) = (labels[a], labels[b]);
         if kept != merged
-            && let Some(skipped) = prober.path_between(nodes[a][0], nodes[b][0], ordered)
+            && let Some(skipped) = join(nodes[a][0], nodes[b][0])
         {
             labels.iter_mut().filter(|label| **label == merged).for_each(|label| *label = kept);
             ways.push((a, skipped));

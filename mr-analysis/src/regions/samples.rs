@@ -1,7 +1,7 @@
 //! Points of the domain, each with its outcome.
 
 use crate::estimate::Estimate;
-use crate::space::{Axis, Outcome};
+use crate::space::{Axis, AxisKind, Outcome};
 
 /// Groups as points, in the parameters' own units. With no axes, only their outcomes are kept.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +40,16 @@ impl Samples {
 
     /// Where a sample lies on each of `axes`, from 0 to 1.
     pub(super) fn position(&self, index: usize, axes: &[usize]) -> Vec<f64> {
-        axes.iter().map(|&axis| self.axes[axis].position(self.point(index)[axis])).collect()
+        self.position_of(self.point(index), axes)
+    }
+
+    pub(super) fn position_of(&self, point: &[f64], axes: &[usize]) -> Vec<f64> {
+        axes.iter().map(|&axis| self.axes[axis].position(point[axis])).collect()
+    }
+
+    /// Those of `axes` whose values have an order.
+    pub(super) fn ordered(&self, axes: &[usize]) -> Vec<usize> {
+        axes.iter().copied().filter(|&axis| self.axes[axis].kind != AxisKind::Option).collect()
     }
 
     pub fn outcomes(&self) -> &[Outcome] {

@@ -4,11 +4,11 @@ use rand::SeedableRng;
 
 use super::Samples;
 use super::area::Area;
-use super::classify::Classifier;
+use super::classify::{Classifier, Spread};
 use super::clusters::{self, Cluster};
 use super::outline::Outliner;
 use super::probe::{Oracle, Probe, Prober};
-use crate::space::{AxisKind, Outcome, Rng, Shape};
+use crate::space::{Outcome, Rng, Shape};
 
 /// The violations that are sorted into clusters. This bounds the number of probes, whatever the samples.
 const MAX_SORTED: usize = 400;
@@ -60,8 +60,7 @@ impl Survey {
         if violations.is_empty() || samples.axes().is_empty() {
             return None;
         }
-        // Few samples mean a slow function, which should not get many more probes than it had samples.
-        let sorted = &violations[..violations.len().min((samples.len() / 20).clamp(50, MAX_SORTED))];
+        let sorted = &violations[..violations.len().min(Self::most_sorted(samples))];
         let mut prober = Prober { samples, oracle };
         let relevant = relevant_axes(&mut prober, seed);
         if relevant.is_empty() {
@@ -70,11 +69,12 @@ impl Survey {
             let shape = if part.is_exact() { Shape::Block } else { Shape::Point };
             return Some(Self { shape, relevant, parts: vec![part], elsewhere: 0.0 });
         }
-        let is_ordered = |axis: &usize| samples.axes()[*axis].kind != AxisKind::Option;
-        let ordered: Vec<usize> = relevant.iter().copied().filter(is_ordered).collect();
+        let ordered = samples.ordered(&relevant);
 
-        let clusters = clusters::find(&mut prober, sorted, &relevant, &ordered);
-        let classifier = Classifier { samples, relevant: &relevant, ordered: &ordered };
+        let mut join = |from, to| prober.path_between(from, to, &ordered);
+        let clusters = clusters::find(samples, sorted, &relevant, &ordered, &mut join);
+        let classifier =
+            Classifier { samples, spread: Spread::Uniform, relevant: &relevant, ordered: &ordered };
         let shape = classifier.shape(&clusters);
         let is_scattered = shape == Shape::Point && clusters.len() > MAX_LISTED;
         let shape =
@@ -107,6 +107,11 @@ impl Survey {
         let is_outside = |sample: usize| !parts.iter().any(|part| part.area.contains(samples.point(sample)));
         let outside = violations.iter().filter(|&&sample| is_outside(sample)).count();
         Some(Self { shape, relevant, parts, elsewhere: outside as f64 / violations.len() as f64 })
+    }
+
+    /// Few samples mean a slow function, which should not get many more probes than it had samples.
+    pub(super) fn most_sorted(samples: &Samples) -> usize {
+        (samples.len() / 20).clamp(50, MAX_SORTED)
     }
 
     /// Whether a violation at `point` is one that uniform samples could have shown too.
