@@ -12,6 +12,7 @@ use super::model::MutationOperator;
 use super::mutate::Omission;
 use super::prepare::Instrumentation;
 use super::sharers::Sharers;
+use crate::source::syntax::last_name;
 use crate::text;
 use crate::workspace::scratch::{Edits, Scratch};
 use crate::workspace::{Build, CompileError, ErrorSpan, Program};
@@ -132,6 +133,7 @@ fn blame(error: &CompileError, parts: &Parts, units: &[Unit]) -> Option<Part> {
 /// Statements whose deletion can make a move or a borrow wrong far from the mutant, the likelier first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Flow {
+    Drop,
     Jump,
     Assignment,
 }
@@ -145,6 +147,9 @@ fn lost_flow(part: Part, units: &[Unit]) -> Option<Flow> {
     {
         Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) => Some(Flow::Jump),
         Expr::Assign(_) => Some(Flow::Assignment),
+        Expr::Call(call) if matches!(&*call.func, Expr::Path(it) if last_name(&it.path) == "drop") => {
+            Some(Flow::Drop)
+        }
         _ => None,
     }
 }

@@ -145,7 +145,8 @@ impl<'a> Suite<'a> {
                 tests.retain(|test| test.purpose == Purpose::Relation);
             }
             let switch = Switch { budget: u64::MAX, timeout, ..first.switch };
-            EquivalenceCheck::new(&tests, self.reachable, switch, self.settings.seeds[0]).map(Some)
+            let cases = self.baselines.iter().map(|baseline| baseline.cases).fold(0, u64::max);
+            EquivalenceCheck::new(&tests, cases, self.reachable, switch, self.settings.seeds[0]).map(Some)
         });
         check.as_ref().map(Option::as_ref).map_err(|error| anyhow!("{error:#}"))
     }

@@ -207,7 +207,13 @@ fn a_workspace_is_scored_and_what_cannot_be_mutated_is_listed() {
         } }
         make!(square);
 
-        pub fn triple(x: i32) -> i32 { x * 3 }"#;
+        pub fn triple(x: i32) -> i32 {
+            let cell = std::cell::RefCell::new(x);
+            let mut held = cell.borrow_mut();
+            *held = x * 3;
+            drop(held);
+            cell.into_inner()
+        }"#;
     let shapes = r#"
         mod sides;
         #[derive(Clone, Debug, mr_runtime::Draw)]

@@ -42,9 +42,10 @@ fn widen_numbers(tape: &mut Tape, source: &mut Source) {
 fn any_int(source: &mut Source) -> i128 {
     const WIDTHS: [usize; 10] = [15, 16, 31, 31, 32, 32, 63, 63, 64, 127];
     let widest = WIDTHS[source.roll(WIDTHS.len())];
-    let width = if source.roll(8) == 0 { widest } else { 10 + source.roll(widest - 9) };
+    let width = if source.roll(4) == 0 { widest } else { 10 + source.roll(widest - 9) };
     let most = i128::MAX >> (127 - width);
-    if source.roll(8) == 0 {
+    // A mutant may differ only at the end of a type.
+    if source.roll(if width == widest { 2 } else { 8 }) == 0 {
         return most - source.roll(2) as i128;
     }
     (i128::from(source.bits()) << 64 | i128::from(source.bits())) & most

@@ -61,13 +61,15 @@ pub struct EquivalenceCheck<'a> {
     samples: Vec<Sample<'a>>,
     switch: Switch,
     seed: u64,
+    /// Every count of inputs is divided by this.
+    thinning: usize,
     /// Why no mutant can be set apart as equivalent.
     pub doubt: Option<String>,
 }
 
 impl<'a> EquivalenceCheck<'a> {
-    /// Draws from each distinct domain and source of `tests`.
-    pub fn new(tests: &[&'a Test], code: &Reachable, switch: Switch, seed: u64) -> Result<Self> {
+    /// Draws from each distinct domain and source of `tests`, the longest of which checks `cases` groups.
+    pub fn new(tests: &[&'a Test], cases: u64, code: &Reachable, switch: Switch, seed: u64) -> Result<Self> {
         let domains = Domain::distinct(tests, &switch)?;
         let mut doubt = domains.iter().find_map(|it| it.narrowed.clone()).or(code.hidden_output.clone());
         if tests.iter().any(|test| test.hides_state) {
@@ -75,6 +77,14 @@ impl<'a> EquivalenceCheck<'a> {
                 "it may change a `fixture` or a `history` in a way that cannot be printed".to_owned()
             });
         }
+        // With such a doubt the inputs serve only to find an example, and a slow function gets as many fewer of them
+        // as it gets fewer groups.
+        let thinning = if doubt.is_some() {
+            Test::MOST_CASES.div_ceil(cases.max(Test::FEWEST_CASES)) as usize
+        } else {
+            1
+        };
+        let parts = domains.len() * thinning;
         let mut samples = Vec::new();
         for domain in &domains {
             let sample = || Sample::new(domain.test, domain.scope);
@@ -82,12 +92,12 @@ impl<'a> EquivalenceCheck<'a> {
                 samples.push(sample().given(all.clone(), &switch)?);
                 continue;
             }
-            let small = small::small_inputs(&domain.inputs, SMALL.div_ceil(domains.len()), seed);
+            let small = small::small_inputs(&domain.inputs, SMALL.div_ceil(parts), seed);
             samples.push(sample().given(small, &switch)?);
             let counts = [
-                (Widen::Nothing, USUAL.div_ceil(domains.len())),
-                (Widen::Numbers, if domain.has_open_number { WIDE.div_ceil(domains.len()) } else { 0 }),
-                (Widen::Length, if domain.has_open_length { LONG } else { 0 }),
+                (Widen::Nothing, USUAL.div_ceil(parts)),
+                (Widen::Numbers, if domain.has_open_number { WIDE.div_ceil(parts) } else { 0 }),
+                (Widen::Length, if domain.has_open_length { LONG.div_ceil(thinning) } else { 0 }),
             ];
             for (widen, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
                 samples.push(sample().draw(&Draws { count, widen, numbers: &code.numbers, seed }, &switch)?);
@@ -98,24 +108,28 @@ impl<'a> EquivalenceCheck<'a> {
         let mut sources = HashSet::new();
         for test in tests.iter().filter(|test| !test.source.is_empty() || !test.when.is_empty()) {
             if sources.insert((&test.domain, &test.valid, &test.source, &test.when)) {
-                let draws =
-                    Draws { count: FROM_A_SOURCE, widen: Widen::Nothing, numbers: &code.numbers, seed };
+                let draws = Draws {
+                    count: FROM_A_SOURCE.div_ceil(thinning),
+                    widen: Widen::Nothing,
+                    numbers: &code.numbers,
+                    seed,
+                };
                 samples.push(Sample::new(test, Scope::Source).draw(&draws, &switch)?);
             }
         }
         for sample in &samples {
-            if sample.difference(&switch, REPEATED)?.is_some() {
+            if sample.difference(&switch, REPEATED.div_ceil(thinning))?.is_some() {
                 doubt = Some("it gives different outputs for the same input".to_owned());
                 samples.clear();
                 break;
             }
         }
         if !domains.iter().all(|domain| domain.every_input.is_some()) {
-            let count = STEPS.div_ceil(samples.len().max(1));
+            let count = STEPS.div_ceil(samples.len().max(1) * thinning);
             let at_steps = samples.iter().map(|sample| edges::at_steps(sample, count, &switch, seed));
             samples.extend(at_steps.collect::<Result<Vec<_>>>()?);
         }
-        Ok(Self { domains, samples, switch, seed, doubt })
+        Ok(Self { domains, samples, switch, seed, thinning, doubt })
     }
 
     pub fn reaches(&self, point: usize) -> bool {
@@ -172,14 +186,14 @@ impl<'a> EquivalenceCheck<'a> {
     fn further_samples(&self, point: usize, numbers: &[f64]) -> Result<Vec<Sample<'a>>> {
         let mut further = Vec::new();
         for domain in self.domains.iter().filter(|_| !numbers.is_empty()) {
-            let (count, seed) = (AT_THRESHOLDS.div_ceil(self.domains.len()), !self.seed);
+            let (count, seed) = (AT_THRESHOLDS.div_ceil(self.domains.len() * self.thinning), !self.seed);
             let draws = Draws { count, widen: Widen::Nothing, numbers, seed };
             further.push(Sample::new(domain.test, domain.scope).draw(&draws, &self.switch)?);
         }
         let reaching: Vec<&Sample> = self.samples.iter().filter(|it| it.reached.contains(&point)).collect();
         let parents: usize = reaching.iter().map(|sample| sample.drawn).sum();
         for sample in reaching {
-            let count = NEIGHBOURS * sample.drawn / parents.max(1);
+            let count = NEIGHBOURS * sample.drawn / parents.max(1) / self.thinning;
             let tapes = neighbours(&sample.reaching(point, &self.switch)?, numbers, count, self.seed);
             further.push(Sample::new(sample.test, sample.scope).given(tapes, &self.switch)?);
         }

@@ -138,7 +138,7 @@ fn only_standard_and_derived_debug_text_is_whole() {
         type Pair = (u8, Plain<String>);";
     let hidden = |function: &str| {
         let index = Index::of(&[("lib.rs", &format!("{types} {function} {{}}"))]);
-        hidden_output(&index, &index.functions[0]).map(|why| why.split('`').nth(1).unwrap().to_owned())
+        hidden_output(&index, &index.functions[0]).map(|why| why.rsplit('`').nth(1).unwrap().to_owned())
     };
     assert_eq!(hidden("fn f(secret: &Secret) -> Result<Pair, [f64; 2]>"), None);
     assert_eq!(hidden("#[metamorphic(types(T = u8))] fn f<T>(all: &mut [T]) -> Option<T>"), None);

@@ -76,7 +76,7 @@ impl<'a> Sample<'a> {
                 break;
             }
             // Small at first, in case the original hangs on most of them.
-            let count = (32 << round.min(5)).min((self.wanted - self.drawn).max(128));
+            let count = (32 << round.min(5)).min((self.wanted - self.drawn).max(self.wanted.min(128)));
             let batch = Batch::Drawn { seed: draws.seed.wrapping_add(round << 32), count };
             for (tape, result) in self.run_original(&mut session, batch, &request)? {
                 self.add(seen.insert(tape.clone()).then_some(tape), result);
@@ -157,7 +157,11 @@ impl<'a> Sample<'a> {
         let original = Switch { arm: Default::default(), ..*switch };
         let groups = Session::new(self.test, original.launch()).run(&self.tapes[at..=at], &request)?;
         let inputs = groups.into_iter().flat_map(|group| group.inputs);
-        Ok(inputs.filter(|(name, _)| self.test.vars.iter().all(|var| var.name != *name)).collect())
+        // A fixture may be built from the `vars`.
+        let is_needed = |name: &String| {
+            !self.test.fixtures.is_empty() || self.test.vars.iter().all(|var| var.name != *name)
+        };
+        Ok(inputs.filter(|(name, _)| is_needed(name)).collect())
     }
 
     /// What the original makes of each of `tapes`, up to one that takes its process down.

@@ -72,10 +72,10 @@ pub fn starts_with_cfg(node: &impl ToTokens) -> bool {
         .is_ok_and(|attributes| crate::source::syntax::is_conditional(&attributes))
 }
 
-/// Macros that check or log, and compute no part of the output.
+/// Macros that check, log or word an error, and compute no part of the output.
 pub fn is_diagnostic_macro(name: &str) -> bool {
-    const NAMES: &str =
-        "panic unreachable todo unimplemented print println eprint eprintln trace debug info warn error cfg";
+    const NAMES: &str = "panic unreachable todo unimplemented print println eprint eprintln trace debug info warn \
+        error cfg anyhow bail";
     name.starts_with("assert")
         || name.starts_with("debug_assert")
         || NAMES.split(' ').any(|known| known == name)

@@ -211,7 +211,7 @@ impl Walker<'_> {
         let why = match macro_arguments(call) {
             _ if call.tokens.is_empty() => return,
             None => "they are not expressions",
-            Some(_) if may_declare => "the macro may declare names",
+            Some(_) if may_declare && name != "ensure" => "the macro may declare names",
             Some(_) if call.span().byte_range().len() > MAX_COPY => "the call is too long to copy for each",
             Some(arguments) => {
                 let values =

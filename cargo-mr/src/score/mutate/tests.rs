@@ -63,6 +63,13 @@ fn literals_change_in_patterns_and_macros_but_not_in_messages_or_types() {
 }
 
 #[test]
+fn the_condition_of_ensure_is_mutated() {
+    let found =
+        changes(MutationOperator::Literal, r#"fn f() { ensure!(n > 4, "few"); bail!("{}", 7); g() }"#);
+    assert_eq!(found.len(), 2, "{found:?}");
+}
+
+#[test]
 fn statements_go_unless_a_value_depends_on_them() {
     let source = "fn f() { let late; late = 1; v.push(late); if c { return 1; } total }";
     assert_eq!(

@@ -259,7 +259,8 @@ mod tests {
         assert_eq!(reached("fn start(a: A) { a.area(); make().area() }"), "A::area? B::area? make");
         assert_eq!(reached("use C as D; fn start(d: D) { Shape::area(&d) }"), "C::area?");
         assert_eq!(reached("#[metamorphic(types(S = B))] fn start<S: Shape>(s: S) { s.area() }"), "B::area?");
-        assert_eq!(reached("fn start(s: &dyn Shape) { s.area() }"), "A::area? B::area? C::area?");
+        // Any of the three may be behind the pointer, so an `A` may meet a `C`.
+        assert_eq!(reached("fn start(s: &dyn Shape) { s.area() }"), "A::area? B::area? C::area? A::mul?");
     }
 
     #[test]
