@@ -118,7 +118,7 @@ pub struct RunOptions {
     /// Memory that each test process may take, on Linux [default: 4096, and 512 for a mutant]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(32..=1 << 30))]
     pub memory_limit: Option<u64>,
-    /// Let mutated or fuzzed code change any file and reach any server
+    /// Let mutated, fuzzed or unannotated code change any file and reach any server
     #[arg(long)]
     pub unconfined: bool,
 }

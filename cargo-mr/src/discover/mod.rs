@@ -152,6 +152,11 @@ impl<'a> Discovery<'a> {
         }
     }
 
+    /// For a function that could not even be called.
+    pub fn refused(function: &'a Function, why: &str) -> Self {
+        Self { problem: Some(ProblemKind::Unusable.because(why.to_owned())), ..Self::new(function) }
+    }
+
     fn record(&mut self, result: Result<SearchResult, Problem>) {
         fn add_new<T: PartialEq>(known: &mut Vec<T>, mut found: Vec<T>) {
             found.retain(|it| !known.contains(it));

@@ -6,6 +6,7 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
@@ -94,6 +95,11 @@ impl Confinement {
 }
 
 fn ask_to_go_without(cause: &str) -> Result<()> {
+    // One command may open several copies, and asks once.
+    static HAS_AGREED: AtomicBool = AtomicBool::new(false);
+    if HAS_AGREED.load(Relaxed) {
+        return Ok(());
+    }
     let danger = format!(
         "this system cannot confine the code that is to run ({cause}), so that code could change any of your files \
          and reach any server"
@@ -105,7 +111,10 @@ fn ask_to_go_without(cause: &str) -> Result<()> {
     ui::status("Run it unconfined? [y/N]");
     let answer = io::stdin().lines().next().transpose().context("cannot read the answer")?;
     match answer.unwrap_or_default().trim().to_lowercase().as_str() {
-        "y" | "yes" => Ok(()),
+        "y" | "yes" => {
+            HAS_AGREED.store(true, Relaxed);
+            Ok(())
+        }
         _ => bail!("nothing was run unconfined; --unconfined does so without asking"),
     }
 }

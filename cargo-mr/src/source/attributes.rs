@@ -37,16 +37,28 @@ pub fn is_excluded(attributes: &[Attribute]) -> bool {
     all(attributes).any(|meta| meta.path().segments.iter().map(|it| &it.ident).eq(["mutants", "skip"].iter()))
 }
 
-/// Whether a type with these attributes and fields prints every field. Other crates' `derive(Debug)` reads `#[debug(..)]`.
-pub fn derives_debug(attributes: &[Attribute], fields: &[&syn::Field]) -> bool {
-    let derives = |meta: Meta| match meta {
+/// Whether one is `#[cfg(test)]`, or makes a test.
+pub fn is_for_tests(attributes: &[Attribute]) -> bool {
+    attributes.iter().any(|attribute| match &attribute.meta {
+        Meta::List(list) if list.path.is_ident("cfg") => list.tokens.to_string() == "test",
+        other => last_name(other.path()) == "test",
+    })
+}
+
+/// Whether these attributes derive the trait of this name.
+pub fn derives(attributes: &[Attribute], name: &str) -> bool {
+    all(attributes).any(|meta| match meta {
         Meta::List(list) if last_name(&list.path) == "derive" => {
-            names_in(list.tokens).iter().any(|it| it == "Debug")
+            names_in(list.tokens).iter().any(|it| it == name)
         }
         _ => false,
-    };
+    })
+}
+
+/// Whether a type with these attributes and fields prints every field. Other crates' `derive(Debug)` reads `#[debug(..)]`.
+pub fn derives_debug(attributes: &[Attribute], fields: &[&syn::Field]) -> bool {
     let is_altered = |attributes: &[Attribute]| all(attributes).any(|meta| meta.path().is_ident("debug"));
-    all(attributes).any(derives)
+    derives(attributes, "Debug")
         && !is_altered(attributes)
         && !fields.iter().any(|field| is_altered(&field.attrs))
 }

@@ -9,6 +9,7 @@ use super::{Arguments, Changes, Placement, SourceFile};
 use crate::workspace::{Function, Workspace};
 
 /// An attribute to add.
+#[derive(Clone)]
 pub struct Addition<'a> {
     /// From the user's own build, not a scratch copy's.
     pub function: &'a Function,
@@ -70,7 +71,8 @@ pub fn plan_attributes(root: &Path, additions: &[Addition], changes: &mut Change
     Ok(outcomes)
 }
 
-fn take_name(wanted: &str, taken: &mut BTreeSet<String>) -> String {
+/// `wanted`, with a number if it is `taken`.
+pub fn take_name(wanted: &str, taken: &mut BTreeSet<String>) -> String {
     let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}_{number}")));
     names.find(|name| taken.insert(name.clone())).expect("the numbers do not run out")
 }

@@ -7,9 +7,7 @@
 
 mod arguments;
 pub mod attributes;
-#[allow(dead_code, reason = "no command adds the dependency yet")]
 mod changes;
-#[allow(dead_code, reason = "no command adds the dependency yet")]
 pub mod dependency;
 pub mod diff;
 mod edit;
@@ -27,10 +25,10 @@ use proc_macro2::Span;
 
 pub use arguments::Arguments;
 pub use changes::Changes;
-pub use edit::{Added, Addition, add_attributes};
+pub use edit::{Added, Addition, add_attributes, plan_attributes, take_name};
 pub use locate::{Marker, Placement};
 
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A parsed file, with its text.
 pub struct SourceFile {

@@ -1,7 +1,11 @@
 //! Small questions about syntax trees.
 
+use std::ops::Range;
+
 use mr_runtime::wire::Parameter;
+use mr_syntax::tokens::is_punct;
 use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
@@ -10,6 +14,14 @@ use syn::{Attribute, Block, Expr, Signature, Token, Type};
 /// Whether one of the attributes is a `#[cfg]`.
 pub fn is_conditional(attributes: &[Attribute]) -> bool {
     attributes.iter().any(|attribute| attribute.path().is_ident("cfg"))
+}
+
+/// The bytes of an item, without its outer attributes and doc comments.
+pub fn after_attributes(item: &impl ToTokens) -> Range<usize> {
+    let tokens = Vec::from_iter(item.to_token_stream());
+    let head = tokens.iter().step_by(2).find(|token| !is_punct(Some(token), '#'));
+    let bytes = |token: Option<&TokenTree>| token.map_or(0..0, |it| it.span().byte_range());
+    bytes(head).start..bytes(tokens.last()).end
 }
 
 /// `area` for `shapes::area`.

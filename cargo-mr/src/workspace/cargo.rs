@@ -32,6 +32,8 @@ pub struct Build {
     pub errors: Vec<CompileError>,
     /// What cargo itself printed.
     pub log: String,
+    /// What it made or found of the packages that every copy of the workspace shares.
+    pub(super) dependency_files: Vec<PathBuf>,
 }
 
 /// An error of the compiler.
@@ -135,9 +137,16 @@ impl Workspace {
 
         let mut build = Build::default();
         let (mut artifacts, mut dependency_files) = (Vec::new(), Vec::new());
-        let is_member = |package: &PackageId| self.metadata.workspace_members.contains(package);
+        let mut own = self.metadata.workspace_members.clone();
         for message in Message::parse_stream(BufReader::new(child.stdout.take().expect("it is piped"))) {
-            match message.context("cannot read cargo's output")? {
+            let message = message.context("cannot read cargo's output")?;
+            if let (Message::CompilerArtifact(artifact), Some(image)) = (&message, &site.image)
+                && artifact.manifest_path.starts_with(&image.folder)
+            {
+                own.push(artifact.package_id.clone());
+            }
+            let is_member = |package: &PackageId| own.contains(package);
+            match message {
                 Message::CompilerArtifact(artifact) if artifact.profile.test => artifacts.push(artifact),
                 Message::CompilerArtifact(artifact) if !is_member(&artifact.package_id) => {
                     dependency_files.extend(artifact.filenames)
@@ -159,9 +168,7 @@ impl Workspace {
         }
         build.succeeded = child.wait(Duration::MAX)?.is_some_and(|status| status.success());
         build.log = log.and_then(|reader| reader.join().ok()?.ok()).unwrap_or_default();
-        if site.image.is_none() {
-            *jobs::lock(&self.dependency_files) = dependency_files.into_iter().map(PathBuf::from).collect();
-        }
+        build.dependency_files = dependency_files.into_iter().map(PathBuf::from).collect();
         if build.succeeded {
             build.programs = self.programs(cargo_test, site, artifacts)?;
         }

@@ -17,7 +17,7 @@ pub struct Function {
     /// Its file, relative to the workspace's root (absolute if outside). The same in a scratch copy.
     pub path: PathBuf,
     pub program: Arc<Program>,
-    /// In the order of their attributes. Never empty.
+    /// In the order of their attributes. Empty only for a function that could not be given one.
     pub tests: Vec<Test>,
 }
 

@@ -24,7 +24,8 @@ pub fn named<'a>(functions: &'a [Function], name: &str) -> Vec<&'a Function> {
     found
 }
 
-fn is_named(module: &str, name: &str, wanted: &str) -> bool {
+/// Whether `wanted` is the whole of a function's name, with or without the end of its module's path.
+pub fn is_named(module: &str, name: &str, wanted: &str) -> bool {
     let suffix = format!("::{}", wanted.strip_prefix("crate::").unwrap_or(wanted));
     [name, &plain(name)].iter().any(|name| format!("::{module}::{name}").ends_with(&suffix))
 }
@@ -43,30 +44,31 @@ fn matching(functions: &[(&str, &str)], filter: &str) -> Result<Vec<bool>> {
         }
     }
 
+    let names = functions.iter().map(|(_, name)| *name).collect();
+    bail!("no function that carries #[metamorphic] matches `{filter}`; {}", nearest(names, filter))
+}
+
+/// Says which of `names` are most like `filter`.
+pub fn nearest(mut names: Vec<&str>, filter: &str) -> String {
     let last = |path: &str| path.rsplit("::").next().unwrap_or(path).to_lowercase();
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&last(name), &last(filter));
-    let mut names: Vec<&str> = functions.iter().map(|(_, name)| *name).collect();
     names.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)).then(a.cmp(b)));
     names.dedup();
     let nearest: Vec<String> = names.iter().take(3).map(|name| format!("`{name}`")).collect();
-    bail!(
-        "no function that carries #[metamorphic] matches `{filter}`; the nearest {} {}",
-        if nearest.len() == 1 { "is" } else { "are" },
-        nearest.join(", ")
-    )
+    format!("the nearest {} {}", if nearest.len() == 1 { "is" } else { "are" }, nearest.join(", "))
 }
 
-/// `Panel::outline` for `<Panel as Outline>::outline`, and `type` for `r#type`.
+/// `Panel::outline` for `<Panel<T> as Outline>::outline`, and `type` for `r#type`.
 fn plain(name: &str) -> String {
-    let parts =
-        name.strip_prefix('<').and_then(|rest| Some((rest.split_once(" as ")?.0, rest.rsplit_once("::")?.1)));
-    parts.map_or(name.to_owned(), |(owner, method)| format!("{owner}::{method}")).replace("r#", "")
+    let Some((owner, method)) = name.rsplit_once("::") else { return name.replace("r#", "") };
+    let owner = owner.strip_prefix('<').and_then(|it| it.split(" as ").next()).unwrap_or(owner);
+    format!("{}::{method}", owner.split('<').next().unwrap_or(owner)).replace("r#", "")
 }
 
 #[test]
 fn a_whole_name_wins_over_a_part() {
     let functions =
-        [("shapes", "area"), ("shapes::solid", "area_of"), ("shapes", "<Panel as Outline>::outline")];
+        [("shapes", "area"), ("shapes::solid", "area_of"), ("shapes", "<Panel<T> as Outline>::outline")];
     let chosen = |filter| matching(&functions, filter).unwrap();
     assert_eq!(chosen("area"), [true, false, false]);
     assert_eq!(chosen("are"), [true, true, false]);

@@ -12,7 +12,7 @@ mod surroundings;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Metadata, MetadataCommand};
@@ -20,15 +20,17 @@ use cargo_metadata::{Metadata, MetadataCommand};
 use cargo::Output;
 pub use cargo::{Build, CompileError, ErrorSpan};
 pub use catalog::{Function, Test};
-pub use filter::{named, select};
+pub use filter::{is_named, named, nearest, select};
 pub use program::Program;
 pub use site::Site;
 pub(crate) use surroundings::{RECORD, record};
 
 use crate::driver::launcher::{self, Role};
+use crate::jobs;
 use crate::options::CargoOptions;
 
 /// The user's cargo workspace, with the packages, targets and features that the command line selects.
+#[derive(Clone)]
 pub struct Workspace {
     pub options: CargoOptions,
     /// The workspace's members, without their dependencies.
@@ -38,9 +40,11 @@ pub struct Workspace {
     /// The platform that cargo runs on.
     pub(crate) host: String,
     /// The `runner` of each platform that has been built for.
-    runners: Mutex<BTreeMap<String, Vec<String>>>,
+    runners: Arc<Mutex<BTreeMap<String, Vec<String>>>>,
     /// What the user's last build made or found of packages that are no members.
-    dependency_files: Mutex<Vec<PathBuf>>,
+    dependency_files: Arc<Mutex<Vec<PathBuf>>>,
+    /// Set if this is a changed copy: see [`Scratch::as_workspace`](scratch::Scratch::as_workspace).
+    copy_of: Option<Arc<(Workspace, scratch::Edits)>>,
 }
 
 impl Workspace {
@@ -54,8 +58,9 @@ impl Workspace {
             metadata: metadata(options, given)?,
             manifest: manifest.trim_end().into(),
             host: host.context("cargo does not name its host")?.to_owned(),
-            runners: Mutex::default(),
-            dependency_files: Mutex::default(),
+            runners: Arc::default(),
+            dependency_files: Arc::default(),
+            copy_of: None,
         })
     }
 
@@ -66,7 +71,12 @@ impl Workspace {
 
     /// `target/mr`, for whatever the command stores. It may not exist yet.
     pub fn output_folder(&self) -> PathBuf {
-        self.metadata.target_directory.join("mr").into()
+        self.original().metadata.target_directory.join("mr").into()
+    }
+
+    /// The user's own workspace, of which this may be a copy.
+    fn original(&self) -> &Workspace {
+        self.copy_of.as_ref().map_or(self, |it| &it.0)
     }
 
     /// Builds the tests and gives the annotated functions that `filter` selects, in source order.
@@ -86,11 +96,16 @@ impl Workspace {
 
     /// Like [`functions`](Self::functions) with no filter, but the list may be empty.
     pub fn all_functions(&self) -> Result<Vec<Function>> {
+        self.built()?.functions()
+    }
+
+    /// Builds the tests. A failed build is an error, after cargo's own have been shown.
+    pub fn built(&self) -> Result<Build> {
         let build = self.build(Output::Shown)?;
         if !build.succeeded {
             bail!("the tests do not build");
         }
-        build.functions()
+        Ok(build)
     }
 
     /// Builds the tests as they now are on disk, printing nothing.
@@ -99,7 +114,9 @@ impl Workspace {
     }
 
     fn build(&self, output: Output) -> Result<Build> {
-        self.run_build(&|| self.cargo_test(&self.manifest, &[]), &self.site(), output)
+        let build = self.run_build(&|| self.cargo_test(&self.manifest, &[]), &self.site(), output)?;
+        jobs::lock(&self.dependency_files).clone_from(&build.dependency_files);
+        Ok(build)
     }
 
     fn site(&self) -> Site {

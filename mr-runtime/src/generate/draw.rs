@@ -84,6 +84,12 @@ impl Source {
         self.generator(TypeId::of::<T>(), T::__domain).draw(self)
     }
 
+    /// Draws until `attempt` gives a value, as for a constructor that refuses some arguments:
+    /// `source.draw_valid(|source| Percent::new(source.draw()))`. After 200 tries the group is skipped.
+    pub fn draw_valid<T>(&mut self, attempt: impl FnMut(&mut Source) -> Option<T>) -> T {
+        super::select::first_kept(self, attempt)
+    }
+
     /// Draws a number, `char` or `Duration` from a range, with the usual share of bounds and special values.
     ///
     /// The test fails if the range is empty.

@@ -6,13 +6,15 @@ mod print;
 use std::iter::repeat;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use mr_analysis::discovery::{Function as MathFunction, Options, Symbol, parse_symbol};
 
 use super::Status;
 use crate::discover::{self, Discovery, Given, Held, Settings, SourceStatus, Verified};
 use crate::options::{Global, Selection};
-use crate::source::{Added, Addition, add_attributes};
+use crate::say;
+use crate::setup::{self, Prepared, Selected};
+use crate::source::{Added, Addition, Arguments};
 use crate::workspace::{Function, Workspace};
 
 #[derive(clap::Args)]
@@ -23,6 +25,9 @@ pub struct Args {
     /// Further drawn values for --dmo, such as "y = like(x)"
     #[arg(long, value_name = "VARS", requires = "dmo")]
     vars: Vec<String>,
+    /// Settings for a function that has no attribute, such as "domain(n = 0..20)" or "types(T = f64)"
+    #[arg(long, value_name = "SETTINGS", value_parser = settings)]
+    with: Vec<String>,
     /// Functions that GEP may use besides + - * / [default: sqrt,exp,ln]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     functions: Vec<MathFunction>,
@@ -57,6 +62,15 @@ pub struct Args {
     selection: Selection,
 }
 
+fn settings(text: &str) -> Result<String> {
+    let arguments: Arguments = text.parse()?;
+    ensure!(
+        !arguments.is_empty() && !arguments.is_relation(),
+        "give settings such as `domain(..)`, with no `dmo` or `rel`"
+    );
+    Ok(text.to_owned())
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let number = text.parse().ok().filter(|number| (0.001..=1e6).contains(number));
     number.map(Duration::from_secs_f64).ok_or("give a number of seconds from 0.001 to 1000000")
@@ -80,10 +94,21 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         time_limit: args.time_limit,
     };
     let workspace = Workspace::load(&args.selection.cargo)?;
-    let mut functions = workspace.functions(args.selection.function.as_deref())?;
+    let Selected { annotated: mut functions, bare } =
+        setup::select(&workspace, args.selection.function.as_deref())?;
+    ensure!(
+        args.with.is_empty() || !bare.is_empty(),
+        "--with is for a function with no attribute; put these settings in a `#[metamorphic(..)]` of their own"
+    );
     // Several targets may include one file.
     functions.dedup_by(|a, b| (&a.path, a.line, &a.name) == (&b.path, b.line, &b.name));
-    let mut discoveries = discover::discover(&workspace, &functions, &settings)?;
+    let prepared = setup::prepare(&workspace, bare, &args.with)?;
+    let mut discoveries = Vec::new();
+    if !functions.is_empty() {
+        discoveries = discover::discover(&workspace, &functions, &settings)?;
+    }
+    discoveries.extend(discover_in_copy(&prepared, &settings)?);
+    discoveries.sort_by_key(|it| (&it.function.path, it.function.line));
 
     discoveries.iter().for_each(|discovery| print::function(discovery, args.all));
     print::summary(&discoveries, writes);
@@ -91,11 +116,33 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         confirm::ask(&mut discoveries)?;
     }
     if writes {
-        write(&workspace, &mut discoveries)?;
+        let changes = write(&prepared, &mut discoveries)?;
         print::written(&discoveries);
+        changes.iter().for_each(|sentence| say!("{sentence}"));
     }
     print::json(&discoveries, global.seed())?;
     Ok(if discoveries.iter().any(|it| it.problem.is_some()) { Status::Findings } else { Status::Success })
+}
+
+/// Searches the functions that have no attribute.
+fn discover_in_copy<'a>(prepared: &'a Prepared, settings: &Settings) -> Result<Vec<Discovery<'a>>> {
+    let mut discoveries = match &prepared.copy {
+        Some((copy, functions)) if !functions.is_empty() => discover::discover(copy, functions, settings)?,
+        _ => Vec::new(),
+    };
+    for Discovery { function, notes, problem, .. } in &mut discoveries {
+        let message = problem.as_ref().map_or("", |it| &it.message);
+        if notes.iter().any(|note| note.contains("`domain`")) || message.contains("`domain`") {
+            notes
+                .push("it has no attribute, so give it a domain as in --with 'domain(n = 0..20)'".to_owned());
+        }
+        if message.contains("os error") || message.contains("Os {") {
+            notes.extend(function.program.confinement.as_ref().map(|it| it.advice()));
+        }
+        notes.splice(..0, prepared.notes(function).iter().cloned());
+    }
+    discoveries.extend(prepared.refused.iter().map(|(function, why)| Discovery::refused(function, why)));
+    Ok(discoveries)
 }
 
 /// The relations that are not in the source and not declined, each with its function.
@@ -104,17 +151,18 @@ fn new_relations<'a>(discoveries: &'a mut [Discovery]) -> Vec<(&'a Function, &'a
     all.filter(|(_, relation)| relation.result.status == SourceStatus::New).collect()
 }
 
-fn write(workspace: &Workspace, discoveries: &mut [Discovery]) -> Result<()> {
+/// Gives a sentence on each change that is no attribute of a function.
+fn write(prepared: &Prepared, discoveries: &mut [Discovery]) -> Result<Vec<String>> {
     let new = new_relations(discoveries);
     let additions = new.iter().map(|(function, Verified { candidate, .. })| Addition {
         function,
         name: Some(candidate.name.clone()),
         arguments: candidate.arguments(),
     });
-    let outcomes = add_attributes(workspace, &additions.collect::<Vec<_>>())?;
+    let (outcomes, changes) = prepared.add_attributes(&additions.collect::<Vec<_>>())?;
     for ((_, relation), added) in new.into_iter().zip(outcomes) {
         relation.result.status =
             if added == Added::AlreadyThere { SourceStatus::Present } else { SourceStatus::Written };
     }
-    Ok(())
+    Ok(changes)
 }

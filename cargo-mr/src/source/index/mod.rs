@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Attribute, Block, Expr, Signature, Type};
+use syn::{Attribute, Block, DeriveInput, Expr, Generics, Signature, Type, Visibility};
 
 /// A source file of an indexed crate.
 pub struct ModuleFile {
@@ -34,9 +34,18 @@ pub struct Definition {
     pub is_excluded: bool,
     /// A `#[cfg]` on it or around it may leave it out of the build.
     pub conditional: bool,
+    /// It is inside another function.
+    pub is_nested: bool,
+    /// It is a test, or is compiled only for tests.
+    pub is_test_code: bool,
+    /// An index into [`Index::blocks`].
+    pub block: Option<usize>,
     /// Where the item starts, with its attributes.
     pub start: usize,
+    /// Where it goes on after them.
+    pub head: usize,
     pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
     pub signature: Signature,
     pub body: Block,
 }
@@ -54,6 +63,35 @@ impl Definition {
     pub fn title(&self) -> String {
         self.owner.as_ref().map_or_else(|| self.name.clone(), |owner| format!("{owner}::{}", self.name))
     }
+}
+
+/// An `impl` block.
+pub struct ImplBlock {
+    pub file: usize,
+    pub module: Vec<String>,
+    /// Without its outer attributes.
+    pub range: Range<usize>,
+    pub attributes: Vec<Attribute>,
+    pub generics: Generics,
+    pub self_type: Type,
+    pub of_trait: Option<syn::Path>,
+    pub associated_types: Vec<(String, Type)>,
+}
+
+/// A struct, an enum or an alias that is inside no function.
+pub struct TypeDefinition {
+    pub file: usize,
+    pub module: Vec<String>,
+    pub name: String,
+    /// Without its attributes.
+    pub range: Range<usize>,
+    pub conditional: bool,
+    pub kind: TypeKind,
+}
+
+pub enum TypeKind {
+    Data(DeriveInput),
+    Alias(Type),
 }
 
 /// A name that `use` brings into a module.
@@ -76,6 +114,8 @@ pub struct Constructor {
 pub struct Index {
     pub files: Vec<ModuleFile>,
     pub functions: Vec<Definition>,
+    pub blocks: Vec<ImplBlock>,
+    pub types: Vec<TypeDefinition>,
     pub imports: Vec<Import>,
     /// Constants and statics. These maps are by bare name, so one name may have several entries.
     pub constants: HashMap<String, Vec<(Type, Expr)>>,

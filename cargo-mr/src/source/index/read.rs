@@ -8,11 +8,13 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Block, Expr, Signature, Type, UseTree};
+use syn::{Attribute, Block, Expr, Signature, Type, UseTree, Visibility};
 
-use super::{Constructor, Definition, Import, Index, ModuleFile};
-use crate::source::attributes::{derives_debug, given_paths, is_excluded};
-use crate::source::syntax::{is_conditional, is_shared_mutable, last_name, names_in, type_name};
+use super::{Constructor, Definition, ImplBlock, Import, Index, ModuleFile, TypeDefinition, TypeKind};
+use crate::source::attributes::{derives_debug, given_paths, is_excluded, is_for_tests};
+use crate::source::syntax::{
+    after_attributes, is_conditional, is_shared_mutable, last_name, names_in, type_name,
+};
 use crate::source::{BYTE_ORDER_MARK, parse, read};
 
 impl Index {
@@ -34,6 +36,7 @@ impl Index {
         let syntax = parse(path, &text)?;
         around.conditional |= is_conditional(&syntax.attrs);
         around.is_excluded |= is_excluded(&syntax.attrs);
+        around.is_test_code |= is_for_tests(&syntax.attrs);
         around.module_folder = module_folder;
         around.path_folder = path.parent().unwrap_or(path).to_owned();
         let file = self.files.len();
@@ -53,6 +56,9 @@ struct Surroundings {
     header: Vec<String>,
     conditional: bool,
     is_excluded: bool,
+    is_nested: bool,
+    is_test_code: bool,
+    block: Option<usize>,
     /// The folder in which `mod name;` is looked for.
     module_folder: PathBuf,
     /// What a `#[path]` is relative to.
@@ -78,11 +84,19 @@ impl Indexer<'_> {
         Surroundings {
             conditional: self.around.conditional || is_conditional(attributes),
             is_excluded: self.around.is_excluded || is_excluded(attributes),
+            is_test_code: self.around.is_test_code || is_for_tests(attributes),
             ..self.around.clone()
         }
     }
 
-    fn function(&mut self, item: &impl Spanned, attrs: &[Attribute], signature: &Signature, body: &Block) {
+    fn function(
+        &mut self,
+        item: &impl ToTokens,
+        attrs: &[Attribute],
+        visibility: &Visibility,
+        signature: &Signature,
+        body: &Block,
+    ) {
         let around = self.inside(attrs);
         self.index.functions.push(Definition {
             file: self.file,
@@ -93,15 +107,46 @@ impl Indexer<'_> {
             header: around.header.clone(),
             is_excluded: around.is_excluded,
             conditional: around.conditional,
+            is_nested: around.is_nested,
+            is_test_code: around.is_test_code,
+            block: around.block,
             start: item.span().byte_range().start,
+            head: after_attributes(item).start,
+            visibility: visibility.clone(),
             attributes: attrs.to_vec(),
             signature: signature.clone(),
             body: body.clone(),
         });
         self.within(
-            Surroundings { owner: None, implemented_trait: None, header: Vec::new(), ..around },
+            Surroundings {
+                owner: None,
+                implemented_trait: None,
+                header: Vec::new(),
+                block: None,
+                is_nested: true,
+                ..around
+            },
             |indexer| indexer.visit_block(body),
         );
+    }
+
+    fn definition(
+        &mut self,
+        item: &impl ToTokens,
+        name: &syn::Ident,
+        attributes: &[Attribute],
+        kind: TypeKind,
+    ) {
+        let Surroundings { module, conditional, is_nested, .. } = self.inside(attributes);
+        let (file, name, range) = (self.file, name.to_string(), after_attributes(item));
+        self.index.types.extend((!is_nested).then_some(TypeDefinition {
+            file,
+            module,
+            name,
+            range,
+            conditional,
+            kind,
+        }));
     }
 
     fn constant(&mut self, name: &syn::Ident, ty: &Type, value: &Expr) {
@@ -184,7 +229,22 @@ impl<'ast> Visit<'ast> for Indexer<'_> {
             .iter()
             .flat_map(|(path, _)| &path.segments)
             .for_each(|it| it.arguments.to_tokens(&mut header));
+        let associated_types = item.items.iter().filter_map(|item| match item {
+            syn::ImplItem::Type(alias) => Some((alias.ident.to_string(), alias.ty.clone())),
+            _ => None,
+        });
+        self.index.blocks.push(ImplBlock {
+            file: self.file,
+            module: self.around.module.clone(),
+            range: after_attributes(item),
+            attributes: item.attrs.clone(),
+            generics: item.generics.clone(),
+            self_type: (*item.self_ty).clone(),
+            of_trait: item.trait_.as_ref().map(|(path, _)| path.clone()),
+            associated_types: associated_types.collect(),
+        });
         let around = Surroundings {
+            block: Some(self.index.blocks.len() - 1),
             header: names_in(header),
             owner: Some(type_name(&item.self_ty)),
             implemented_trait: item.trait_.as_ref().map(|(path, _)| last_name(path)),
@@ -200,16 +260,16 @@ impl<'ast> Visit<'ast> for Indexer<'_> {
     }
 
     fn visit_item_fn(&mut self, item: &'ast syn::ItemFn) {
-        self.function(item, &item.attrs, &item.sig, &item.block);
+        self.function(item, &item.attrs, &item.vis, &item.sig, &item.block);
     }
 
     fn visit_impl_item_fn(&mut self, item: &'ast syn::ImplItemFn) {
-        self.function(item, &item.attrs, &item.sig, &item.block);
+        self.function(item, &item.attrs, &item.vis, &item.sig, &item.block);
     }
 
     fn visit_trait_item_fn(&mut self, item: &'ast syn::TraitItemFn) {
         if let Some(body) = &item.default {
-            self.function(item, &item.attrs, &item.sig, body);
+            self.function(item, &item.attrs, &Visibility::Inherited, &item.sig, body);
         }
     }
 
@@ -231,12 +291,14 @@ impl<'ast> Visit<'ast> for Indexer<'_> {
     }
 
     fn visit_item_struct(&mut self, item: &'ast syn::ItemStruct) {
+        self.definition(item, &item.ident, &item.attrs, TypeKind::Data(item.clone().into()));
         self.type_parameters(&item.ident, &item.generics);
         self.parts(&item.ident, &item.attrs, item.fields.iter().collect());
         self.constructor(&item.ident, None, &item.fields);
     }
 
     fn visit_item_enum(&mut self, item: &'ast syn::ItemEnum) {
+        self.definition(item, &item.ident, &item.attrs, TypeKind::Data(item.clone().into()));
         self.type_parameters(&item.ident, &item.generics);
         self.parts(
             &item.ident,
@@ -249,6 +311,7 @@ impl<'ast> Visit<'ast> for Indexer<'_> {
     }
 
     fn visit_item_type(&mut self, item: &'ast syn::ItemType) {
+        self.definition(item, &item.ident, &item.attrs, TypeKind::Alias((*item.ty).clone()));
         self.type_parameters(&item.ident, &item.generics);
         self.index.aliases.insert(item.ident.to_string());
         self.index.parts.entry(item.ident.to_string()).or_default().push((*item.ty).clone());

@@ -10,7 +10,7 @@ use std::fs::{self, File, TryLockError};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 
@@ -28,11 +28,15 @@ pub type Edits = BTreeMap<PathBuf, String>;
 
 /// A copy of the workspace under `target/mr`, locked for this process. Keep it for as long as its programs run.
 pub struct Scratch<'a> {
+    /// The user's own.
     workspace: &'a Workspace,
+    /// What it was opened for: the same, or a changed copy whose changes and dependencies it takes over.
+    model: &'a Workspace,
     folder: PathBuf,
     image: Image,
     packages: Packages,
     confinement: Option<Arc<Confinement>>,
+    is_confined: bool,
     /// Set if processes may do anything to the copy, and nothing keeps them apart.
     taking_turns: Option<OneAtATime>,
     _unlink: OnInterrupt,
@@ -41,7 +45,8 @@ pub struct Scratch<'a> {
 
 impl<'a> Scratch<'a> {
     /// Takes the copy kept for `purpose`, or a further one if that is in use.
-    pub fn open(workspace: &'a Workspace, purpose: &str) -> Result<Self> {
+    pub fn open(model: &'a Workspace, purpose: &str) -> Result<Self> {
+        let workspace = model.original();
         let (folder, lock) = lock_a_folder(workspace, purpose)?;
         let top = workspace.root().ancestors().last().expect("a path has a start").to_owned();
         let image = Image { top, folder: folder.join("workspace") };
@@ -49,6 +54,8 @@ impl<'a> Scratch<'a> {
         let ((), unlink) = OnInterrupt::after(|| anyhow::Ok(((), move || mirror::remove_links(&linked))))?;
         let scratch = Self {
             workspace,
+            model,
+            is_confined: false,
             folder,
             image,
             packages: Packages::of(workspace)?,
@@ -63,12 +70,15 @@ impl<'a> Scratch<'a> {
         for folder in [&scratch.site().shared, &scratch.image.folder] {
             fs::create_dir_all(folder).with_context(context)?;
         }
-        Ok(scratch)
+        if model.copy_of.is_some() { scratch.confined() } else { Ok(scratch) }
     }
 
     /// Makes this a copy for code that nobody vouches for. Its programs are confined unless the user says otherwise,
     /// and none meets what another has written.
     pub fn confined(mut self) -> Result<Self> {
+        if std::mem::replace(&mut self.is_confined, true) {
+            return Ok(self);
+        }
         let folders = Folders {
             // The second is `CARGO_TARGET_TMPDIR`.
             own: vec![self.image.folder.clone(), self.target_folder().join("tmp")],
@@ -93,9 +103,11 @@ impl<'a> Scratch<'a> {
     /// Only the targets of `only` are built, or the user's whole selection if it is empty. Lints are off, so
     /// `#![deny(warnings)]` rejects nothing. A failed build is no `Err`: see [`Build::succeeded`].
     pub fn build(&mut self, edits: &Edits, only: &[&Program]) -> Result<Build> {
-        let workspace = self.workspace;
+        let mut workspace = self.workspace.clone();
+        // The copy has a lock file of its own, which must follow a changed manifest.
+        workspace.options.locked &= !edits.keys().any(|path| path.ends_with("Cargo.toml"));
         let mut files = BTreeMap::new();
-        for (path, text) in edits {
+        for (path, text) in self.model.copy_of.iter().flat_map(|it| &it.1).chain(edits) {
             ensure!(
                 path.components().all(|part| matches!(part, Component::Normal(_))),
                 "{} lies outside the workspace, so it cannot be changed in a copy",
@@ -106,7 +118,7 @@ impl<'a> Scratch<'a> {
         self.packages.relocate(workspace.root(), &self.image, &mut files)?;
         let mirror = Mirror::new(workspace.root(), &workspace.site().outputs, self.image.clone(), files);
         mirror.update()?;
-        dependencies::borrow(workspace, &self.target_folder());
+        dependencies::borrow(self.model, &self.target_folder());
 
         let cargo_test = || {
             let mut command = workspace.cargo_test(&self.image.of(&workspace.manifest), only)?;
@@ -121,6 +133,25 @@ impl<'a> Scratch<'a> {
             (program.confinement, program.snapshot) = (self.confinement.clone(), snapshot.clone());
         }
         Ok(build)
+    }
+
+    /// The copy as `build` made it from `edits`, as a workspace whose source can be read. Each scratch copy of that
+    /// starts from the same edits, and is confined. This one must stay as it is meanwhile.
+    pub fn as_workspace(&self, mut edits: Edits, build: &Build) -> Result<Workspace> {
+        // With this, cargo need not resolve the dependencies again for each build.
+        let lock_file =
+            fs::read_to_string(self.root().join("Cargo.lock")).context("the copy has no Cargo.lock")?;
+        edits.insert("Cargo.lock".into(), lock_file);
+        let manifest = self.image.of(&self.workspace.manifest);
+        let mut metadata = super::metadata(&self.workspace.options, Some(&manifest))?;
+        (metadata.target_directory, metadata.build_directory) = (self.target_folder().try_into()?, None);
+        Ok(Workspace {
+            metadata,
+            manifest,
+            dependency_files: Arc::new(Mutex::new(build.dependency_files.clone())),
+            copy_of: Some(Arc::new((self.workspace.clone(), edits))),
+            ..self.workspace.clone()
+        })
     }
 
     fn target_folder(&self) -> PathBuf {
