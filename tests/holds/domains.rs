@@ -35,7 +35,7 @@ fn open_ends(above: f64, below: i32) -> f64 {
 fn default_window(n: i64, x: f64, text: String, bytes: Vec<u8>) -> usize {
     assert!(n.unsigned_abs() / 1001 == 0 && (x / 1000.5).trunc().to_bits() << 1 == 0);
     assert!(x.abs().log10().floor().is_infinite() || (x.abs().log10() + 12.0).is_sign_positive());
-    assert!(text.chars().nth(16).is_none() && bytes.get(16).is_none());
+    assert!(text.chars().count().max(bytes.len()).isqrt() <= 17);
     text.len()
 }
 

@@ -10,6 +10,7 @@ mod foreign;
 mod harvest;
 mod histories;
 mod inputs;
+mod lengths;
 mod linked;
 mod methods;
 mod odd_usage;

@@ -135,7 +135,7 @@ mod ids_and_json {
     #[metamorphic(rel = "f.parse::<Value>().unwrap() == *value", cases = 500)]
     fn text(value: &Value) -> String {
         let text = value.to_string();
-        assert!(text.len() < 5000);
+        assert!(text.matches(['[', '{']).count() < 5000);
         text
     }
 

@@ -106,7 +106,7 @@ fn into_total(page: Page) -> usize {
 #[metamorphic(rel = "f(f?.ids.repeat(2))?.total == 2*f?.total")]
 #[metamorphic(rel = "f?.total == ids.len()", when = "!ids.contains(&0)")]
 #[metamorphic(
-    rel = "(1..3).all(|id| f(Append(ids, id)).is_ok()) == f(Reverse(ids)).is_ok() && f?.total < 99"
+    rel = "(1..3).all(|id| f(Append(ids, id)).is_ok()) == f(Reverse(ids)).is_ok() && f?.total <= ids.len()"
 )]
 fn page(ids: &[u8]) -> io::Result<Page> {
     if ids.contains(&0) {

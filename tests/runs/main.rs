@@ -7,6 +7,7 @@ mod domains;
 mod environment;
 mod evidence;
 mod follow_up;
+mod lengths;
 mod one_call;
 mod outputs;
 mod program;

@@ -7,6 +7,7 @@ mod domains;
 mod evidence;
 mod faults;
 mod follow_up;
+mod lengths;
 mod one_call;
 mod other_crates;
 mod outputs;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use mr_runtime::wire::{Purpose, RunVerdict, TestRun};
+use mr_runtime::wire::{LongInputs, Purpose, RunVerdict, TestRun};
 
 use super::Settings;
 use super::model::FirstGroups;
@@ -34,6 +34,8 @@ pub struct Baseline<'a> {
     pub reached: BTreeMap<usize, FirstGroups>,
     /// With the limits for all of `cases`.
     pub switch: Switch,
+    /// For the long groups, which follow all of `cases`.
+    long_budget: u64,
 }
 
 impl<'a> Baseline<'a> {
@@ -53,20 +55,29 @@ impl<'a> Baseline<'a> {
             _ if test.purpose == Purpose::Special => 1,
             Some(cases) => cases,
             None => {
-                let sample = Original::new(test, &unlimited, settings.seeds[0])?.pass(Test::FEWEST_CASES)?;
+                let sample = Original::new(test, &unlimited, settings.seeds[0])?
+                    .pass(Test::FEWEST_CASES, LongInputs::None)?;
                 let affordable = STEPS_OF_A_RUN * Test::FEWEST_CASES / sample.cost.max(1);
                 affordable.clamp(Test::FEWEST_CASES, Test::MOST_CASES)
             }
         };
 
+        let (mut cost, mut most_steps) = (0, 0);
+        for &seed in settings.seeds.iter() {
+            let trace = Original::new(test, &unlimited, seed)?.pass(cases, LongInputs::None)?;
+            most_steps = most_steps.max(trace.most_steps);
+            cost += trace.cost;
+        }
+        // Inputs grow longer until a call reaches this limit, in the original as in a mutant.
+        let limited = Switch { step_limit: most_steps * HANG_FACTOR + HANG_STEPS, ..unlimited };
+
         let mut reached: BTreeMap<usize, FirstGroups> = BTreeMap::new();
-        let (mut cost, mut most_steps, mut time) = (0, 0, Duration::ZERO);
+        let (mut full_cost, mut time) = (0, Duration::ZERO);
         for (turn, &seed) in settings.seeds.iter().enumerate() {
             let start = Instant::now();
-            let trace = Original::new(test, &unlimited, seed)?.pass(cases)?;
+            let trace = Original::new(test, &limited, seed)?.pass(cases, LongInputs::Counted)?;
             time += start.elapsed();
-            cost += trace.cost;
-            most_steps = most_steps.max(trace.most_steps);
+            full_cost += trace.cost;
             let mut counter = Original::new(test, &Switch { counts_every_call: true, ..unlimited }, seed)?;
             for (point, calls_before) in trace.reached {
                 let group = least_such_that(cases, |groups| Ok(counter.calls_in(groups)? > calls_before))?;
@@ -74,12 +85,11 @@ impl<'a> Baseline<'a> {
             }
         }
         let switch = Switch {
-            step_limit: most_steps * HANG_FACTOR + HANG_STEPS,
             budget: cost * BUDGET_FACTOR,
             timeout: settings.timeout.unwrap_or(time * CLOCK_FACTOR + CLOCK_MARGIN),
-            ..unlimited
+            ..limited
         };
-        Ok(Self { test, cases, reached, switch })
+        Ok(Self { test, cases, reached, switch, long_budget: full_cost.saturating_sub(cost) * BUDGET_FACTOR })
     }
 
     /// Whether it reaches the point under the first seed.
@@ -90,7 +100,8 @@ impl<'a> Baseline<'a> {
     /// The budget of a mutant that meets `cases` of the groups.
     pub fn budget(&self, cases: u64) -> u64 {
         // To judge a gap between floats, a run may draw a sample of its own.
-        (self.switch.budget / self.cases).saturating_mul(cases + Test::FEWEST_CASES) + HANG_STEPS
+        let ordinary = (self.switch.budget / self.cases).saturating_mul(cases + Test::FEWEST_CASES);
+        ordinary + HANG_STEPS + if cases == self.cases { self.long_budget } else { 0 }
     }
 }
 
@@ -119,8 +130,8 @@ impl<'a> Original<'a> {
         Ok(Self { test, seed, session: Session::new(test, launch), tracer, calls: HashMap::new() })
     }
 
-    fn pass(mut self, cases: u64) -> Result<Trace> {
-        let why = match self.session.test(&TestRun::new(self.seed, cases)) {
+    fn pass(mut self, cases: u64, long_inputs: LongInputs) -> Result<Trace> {
+        let why = match self.session.test(&TestRun { long_inputs, ..TestRun::new(self.seed, cases) }) {
             Ok(result) if result.verdict == RunVerdict::Held => return self.tracer.finish(),
             Ok(result) => result.report,
             Err(failure @ Failure::Hung(_)) => format!("{failure}; if it needs longer, raise --timeout"),

@@ -92,7 +92,9 @@ impl Instrumentation {
                 let definition = &index.functions[start];
                 let body = one_line(&index.files[definition.file].text[definition.body_range()]);
                 let file = SourceFile::read(workspace.root(), &function.path)?;
-                target.written = Some((start, file.locate(function)?.attribute(&format!("__body({body})"))));
+                let original = workspace.root().join(&function.path);
+                let keys = format!("__body({body}), __file({:?})", original.to_string_lossy());
+                target.written = Some((start, file.locate(function)?.attribute(&keys)));
                 target.reached = reach::reached(&index, start);
             }
             targets.push(target);

@@ -8,14 +8,13 @@ use std::io::Read;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use mr_runtime::wire::OUT_OF_STEPS;
 use tempfile::NamedTempFile;
 
 use super::model::KillCause;
 use crate::driver::{CrashCause, Failure, Launch};
 use crate::workspace::Test;
 
-/// The message of the panic that ends a call which is over its limit.
-pub const OUT_OF_STEPS: &str = "cargo mr: out of steps";
 /// What a process prints before it exits because all its calls together are over the budget.
 const OUT_OF_BUDGET: &str = "cargo mr: out of budget";
 /// About what drawing and judging cost for each call, in steps.

@@ -1,12 +1,12 @@
 //! Runs the tests of one function on one mutant.
 
 use anyhow::Result;
-use mr_runtime::wire::{RunResult, RunVerdict, TestRun};
+use mr_runtime::wire::{LongInputs, OUT_OF_STEPS, RunResult, RunVerdict, TestRun};
 
 use super::baseline::{Baseline, least_such_that};
 use super::model::{Kill, KillCause};
 use super::numbering::BuiltMutant;
-use super::switch::{OUT_OF_STEPS, Switch, cause_of};
+use super::switch::{Switch, cause_of};
 use crate::driver::{Failure, Session};
 
 /// One round of one mutant.
@@ -48,6 +48,7 @@ impl<'a> Trial<'a> {
             let run = TestRun {
                 sibling: Some(baseline.test.name.clone()),
                 shrink: false,
+                long_inputs: if cases == baseline.cases { LongInputs::Counted } else { LongInputs::None },
                 ..TestRun::new(seed, cases)
             };
             let is_in_reach = reached.is_some_and(|group| group <= cases);

@@ -21,6 +21,12 @@ pub fn add_to(constants: &TokenStream, harvest: &Harvest) -> TokenStream {
             code.extend(quote!(#constants.add(#value, #directly, #indirectly);));
         }
     }
+    for length in harvest.lengths.iter().map(value_of) {
+        code.extend(quote!(#constants.add_lengths(#length);));
+    }
+    if harvest.is_cut_short {
+        code.extend(quote!(#constants.is_cut_short = true;));
+    }
     let texts = &harvest.texts;
     if !literals.is_empty() || !texts.is_empty() {
         code.extend(quote!(#constants.literals(&[#(#literals),*], &[#(#texts),*]);));

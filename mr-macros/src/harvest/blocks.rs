@@ -89,7 +89,9 @@ impl Harvester {
                 self.all(otherwise);
                 self.pattern(&local.pat, &value, otherwise.is_some());
             }
-            Stmt::Item(Item::Fn(inner)) => _ = self.opaquely(|harvester| harvester.visit_block(&inner.block)),
+            Stmt::Item(Item::Fn(inner)) if self.callees.is_in_body() => {
+                self.opaquely(|harvester| harvester.visit_block(&inner.block));
+            }
             Stmt::Item(_) => {}
         }
         Flow::default()

@@ -1,7 +1,9 @@
 //! Follows parameters and constants through expressions, to where they are compared.
 
+use super::folding::MOST_NAMES;
 use super::{Flow, Harvester};
-use mr_syntax::tokens::{as_ident, last_name, unraw};
+use mr_syntax::literal::Literal;
+use mr_syntax::tokens::{as_ident, bare, unraw};
 use syn::visit::{self, Visit};
 use syn::{BinOp, Block, Expr};
 
@@ -16,24 +18,33 @@ impl Harvester {
 
     /// Harvests an expression, and says where its value may come from.
     pub(super) fn flow(&mut self, expr: &Expr) -> Flow {
-        if let Expr::Lit(literal) = expr {
-            self.text(&literal.lit);
-        }
+        let text = if let Expr::Lit(literal) = expr { self.text(&literal.lit) } else { Flow::default() };
         if let Some(folded) = self.folded(expr) {
-            return self.constant(folded);
+            return self.constant(folded).or(text);
         }
         match expr {
-            Expr::Path(_) => self.local(expr).cloned().unwrap_or_default(),
+            Expr::Lit(_) => text,
+            Expr::Path(path) => self.local(expr).cloned().unwrap_or_else(|| self.table(&path.path)),
             Expr::Paren(syn::ExprParen { expr, .. })
             | Expr::Group(syn::ExprGroup { expr, .. })
             | Expr::Reference(syn::ExprReference { expr, .. })
             | Expr::Unary(syn::ExprUnary { expr, .. })
             | Expr::Cast(syn::ExprCast { expr, .. })
+            | Expr::Await(syn::ExprAwait { base: expr, .. })
             | Expr::Try(syn::ExprTry { expr, .. })
             | Expr::Field(syn::ExprField { base: expr, .. }) => self.flow(expr),
             Expr::Index(index) => {
-                self.flow(&index.index);
+                let place = self.flow(&index.index);
+                self.found.used_as_length(&place);
                 self.flow(&index.expr)
+            }
+            Expr::Repeat(array) => self.repeated(&array.expr, &array.len),
+            Expr::Struct(value) => {
+                self.all(value.fields.iter().map(|field| &field.expr).chain(value.rest.as_deref())).computed()
+            }
+            Expr::Return(syn::ExprReturn { expr, .. }) => {
+                self.callees.returned = self.all(expr.as_deref()).or(self.callees.returned.clone());
+                Flow::default()
             }
             Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) => {
                 self.all(elems)
@@ -63,8 +74,16 @@ impl Harvester {
             }
             Expr::ForLoop(repeat) => {
                 let items = self.flow(&repeat.expr);
+                if matches!(bare(&repeat.expr), Expr::Range(_)) {
+                    self.found.counts |= items.derived;
+                }
                 self.pattern(&repeat.pat, &items, false);
                 self.block(&repeat.body)
+            }
+            Expr::While(repeat) => {
+                self.found.counts |= self.flow(&repeat.cond).derived;
+                self.block(&repeat.body);
+                Flow::default()
             }
             Expr::Match(choice) => self.arms(choice),
             Expr::Closure(closure) => self.closure(closure, &Flow::default()),
@@ -79,7 +98,23 @@ impl Harvester {
         }
     }
 
-    fn local(&mut self, expr: &Expr) -> Option<&mut Flow> {
+    /// `[item; length]`
+    pub(super) fn repeated(&mut self, item: &Expr, length: &Expr) -> Flow {
+        let (item, length) = (self.flow(item), self.flow(length));
+        self.found.used_as_count(&length);
+        item.computed()
+    }
+
+    /// A constant of the file that is no number, such as a text or a table.
+    fn table(&mut self, path: &syn::Path) -> Flow {
+        let value = self.written_value(path).filter(|_| self.open_constants < MOST_NAMES);
+        self.open_constants += 1;
+        let flow = self.in_scope(true, |harvester| harvester.all(&value));
+        self.open_constants -= 1;
+        flow
+    }
+
+    pub(super) fn local(&mut self, expr: &Expr) -> Option<&mut Flow> {
         self.locals.get_mut(&unraw(as_ident(expr)?))
     }
 
@@ -95,63 +130,30 @@ impl Harvester {
         match binary.op {
             BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_) => {
                 self.compared(&left, &right);
-                Flow::default()
+                left.or(right).computed()
+            }
+            BinOp::AddAssign(_) if Literal::parse(&binary.right).is_some_and(|step| step.nearest == 1.0) => {
+                self.assign(&binary.left, Flow::length())
             }
             BinOp::AddAssign(_) | BinOp::SubAssign(_) => self.assign(&binary.left, right.summed()),
+            BinOp::Sub(_) | BinOp::Div(_) | BinOp::Rem(_) if left.is_length || right.is_length => {
+                let both = left.or(right);
+                self.found.used_as_length(&both);
+                if matches!(binary.op, BinOp::Sub(_)) { both.summed() } else { both.computed() }
+            }
             BinOp::Add(_) | BinOp::Sub(_) => left.or(right).summed(),
-            _ => Flow::default(),
+            BinOp::Mul(_) => {
+                Flow { is_length: left.is_length || right.is_length, ..left.or(right).computed() }
+            }
+            _ => left.or(right).computed(),
         }
     }
 
-    fn closure(&mut self, closure: &syn::ExprClosure, items: &Flow) -> Flow {
+    pub(super) fn closure(&mut self, closure: &syn::ExprClosure, items: &Flow) -> Flow {
         for input in &closure.inputs {
             self.pattern(input, items, false);
         }
         self.flow(&closure.body)
-    }
-
-    fn method(&mut self, call: &syn::ExprMethodCall) -> Flow {
-        let (name, receiver) = (call.method.to_string(), self.flow(&call.receiver));
-        if name == "expect" {
-            return receiver;
-        }
-        let arguments = call.args.iter().map(|argument| match argument {
-            Expr::Closure(closure) => self.closure(closure, &receiver),
-            _ => self.flow(argument),
-        });
-        let arguments = arguments.fold(Flow::default(), Flow::or);
-        match name.as_str() {
-            "contains" | "cmp" | "partial_cmp" | "total_cmp" | "eq" | "ne" | "lt" | "le" | "gt" | "ge"
-            | "binary_search" | "min" | "max" | "clamp" | "saturating_sub" | "checked_sub" => {
-                self.compared(&receiver, &arguments);
-                if name.ends_with("sub") {
-                    receiver.summed()
-                } else {
-                    Flow { constants: Default::default(), ..receiver.or(arguments) }
-                }
-            }
-            "abs" | "unsigned_abs" | "clone" | "cloned" | "copied" | "into" | "iter" | "into_iter"
-            | "iter_mut" | "rev" | "enumerate" | "filter" | "find" | "first" | "last" | "get" | "unwrap"
-            | "values" | "windows" | "skip" | "take" | "round" | "floor" | "ceil" | "trunc" => receiver,
-            "zip" | "chain" | "unwrap_or" => receiver.or(arguments),
-            "map" => arguments,
-            "sum" | "abs_diff" | "saturating_add" | "checked_add" => receiver.or(arguments).summed(),
-            _ => Flow::default(),
-        }
-    }
-
-    fn call(&mut self, call: &syn::ExprCall) -> Flow {
-        let name = if let Expr::Path(path) = &*call.func { last_name(&path.path) } else { String::new() };
-        let texts = self.found.texts.len();
-        let arguments = self.all(&call.args);
-        match name.as_str() {
-            "min" | "max" => self.compared(&arguments, &arguments),
-            "from" | "Some" | "Ok" => return arguments,
-            // An error's message is no input.
-            "Err" => self.found.texts.truncate(texts),
-            _ => {}
-        }
-        Flow::default()
     }
 }
 

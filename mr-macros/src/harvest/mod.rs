@@ -1,27 +1,43 @@
-//! Finds the constants in a function's body and attributes, and which parameters each is compared with.
+//! Finds the constants in a function's body, in what it calls and in its attributes, and which parameters each is
+//! compared with.
 //!
 //! A named constant is read by generated code, so one is taken only if that code is sure to compile.
 
 mod blocks;
+mod callees;
+mod calls;
 mod expressions;
+mod file;
+mod findings;
+mod flow;
+mod folding;
 mod patterns;
+#[cfg(test)]
+mod tests;
+
+pub use file::SourceFile;
 
 use crate::signature::{Function, generic_name};
-use mr_syntax::tokens::{bare, has_word, unraw};
+use callees::Callees;
+use findings::Findings;
+use flow::Flow;
+use mr_syntax::tokens::{has_word, unraw};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use quote::ToTokens;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use syn::parse::{ParseStream, Parser};
-use syn::{BinOp, Block, Expr, Lit, Path, UnOp};
-
-const MOST_CONSTANTS: usize = 256;
-const LONGEST_TEXT: usize = 256;
+use syn::{Block, Expr, Lit};
 
 /// The values that some code mentions, which make good inputs for it.
 #[derive(Default)]
 pub struct Harvest {
     pub constants: Vec<Constant>,
+    /// The constants that are used as lengths.
+    pub lengths: Vec<Expr>,
     pub texts: Vec<String>,
+    /// Whether the code has more than are kept.
+    pub is_cut_short: bool,
 }
 
 /// A number in the code. The sets of parameters have one bit each, as `parameter_bit` gives.
@@ -41,17 +57,17 @@ pub fn parameter_bit(parameter: usize) -> u64 {
 
 impl Harvest {
     /// A body that does not parse has no constants, and the compiler says what is wrong with it.
-    pub fn of_body(function: &Function, body: &TokenStream) -> Harvest {
-        let mut harvester = Harvester::new(function);
+    pub fn of_body(function: &Function, body: &TokenStream, file: Arc<SourceFile>) -> Harvest {
+        let mut harvester =
+            Harvester { callees: Callees::of(file, function, body), ..Harvester::new(function) };
         for name in &function.names {
-            let flow = Flow { parameters: parameter_bit(name.parameter), ..Flow::default() };
-            harvester.locals.insert(unraw(&name.ident), flow);
+            harvester.locals.insert(unraw(&name.ident), Flow::of_parameter(parameter_bit(name.parameter)));
         }
         harvester.has_cfg = has_word(body, "cfg");
         if let Ok(body) = block_with_attributes.parse2(body.clone()) {
             harvester.block(&body);
         }
-        harvester.found
+        harvester.found.finish()
     }
 
     /// The constants in an attribute's expressions, which can also name `vars` and outputs. They count as compared
@@ -62,45 +78,21 @@ impl Harvest {
         for expr in expressions {
             harvester.flow(expr);
         }
-        harvester.found
+        harvester.found.finish()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.constants.is_empty() && self.texts.is_empty()
-    }
-}
-
-/// Where a value may come from.
-#[derive(Clone, Default)]
-struct Flow {
-    /// The parameters that it is, or is a part of.
-    parameters: u64,
-    /// The parameters that it is a sum or difference of. Products are not followed, since a factor as large as the
-    /// constant would overflow them.
-    summands: u64,
-    /// The constants that it may be, as places in `Harvest::constants`.
-    constants: BTreeSet<usize>,
-}
-
-impl Flow {
-    fn or(mut self, other: Flow) -> Flow {
-        self.constants.extend(other.constants);
-        self.parameters |= other.parameters;
-        self.summands |= other.summands;
-        self
-    }
-
-    fn summed(self) -> Flow {
-        Flow { summands: self.parameters | self.summands, ..Flow::default() }
+        self.constants.is_empty() && self.lengths.is_empty() && self.texts.is_empty() && !self.is_cut_short
     }
 }
 
 /// Walks code once, in order, and follows each value to where it is compared.
 #[derive(Default)]
 struct Harvester {
-    found: Harvest,
-    /// The place in `found.constants` of each constant's text.
-    places: HashMap<String, usize>,
+    found: Findings,
+    callees: Callees,
+    /// How many constants of the file are being read, one inside another.
+    open_constants: usize,
     /// The value that each local name was last given.
     locals: HashMap<String, Flow>,
     /// Names that mean something else, or nothing, outside the body.
@@ -110,10 +102,6 @@ struct Harvester {
     has_cfg: bool,
     /// The type whose constants are safe to name.
     own_type: Option<String>,
-}
-
-fn is_in_capitals(name: &str) -> bool {
-    name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase)
 }
 
 fn block_with_attributes(input: ParseStream) -> syn::Result<Block> {
@@ -148,92 +136,27 @@ impl Harvester {
         })
     }
 
-    fn is_named_constant(&self, path: &Path) -> bool {
-        let names: Vec<String> = path.segments.iter().map(|segment| unraw(&segment.ident)).collect();
-        let Some((last, modules)) = names.split_last() else { return false };
-        // Any other type might be generic, and then its constant cannot be named without its arguments.
-        let is_plain = |name: &String| {
-            name.starts_with(|first: char| first.is_lowercase() || first == '$')
-                || self.own_type.as_ref().is_some_and(|own| name == "Self" || name == own)
-        };
-        self.opaque_scopes == 0
-            && is_in_capitals(last)
-            && modules.iter().all(is_plain)
-            && path.segments.iter().all(|segment| segment.arguments.is_none())
-            && !self.hidden.contains(&names[0])
-            && !self.locals.contains_key(&names[0])
-    }
-
-    /// The expression in the form that generated code can work out, if it is constant.
-    fn folded(&self, expr: &Expr) -> Option<TokenStream> {
-        let whole = |expr: &Expr| {
-            if let Expr::Lit(syn::ExprLit { lit: Lit::Int(int), .. }) = bare(expr) {
-                int.base10_parse::<u32>().ok()
-            } else {
-                None
-            }
-        };
-        let literal = |value: u128| quote!(#value);
-        match bare(expr) {
-            Expr::Lit(syn::ExprLit { lit: Lit::Byte(byte), .. }) => Some(literal(byte.value().into())),
-            number @ Expr::Lit(syn::ExprLit { lit: Lit::Int(_) | Lit::Float(_), .. }) => {
-                Some(number.to_token_stream())
-            }
-            Expr::Path(path) if path.qself.is_none() && self.is_named_constant(&path.path) => {
-                Some(path.path.to_token_stream())
-            }
-            Expr::Cast(cast) => self.folded(&cast.expr),
-            Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
-                self.folded(&unary.expr).map(|inner| quote!(-(#inner)))
-            }
-            Expr::Binary(binary) => match &binary.op {
-                BinOp::Shl(_) => u128::from(whole(&binary.left)?)
-                    .checked_mul(1u128.checked_shl(whole(&binary.right)?)?)
-                    .map(literal),
-                op @ (BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_)) => {
-                    let (right, left) = (self.folded(&binary.right)?, self.folded(&binary.left)?);
-                    Some(quote!((#left) #op (#right)))
-                }
-                _ => None,
-            },
-            Expr::MethodCall(call) if call.method == "pow" => {
-                u128::from(whole(&call.receiver)?).checked_pow(whole(call.args.first()?)?).map(literal)
-            }
-            _ => None,
-        }
-    }
-
     fn constant(&mut self, folded: TokenStream) -> Flow {
-        let text = folded.to_string();
-        if !self.places.contains_key(&text) && self.places.len() < MOST_CONSTANTS {
-            self.places.insert(text.clone(), self.found.constants.len());
-            let expr = syn::parse2(folded.clone()).unwrap_or(Expr::Verbatim(folded));
-            self.found.constants.push(Constant { expr, directly: 0, indirectly: 0 });
-        }
-        Flow { constants: self.places.get(&text).copied().into_iter().collect(), ..Flow::default() }
+        self.found.number(folded, self.callees.is_in_body())
     }
 
-    fn text(&mut self, literal: &Lit) {
+    /// A text of the body is taken at once, and one of a called function when it meets a parameter.
+    fn text(&mut self, literal: &Lit) -> Flow {
         let text = match literal {
             Lit::Str(string) => string.value(),
             Lit::ByteStr(bytes) => String::from_utf8_lossy(&bytes.value()).into_owned(),
             Lit::Char(character) => character.value().into(),
             Lit::Byte(byte) => char::from(byte.value()).into(),
-            _ => return,
+            _ => return Flow::default(),
         };
-        let texts = &mut self.found.texts;
-        if text.len() <= LONGEST_TEXT && texts.len() < MOST_CONSTANTS && !texts.contains(&text) {
-            texts.push(text);
+        if self.callees.is_in_body() {
+            self.found.text(&text);
+            return Flow::default();
         }
+        Flow { texts: [text].into(), ..Flow::default() }
     }
 
-    /// Notes that two values are compared.
     fn compared(&mut self, left: &Flow, right: &Flow) {
-        for (one, other) in [(left, right), (right, left)] {
-            for &at in &one.constants {
-                self.found.constants[at].directly |= other.parameters;
-                self.found.constants[at].indirectly |= other.summands;
-            }
-        }
+        self.found.compared(left, right, self.callees.is_in_body());
     }
 }

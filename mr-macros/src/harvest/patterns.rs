@@ -2,7 +2,7 @@
 
 use super::{Flow, Harvester};
 use mr_syntax::tokens::{expressions, last_name, unraw};
-use quote::ToTokens;
+use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 use syn::{Expr, Lit, Macro, Pat, Token};
@@ -30,7 +30,17 @@ impl Harvester {
 
     /// In a pattern that may fail, a name in capitals is a constant.
     pub(super) fn pattern(&mut self, pattern: &Pat, value: &Flow, is_refutable: bool) {
-        PatternWalk { harvester: self, value, is_refutable }.visit_pat(pattern);
+        match pattern {
+            Pat::Tuple(pair) if value.is_enumerated && pair.elems.len() == 2 => {
+                self.pattern(&pair.elems[0], &Flow::length(), is_refutable);
+                self.pattern(&pair.elems[1], &Flow { is_enumerated: false, ..value.clone() }, is_refutable);
+            }
+            _ => PatternWalk { harvester: self, value, is_refutable }.visit_pat(pattern),
+        }
+    }
+
+    fn is_constant(&self, path: &syn::Path) -> bool {
+        self.is_named_constant(path) || self.written_value(path).is_some()
     }
 
     /// The inside of a `matches!`.
@@ -45,11 +55,16 @@ impl Harvester {
     }
 
     pub(super) fn in_macro(&mut self, call: &Macro) -> Flow {
-        let name = last_name(&call.path);
+        let (name, tokens) = (last_name(&call.path), &call.tokens);
         if name == "matches" {
             return (|input: ParseStream| self.matches(input))
                 .parse2(call.tokens.clone())
                 .unwrap_or_default();
+        }
+        if name == "vec"
+            && let Ok(array) = syn::parse2::<syn::ExprRepeat>(quote!([#tokens]))
+        {
+            return self.repeated(&array.expr, &array.len);
         }
         let mut arguments = expressions(call.tokens.clone()).unwrap_or_default();
         // A string here is a message or a format.
@@ -59,7 +74,7 @@ impl Harvester {
             self.all(&arguments)
         } else {
             // Any other macro may give the names in it a meaning of its own.
-            self.opaquely(|harvester| _ = harvester.all(&arguments))
+            self.in_scope(true, |harvester| harvester.all(&arguments).computed())
         }
     }
 }
@@ -81,9 +96,9 @@ impl Visit<'_> for PatternWalk<'_> {
             Pat::Ident(syn::PatIdent { ident, subpat: None, .. })
                 if self.is_refutable
                     && unraw(ident).len() > 1
-                    && harvester.is_named_constant(&ident.clone().into()) =>
+                    && harvester.is_constant(&ident.clone().into()) =>
             {
-                harvester.constant(ident.to_token_stream())
+                harvester.flow(&syn::parse_quote!(#ident))
             }
             Pat::Type(typed) => return self.visit_pat(&typed.pat),
             _ => {

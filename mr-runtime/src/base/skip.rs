@@ -23,10 +23,12 @@ pub enum Skip {
     Undrawable,
     EmptyDomain,
     Filtered,
+    /// At a length that no domain asked for.
+    LongOverflow,
 }
 
 impl Skip {
-    pub(crate) const ALL: [Skip; 17] = [
+    pub(crate) const ALL: [Skip; 18] = [
         Skip::When,
         Skip::SourceInvalid,
         Skip::SourceOutside,
@@ -44,6 +46,7 @@ impl Skip {
         Skip::Undrawable,
         Skip::EmptyDomain,
         Skip::Filtered,
+        Skip::LongOverflow,
     ];
 
     pub(crate) fn cause(self) -> &'static str {
@@ -65,6 +68,7 @@ impl Skip {
             Skip::Undrawable => "no source could be drawn",
             Skip::EmptyDomain => "a domain that reads another input came out empty",
             Skip::Filtered => "a filter let no value through",
+            Skip::LongOverflow => "a number overflowed, or became infinite or NaN",
         }
     }
 
@@ -82,7 +86,7 @@ impl Skip {
             Skip::Misfit => {
                 "use `source(..)` to draw inputs whose follow-ups are whole and within their type"
             }
-            Skip::TooLarge => "draw smaller inputs with `source(..)`",
+            Skip::TooLarge | Skip::LongOverflow => "draw smaller inputs with `source(..)`",
             Skip::DivisionByZero => "keep the divisor from zero with `source(..)` or `when`",
             Skip::UnequalLengths => {
                 "give them one length, as in `vars(n: usize = 0..20), domain(xs = vec(D, n), ys = vec(D, n))`"

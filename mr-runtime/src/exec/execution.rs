@@ -5,6 +5,7 @@ use super::{Log, Phase};
 use crate::base::skip::Skip;
 use crate::compare::gaps::{Gap, GapRule};
 use crate::generate::nudge::{Nudge, Nudger};
+use crate::tape::stretch::Stretch;
 use crate::tape::{Choice, Fit, Tape};
 
 /// All that it takes to run a group again.
@@ -24,6 +25,8 @@ pub(crate) enum Start {
         example: usize,
     },
     Replay(Case),
+    /// Random choices, with some lists longer than their windows.
+    Long(Stretch),
     /// A script, and random choices where it has none.
     #[cfg(feature = "fuzz")]
     Scripted {

@@ -71,6 +71,11 @@ impl Executor<'_> {
                 self.source.start_replay(&case.choices);
                 case.example
             }
+            Start::Long(stretch) => {
+                self.source.start_recorded(u64::MAX, false);
+                self.source.stretch(*stretch);
+                0
+            }
             #[cfg(feature = "fuzz")]
             Start::Scripted { draw, script } => {
                 self.source.start_recorded(*draw, false);

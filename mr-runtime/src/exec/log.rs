@@ -20,6 +20,22 @@ pub(crate) struct Log {
     pub(crate) comparisons: Vec<FailedComparison>,
 }
 
+impl Log {
+    /// Whether an output, or a side of a failed comparison, holds an infinity or a NaN.
+    pub(crate) fn has_no_number(&self) -> bool {
+        let outputs = self.calls.iter().filter_map(|call| call.output.as_ref());
+        let sides = self.comparisons.iter().flat_map(|failed| [&failed.left, &failed.right]);
+        outputs.chain(sides).any(|text| shows_no_number(text))
+    }
+}
+
+/// Whether `Debug` text shows an infinity or a NaN outside its strings.
+pub(crate) fn shows_no_number(text: &str) -> bool {
+    let mut words = text.split('"').step_by(2).flat_map(|code| code.split(|it: char| !it.is_alphanumeric()));
+    // The search for the two words is far quicker in a debug build than splitting is.
+    (text.contains("inf") || text.contains("NaN")) && words.any(|word| word == "inf" || word == "NaN")
+}
+
 /// A parameter's source value, or an entry of `vars`.
 #[derive(Clone)]
 pub(crate) struct InputLog {

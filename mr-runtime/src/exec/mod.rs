@@ -4,6 +4,7 @@
 //! The second is a closure that gets a [`Group`], draws the inputs, makes the calls and evaluates the relation. The
 //! [`Executor`] owns that closure, and each run of it gives an [`Execution`].
 
+mod aside;
 mod block_on;
 pub(crate) mod built;
 mod execution;
@@ -34,7 +35,7 @@ pub use test::{Attribute, Function, Purpose, Test};
 
 pub(crate) use execution::{Case, Excuse, Execution, Mode, Outcome, Start};
 pub(crate) use executor::Executor;
-pub(crate) use log::{CallLog, InputLog, Log};
+pub(crate) use log::{CallLog, InputLog, Log, shows_no_number};
 pub(crate) use panics::{Panic, on_abort};
 pub(crate) use progress::Progress;
 pub(crate) use setup::{Conditions, Sampling, Settings, with_executor};

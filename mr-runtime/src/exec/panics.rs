@@ -6,19 +6,19 @@ use std::backtrace::Backtrace;
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
-use std::sync::{LazyLock, Once};
+use std::sync::{Arc, LazyLock, Once};
 
 /// An abort follows from at most two panics: one, and another in a destructor.
 const MOST_KEPT: usize = 2;
 
 /// Is told the panics that lead to an abort, oldest first.
-type AbortHandler = Box<dyn Fn(&[Panic])>;
+type AbortHandler = Arc<dyn Fn(&[Panic]) + Send + Sync>;
 
 thread_local! {
     static SILENT: Cell<bool> = const { Cell::new(false) };
     /// The latest panics that have not been caught here. Only the hook is told where a panic happened.
     static UNCAUGHT: RefCell<Vec<Panic>> = const { RefCell::new(Vec::new()) };
-    static ON_ABORT: Cell<Option<AbortHandler>> = const { Cell::new(None) };
+    static ON_ABORT: RefCell<Option<AbortHandler>> = const { RefCell::new(None) };
 }
 
 /// `Backtrace::capture` would obey `RUST_LIB_BACKTRACE` first, which is not meant for panics.
@@ -31,6 +31,13 @@ pub(crate) struct Panic {
     pub(crate) location: Option<String>,
     /// If `RUST_BACKTRACE` asks for one.
     pub(crate) backtrace: Option<Backtrace>,
+}
+
+impl Panic {
+    /// Arithmetic, a capacity, a duration or a date that overflowed, or a conversion that did not fit.
+    pub(crate) fn is_overflow(&self) -> bool {
+        self.message.to_lowercase().contains("overflow") || self.message.contains("TryFromIntError")
+    }
 }
 
 impl fmt::Display for Panic {
@@ -64,7 +71,7 @@ fn install_hook() {
                 backtrace: WANTS_BACKTRACE.then(Backtrace::force_capture),
             });
             if aborts(info) {
-                if let Ok(Some(handler)) = ON_ABORT.try_with(Cell::take) {
+                if let Ok(Some(handler)) = ON_ABORT.try_with(RefCell::take) {
                     handler(&panics);
                 }
                 return previous(info);
@@ -81,8 +88,17 @@ fn aborts(info: &PanicHookInfo) -> bool {
 }
 
 /// Has `handler` called if a silenced panic of this thread is about to end the program.
-pub(crate) fn on_abort(handler: impl Fn(&[Panic]) + 'static) {
-    ON_ABORT.set(Some(Box::new(handler)));
+pub(crate) fn on_abort(handler: impl Fn(&[Panic]) + Send + Sync + 'static) {
+    set_abort_handler(Some(Arc::new(handler)));
+}
+
+/// This thread's, for another that works in its place.
+pub(super) fn abort_handler() -> Option<AbortHandler> {
+    ON_ABORT.with_borrow(Clone::clone)
+}
+
+pub(super) fn set_abort_handler(handler: Option<AbortHandler>) {
+    ON_ABORT.set(handler);
 }
 
 fn message(payload: &dyn Any) -> String {

@@ -42,6 +42,8 @@ pub(crate) struct Conditions {
     pub(crate) progress: Arc<Progress>,
     /// Whether to fill [`Executor::shapes`].
     pub(crate) wants_shapes: bool,
+    /// Whether a tolerance of the last few digits takes the place of the default one.
+    pub(crate) tight: bool,
 }
 
 /// What the generated code of a test is given. It states its settings, builds its inputs and calls [`Setup::drive`].
@@ -60,12 +62,14 @@ pub struct Setup<'a> {
 /// Sets up a test and lends its executor to `job`. An error is a fault in the attribute.
 pub(crate) fn with_executor<T>(
     test: &'static Test,
-    Conditions { sampling, constants, watch, progress, wants_shapes }: Conditions,
+    Conditions { sampling, constants, watch, progress, wants_shapes, tight }: Conditions,
     mut job: impl FnMut(&mut Executor) -> T,
 ) -> Result<T, String> {
     let mut result = None;
     let job = &mut |executor: &mut Executor| result = Some(job(executor));
-    let (tolerance, settings) = (Tolerance::Default, Settings::default());
+    let tolerance =
+        if tight { Tolerance::Given { abs: 0.0, rel: 1e-13, ulps: 8.0 } } else { Tolerance::Default };
+    let settings = Settings::default();
     let shapes = wants_shapes.then(Vec::new);
     let mut setup = Setup { constants, tolerance, sampling, test, settings, watch, progress, shapes, job };
     let ended = catch_silently(|| {

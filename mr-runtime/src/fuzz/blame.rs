@@ -38,7 +38,7 @@ pub(crate) fn missing_domain(executor: &mut Executor, execution: &Execution) -> 
     match &execution.outcome {
         Outcome::Panicked(phase, panic) => {
             let who = match phase {
-                Phase::Call | Phase::Step if is_overflow(&panic.message) => "the function overflowed",
+                Phase::Call | Phase::Step if panic.is_overflow() => "the function overflowed",
                 Phase::Call | Phase::Step => return None,
                 Phase::Precondition => "`when` or `valid` panicked",
                 Phase::Mutation => "`dmo` panicked",
@@ -57,15 +57,8 @@ pub(crate) fn missing_domain(executor: &mut Executor, execution: &Execution) -> 
     }
 }
 
-/// Arithmetic, a capacity, a duration or a date that overflowed, or a conversion that did not fit.
-fn is_overflow(message: &str) -> bool {
-    message.to_lowercase().contains("overflow") || message.contains("TryFromIntError")
-}
-
 fn limit_of_floats(test: &Test, log: &Log, reach: Reach) -> Option<&'static str> {
-    let outputs = log.calls.iter().filter_map(|call| call.output.as_ref());
-    let sides = log.comparisons.iter().flat_map(|failed| [&failed.left, &failed.right]);
-    if outputs.chain(sides).any(|text| has_no_number(text)) {
+    if log.has_no_number() {
         return Some("a float became infinite or NaN");
     }
     let failed = log.comparisons.last()?;
@@ -81,10 +74,4 @@ fn limit_of_floats(test: &Test, log: &Log, reach: Reach) -> Option<&'static str>
     };
     let is_near = (left - right).abs() <= (ROUNDING * left.abs().max(right.abs())).max(tiniest);
     (is_near || reach.bits > digits as usize).then_some("a float ran out of digits")
-}
-
-/// Whether `Debug` text shows an infinity or a NaN outside its strings.
-fn has_no_number(text: &str) -> bool {
-    let mut words = text.split('"').step_by(2).flat_map(|code| code.split(|it: char| !it.is_alphanumeric()));
-    words.any(|word| word == "inf" || word == "NaN")
 }

@@ -110,7 +110,7 @@ impl<T: Distinguishable + 'static> Generator<Vec<T>> for Distinct<T> {
         source.within(|| Step::Length, |source| self.lengths.record(source, length));
         let (mut items, mut edges) = (Vec::new(), vec![source.position()]);
         while items.len() < length as usize {
-            match self.new_item(&items, source) {
+            match source.in_list(self.lengths.is_open(), |source| self.new_item(&items, source)) {
                 Some(item) => items.push(item),
                 None if source.is_replaying() || !self.lengths.allows(items.len() as i128) => {
                     Skip::Undrawable.raise()

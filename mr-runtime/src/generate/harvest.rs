@@ -20,6 +20,14 @@ impl Constants {
         for text in &found.texts {
             self.add_text(text);
         }
+        self.is_cut_short |= found.is_cut_short && directly | indirectly != 0;
+    }
+
+    pub fn add_lengths(&mut self, found: Harvested) {
+        for number in found.numbers.iter().filter(|number| number.is_whole()) {
+            let length = usize::try_from(number.floor()).ok();
+            self.lengths.extend(length.filter(|length| !self.lengths.contains(length)));
+        }
     }
 }
 
@@ -30,6 +38,7 @@ pub struct Harvested {
     texts: Vec<String>,
     /// Whether the constant is a number, and not something that holds one.
     pub(crate) is_scalar: bool,
+    is_cut_short: bool,
 }
 
 impl Harvested {
@@ -57,6 +66,7 @@ impl Harvested {
                 _ => {}
             }
         }
+        found.is_cut_short = found.numbers.len().max(found.texts.len()) > MOST_FROM_ONE_VALUE;
         found.numbers.truncate(MOST_FROM_ONE_VALUE);
         found.texts.truncate(MOST_FROM_ONE_VALUE);
         found
@@ -84,7 +94,7 @@ pub struct AsNothing;
 
 impl<T: Scalar> Harvest<T> for AsNumber {
     fn harvest(value: &T) -> Harvested {
-        Harvested { numbers: vec![value.number()], texts: Vec::new(), is_scalar: true }
+        Harvested { numbers: vec![value.number()], is_scalar: true, ..Harvested::default() }
     }
 }
 

@@ -105,9 +105,25 @@ impl Ints {
             Tactic::Uniform => self.uniform(bits, source),
             tactic => self.unusual(tactic, bits, source),
         };
-        source.memory.ints[source.memory.ints_seen & 3] = value;
-        source.memory.ints_seen += 1;
+        source.memory.note_int(value);
         value
+    }
+
+    /// Whether values above the window may be drawn.
+    #[inline(always)]
+    pub(crate) fn is_open(&self) -> bool {
+        self.open.1 && self.guided.1 > self.high
+    }
+
+    /// The length of a list that this group wants long. It is not recorded.
+    #[inline(always)]
+    pub(crate) fn stretched(&self, source: &mut Source) -> Option<i128> {
+        if !self.is_open() {
+            return None;
+        }
+        let length = (source.stretched_length()? as i128).clamp(self.low, self.guided.1);
+        source.memory.note_int(length);
+        Some(length)
     }
 
     #[inline(always)]

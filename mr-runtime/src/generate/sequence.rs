@@ -48,18 +48,17 @@ pub fn item_of<C: Collection>(_: Type<C>) -> Type<C::Item> {
 
 /// While a tape shrinks, a large number can slide into the place of a length that has no limit.
 pub(crate) fn check_replayed_length(length: i128, lengths: &Ints, source: &Source) {
-    if length > lengths.high.max(4096) && length > source.longest_dictated() as i128 {
+    if length > lengths.high.max(4096) && length > source.longest_meant() as i128 {
         Skip::Undrawable.raise();
     }
 }
 
 /// A length that keeps a recursive value small.
 pub(super) fn fresh_length(lengths: &Ints, source: &mut Source) -> i128 {
-    let length = lengths.fresh(source);
     match source.recursion.is_under_way() {
         true if source.recursion.should_end() => lengths.low,
-        true => length.min(lengths.low + source.roll(4) as i128),
-        false => length,
+        true => lengths.fresh(source).min(lengths.low + source.roll(4) as i128),
+        false => lengths.stretched(source).unwrap_or_else(|| lengths.fresh(source)),
     }
 }
 
@@ -77,10 +76,12 @@ impl<T: 'static> Sequence<T> {
         check_replayed_length(length, &self.lengths, source);
         source.within(|| Step::Length, |source| self.lengths.record(source, length));
         let (mut items, mut edges) = (Vec::new(), vec![source.position()]);
-        for at in 0..length as usize {
-            items.push(source.within(|| Step::Index(at), |source| self.items.draw(source)));
-            edges.push(source.position());
-        }
+        source.in_list(self.lengths.is_open(), |source| {
+            for at in 0..length as usize {
+                items.push(source.within(|| Step::Index(at), |source| self.items.draw(source)));
+                edges.push(source.position());
+            }
+        });
         source.record_list(List { length_at, edges, shortest: self.lengths.least as usize });
         if let Some(Choice::Int(replayed)) = replayed {
             self.pass_over(replayed.saturating_sub(length), source);

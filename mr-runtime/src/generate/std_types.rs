@@ -9,7 +9,7 @@ use super::ranges::{Ranged, between, unbounded};
 use super::record::{Fields, Variant, tuple, variants};
 use super::sequence::{Lengths, each, sequence};
 use super::text::Text;
-use super::{BoxedGenerator, Draw};
+use super::{BoxedGenerator, Draw, MOST_ITEMS};
 use crate::number::Scalar;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -150,13 +150,16 @@ fn write_all<'a, T: Draw>(
     [open, close]: [&str; 2],
     items: impl IntoIterator<Item = &'a T>,
 ) -> fmt::Result {
-    out.push_str(open);
-    for (at, item) in items.into_iter().enumerate() {
-        out.push_str(if at == 0 { "" } else { ", " });
-        item.__write(out)?;
+    let written = |item: &T| {
+        let mut text = String::new();
+        item.__write(&mut text).map(|()| text)
+    };
+    let items: Vec<String> = items.into_iter().map(written).collect::<Result<_, _>>()?;
+    // A fault that takes only a length shrinks to one item many times over, and `vec!` can say that.
+    if open == "vec![" && items.len() > MOST_ITEMS as usize && items.iter().all(|item| *item == items[0]) {
+        return write!(out, "{open}{}; {}{close}", items[0], items.len());
     }
-    out.push_str(close);
-    Ok(())
+    write!(out, "{open}{}{close}", items.join(", "))
 }
 
 macro_rules! collections {

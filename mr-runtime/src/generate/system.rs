@@ -8,7 +8,9 @@ use super::select::{either, first_kept};
 use super::sequence::Lengths;
 use super::std_types::{draw, write_parsed, written_as};
 use super::text::Text;
-use super::{BoxedGenerator, Draw, Generator, Source, set_up_through};
+use super::{BoxedGenerator, Draw, Generator, MOST_ITEMS, Source, set_up_through};
+use crate::base::comparator::Comparator;
+use crate::number::Scalar;
 use crate::tape::constants::Constants;
 use crate::value::{Nesting, Shape};
 use std::fmt::{self, Write};
@@ -19,7 +21,10 @@ use std::path::{Component, Path, PathBuf};
 struct Relative(BoxedGenerator<Vec<char>>);
 
 fn relative_paths<C: Collection<Item = char>>(everyday: bool) -> BoxedGenerator<C> {
-    let text = Text::new(Chars::all(everyday), Lengths::between(None, None).0);
+    // A file system refuses a long name, whatever the function does.
+    let mut lengths = Lengths::between(None, None).0;
+    super::AnyGenerator::guide(&mut lengths, Comparator::Le, MOST_ITEMS.number());
+    let text = Text::new(Chars::all(everyday), lengths);
     C::generator(Box::new(Relative(Box::new(text))))
 }
 

@@ -32,6 +32,9 @@ impl Text {
     }
 
     fn fresh(&self, source: &mut Source) -> Vec<char> {
+        if let Some(length) = self.lengths.stretched(source) {
+            return self.long(length as usize, source);
+        }
         let (bits, has_phrases) = (source.bits(), self.exact_phrases > 0);
         let odds = match source.style {
             Style::Sweep(step)
@@ -55,6 +58,19 @@ impl Text {
         };
         let length = self.lengths.fresh(source) as usize;
         self.run(length, odds, source)
+    }
+
+    /// A text of this many characters, which may start with constants. Words and digits have as many bytes.
+    fn long(&self, length: usize, source: &mut Source) -> Vec<char> {
+        let mut text = Vec::new();
+        if self.exact_phrases > 0 {
+            let pieces = [0, 0, 1, length / 4][source.roll(4)];
+            (0..pieces).for_each(|_| text.append(&mut self.spliced(source)));
+            text.truncate(length);
+        }
+        let kinds = [source.odds, source.odds, Style::Round.odds(), &[Tactic::LogUniform; 16]];
+        text.append(&mut self.run(length - text.len(), kinds[source.roll(kinds.len())], source));
+        text
     }
 
     /// Constants with a little other text between them.

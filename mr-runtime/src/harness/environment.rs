@@ -2,7 +2,7 @@
 
 use crate::exec::{Settings, Test, Token};
 use crate::report::TOKEN_FILE;
-use crate::search::{Budget, Plan};
+use crate::search::{Budget, LongInputs, Plan};
 use crate::wire::{Seeding, Variables};
 use std::env;
 use std::hash::{BuildHasher, RandomState};
@@ -96,6 +96,7 @@ impl Environment {
                 TIME_LIMIT
             }),
             needs_evidence: true,
+            long_inputs: LongInputs::Timed,
             shrink: Some(Budget::TIMED),
             last_failure: None,
             track_ranges: self.shows_output && !self.in_nextest,

@@ -111,7 +111,12 @@ fn search_and_report(executor: &mut Executor, environment: &Environment) -> Endi
             if plan.last_failure.is_some() {
                 cache::forget(test);
             }
-            if let Some(note) = report::cut_short(test, &findings, &plan, !uses_cache) {
+            let notes = [
+                report::cut_short(test, &findings, &plan, !uses_cache),
+                report::left_behind(test, &findings),
+                report::too_many_constants(test, &executor.source.constants),
+            ];
+            for note in notes.into_iter().flatten() {
                 // `eprintln!` would be captured, and the test passes.
                 _ = writeln!(std::io::stderr(), "{note}");
             }

@@ -10,7 +10,7 @@ mod summary;
 pub(crate) use failure::{failure, keep};
 pub(crate) use replay::{Invocation, TOKEN_FILE};
 pub(crate) use stall::{Stall, stall};
-pub(crate) use summary::{cut_short, summary, unchecked};
+pub(crate) use summary::{cut_short, left_behind, summary, too_many_constants, unchecked};
 
 use crate::exec::Test;
 use std::fmt::Write;

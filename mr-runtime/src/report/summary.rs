@@ -2,9 +2,13 @@
 
 use super::{Report, brief, plural};
 use crate::base::skip::Skip;
-use crate::exec::Test;
-use crate::search::{DRAWS_PER_GROUP, Doubt, FEWEST_GROUPS, Findings, LONGEST, Plan, Tally, Unchecked};
+use crate::exec::{Function, Test};
+use crate::search::{
+    DRAWS_PER_GROUP, Doubt, FEWEST_GROUPS, Findings, LONGEST, PATIENCE, Plan, Tally, Unchecked,
+};
+use crate::tape::constants::Constants;
 use std::fmt::Write;
+use std::sync::{Mutex, PoisonError};
 
 fn skip_counts(tally: &Tally) -> Vec<String> {
     tally.skips().iter().map(|(skip, count)| format!("{count}: {}", skip.cause())).collect()
@@ -103,14 +107,44 @@ pub(crate) fn cut_short(
     ))
 }
 
+/// The note on a passing test of which a long group did not end.
+pub(crate) fn left_behind(test: &Test, findings: &Findings) -> Option<String> {
+    let (path, length, limit) = (test.path(), findings.long.left_behind?, PATIENCE.as_secs());
+    Some(format!(
+        "note: {path} left a group with {length} items running after {limit} s, and tried no longer input; if the \
+         function is meant to be that slow, bound the length, as in `source(xs = vec(D, 0..=16))`"
+    ))
+}
+
+/// The note on a passing test whose function has constants that the draws did not aim at. One test of each prints it.
+pub(crate) fn too_many_constants(test: &Test, constants: &Constants) -> Option<String> {
+    static PRINTED: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    let Function { name, file, .. } = test.function;
+    let note = constants.is_cut_short.then(|| {
+        format!(
+            "note: `{name}` in {file} has more constants than draws aim at; name those that matter in an \
+             `example(..)`, or run `cargo mr fuzz`"
+        )
+    });
+    let mut printed = PRINTED.lock().unwrap_or_else(PoisonError::into_inner);
+    note.filter(|note| !printed.contains(note)).inspect(|note| printed.push(note.clone()))
+}
+
+fn skipped(tally: &Tally) -> String {
+    let causes =
+        if tally.skipped() > 0 { format!(" ({})", skip_counts(tally).join(", ")) } else { String::new() };
+    format!("{} skipped{causes}", tally.skipped())
+}
+
 /// The line that a passing test prints.
-pub(crate) fn summary(test: &Test, Findings { tally, ranges, .. }: &Findings, seed: u64) -> String {
-    let mut line =
-        format!("{}: {} checked, {} skipped", test.path(), plural(tally.checked, "group"), tally.skipped());
-    if tally.skipped() > 0 {
-        _ = write!(line, " ({})", skip_counts(tally).join(", "));
+pub(crate) fn summary(test: &Test, Findings { tally, long, ranges, .. }: &Findings, seed: u64) -> String {
+    let (groups, excused) = (plural(tally.checked, "group"), tally.excused + long.tally.excused);
+    let mut line = format!("{}: {groups} checked, {}", test.path(), skipped(tally));
+    _ = write!(line, ", {excused} excused as rounding (seed {seed})");
+    if long.tally.draws() > 0 {
+        let groups = plural(long.tally.checked, "long group");
+        _ = write!(line, "; {groups} of up to {} items, {}", long.longest, skipped(&long.tally));
     }
-    _ = write!(line, ", {} excused as rounding (seed {seed})", tally.excused);
     if let Some(ranges) = ranges.as_ref().map(ToString::to_string).filter(|ranges| !ranges.is_empty()) {
         _ = write!(line, "; {ranges}");
     }

@@ -1,11 +1,13 @@
 //! The search for a group that fails.
 //!
 //! Proposers say which groups to run. `verdict` judges each, and asks `rounding` about a gap between floats. The search
-//! ends when a group fails, which is then shrunk, or when enough have held and `evidence` finds that they showed something.
+//! ends when a group fails, which is then shrunk, or when enough have held, the `long` ones after them too, and `evidence`
+//! finds that they showed something.
 
 mod clock;
 mod evidence;
 mod failure;
+mod long;
 #[cfg(feature = "fuzz")]
 pub(crate) mod mutate;
 mod propose;
@@ -19,6 +21,8 @@ mod verdict;
 pub(crate) use clock::{FEWEST_GROUPS, LONGEST};
 pub(crate) use evidence::Doubt;
 pub(crate) use failure::{Failure, Origin};
+pub use long::{LongInputs, OUT_OF_STEPS};
+pub(crate) use long::{LongRun, PATIENCE};
 pub(crate) use ranges::Ranges;
 pub(crate) use shrink::Budget;
 pub(crate) use tally::{DRAWS_PER_GROUP, Tally, Unchecked};
@@ -41,6 +45,7 @@ pub(crate) struct Plan {
     pub(crate) time_limit: Option<Duration>,
     /// Whether the groups must show something as well as hold. That may take more of them than `groups`.
     pub(crate) needs_evidence: bool,
+    pub(crate) long_inputs: LongInputs,
     /// Without a budget, a failure is given as it was found.
     pub(crate) shrink: Option<Budget>,
     /// A group to try before all others.
@@ -59,6 +64,7 @@ pub(crate) enum Conclusion {
 pub(crate) struct Findings {
     pub(crate) conclusion: Conclusion,
     pub(crate) tally: Tally,
+    pub(crate) long: LongRun,
     pub(crate) ranges: Option<Ranges>,
     /// Whether the time limit ended it.
     pub(crate) out_of_time: bool,
@@ -73,16 +79,18 @@ pub(crate) fn search(executor: &mut Executor, plan: &Plan) -> Findings {
         clock: Clock::start(plan.time_limit),
         evidence,
         tally: Tally::default(),
+        long: LongRun::default(),
         ranges: plan.track_ranges.then(Ranges::default),
         from_last_failure: false,
     };
     let Err(stop) = search.run();
     let out_of_time = matches!(stop, Stop::OutOfTime);
+    let stop = search.run_long_groups(stop);
     let conclusion = search.conclude(stop);
     if matches!(conclusion, Conclusion::Held) {
         search.executor.refuse_idle_tol();
     }
-    Findings { conclusion, tally: search.tally, ranges: search.ranges, out_of_time }
+    Findings { conclusion, tally: search.tally, long: search.long, ranges: search.ranges, out_of_time }
 }
 
 /// Why a search ends.
@@ -100,6 +108,7 @@ struct Search<'s, 'e> {
     clock: Clock,
     evidence: Evidence,
     tally: Tally,
+    long: LongRun,
     ranges: Option<Ranges>,
     from_last_failure: bool,
 }
@@ -142,6 +151,22 @@ impl Search<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// They come on top of the groups that were asked for, once those have held.
+    fn run_long_groups(&mut self, stop: Stop) -> Stop {
+        if !matches!(stop, Stop::Enough | Stop::OutOfTime) || self.executor.test.purpose == Purpose::Special {
+            return stop;
+        }
+        self.long = long::run(self.executor, self.plan);
+        for glimpses in &self.long.glimpses {
+            self.evidence.add_outputs(glimpses);
+        }
+        if let Some(ranges) = self.ranges.as_mut().filter(|_| self.long.longest > 0) {
+            let start = Start::Replay(self.long.longest_case.clone());
+            ranges.add(&self.executor.run(&start, Mode { paths: true, ..Mode::no_calls() }).tape);
+        }
+        self.long.failure.take().map_or(stop, |(outcome, case)| Stop::Failed(outcome, case))
     }
 
     /// Runs what a proposer has to offer for now.
@@ -192,7 +217,12 @@ impl Search<'_, '_> {
 
     fn run_recorded(&mut self, start: &Start, mode: Mode) -> Result<Execution, Stop> {
         let paths = self.ranges.as_ref().is_some_and(Ranges::needs_paths);
-        let execution = judge(self.executor, start, self.evidence.watch(Mode { paths, ..mode }, &self.tally));
+        let mode = self.evidence.watch(Mode { paths, ..mode }, &self.tally);
+        let mut execution = judge(self.executor, start, mode);
+        // The last failure may have been a long group.
+        if self.from_last_failure {
+            execution.outcome = long::excuse(self.executor, &execution).unwrap_or(execution.outcome);
+        }
         self.evidence.add(&execution, &self.tally);
         // An example's own values are not on the tape.
         if let Some(ranges) = &mut self.ranges
@@ -276,8 +306,8 @@ impl Search<'_, '_> {
             Origin::LastFailure
         } else {
             Origin::Search {
-                checked: self.tally.checked,
-                skipped: self.tally.skipped(),
+                checked: self.tally.checked + self.long.tally.checked,
+                skipped: self.tally.skipped() + self.long.tally.skipped(),
                 seed: self.plan.seed,
             }
         };

@@ -23,6 +23,10 @@ impl Compared {
 pub struct Constants {
     pub(crate) numbers: Vec<(Number, Compared)>,
     pub(crate) texts: Vec<String>,
+    /// The numbers that the code uses as lengths.
+    pub(crate) lengths: Vec<usize>,
+    /// Whether the code has more constants than are kept.
+    pub is_cut_short: bool,
 }
 
 impl Constants {

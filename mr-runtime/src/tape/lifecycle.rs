@@ -64,6 +64,7 @@ impl Source {
             (false, _) => Fit::Exact,
         };
         self.recursion.clear();
+        self.open_lists.end_group();
         self.script.clear();
         (self.sequel, self.reach) = (None, None);
         self.builds_anew = false;

@@ -5,11 +5,13 @@ mod again;
 pub(crate) mod constants;
 mod echo;
 mod lifecycle;
+mod options;
 mod recursion;
 mod retry;
 #[cfg_attr(not(feature = "fuzz"), allow(dead_code, reason = "only fuzzing writes scripts"))]
 pub(crate) mod script;
 pub(crate) mod source;
+pub(crate) mod stretch;
 pub(crate) mod style;
 
 pub(crate) use lifecycle::{Fit, Recording};

@@ -48,6 +48,10 @@ impl Recursion {
         self.recursions <= reach.length
     }
 
+    pub(super) fn is_deep(&self) -> bool {
+        self.ancestors.len() >= DEEPEST
+    }
+
     /// Whether a recursive value has grown enough. If first options do not end it, others are tried now and then.
     pub(crate) fn should_end(&self) -> bool {
         self.is_under_way() && {

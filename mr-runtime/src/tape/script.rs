@@ -99,8 +99,9 @@ impl Source {
         }
     }
 
-    /// The longest collection that the dictated choices may be meant for.
-    pub(crate) fn longest_dictated(&self) -> usize {
-        self.replayed.as_ref().map_or(self.reach.map_or(0, |reach| reach.length), |rest| rest.len())
+    /// The longest collection that this group's choices may be meant for.
+    pub(crate) fn longest_meant(&self) -> usize {
+        let asked = self.reach.map(|reach| reach.length).or(self.open_lists.length());
+        self.replayed.as_ref().map_or(asked.unwrap_or(0), |rest| rest.len())
     }
 }

@@ -6,10 +6,11 @@ use super::constants::Constants;
 use super::echo::Originals;
 use super::recursion::Recursion;
 use super::script::{Reach, Sequel};
+use super::stretch::OpenLists;
 use super::style::{Odds, Style};
-use super::{Choice, ChoiceKind, List, Node, Slot, Tape};
+use super::{Choice, List, Node, Slot, Tape};
 use crate::base::random::{RandomState, index};
-use crate::value::{Path, Step, Window};
+use crate::value::{Path, Step};
 use std::any::{Any, TypeId};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -21,6 +22,7 @@ pub struct Source {
     pub(crate) odds: &'static Odds,
     pub(crate) memory: Memory,
     pub(crate) recursion: Recursion,
+    pub(crate) open_lists: OpenLists,
     pub(crate) constants: Rc<Constants>,
     /// The generators that were built during a draw, by their type and by their range as text.
     pub(crate) of_types: Vec<(TypeId, Rc<dyn Any>)>,
@@ -70,6 +72,14 @@ pub(crate) struct Memory {
     pub(super) stale_originals: bool,
 }
 
+impl Memory {
+    #[inline(always)]
+    pub(crate) fn note_int(&mut self, value: i128) {
+        self.ints[self.ints_seen & 3] = value;
+        self.ints_seen += 1;
+    }
+}
+
 impl Source {
     pub(crate) fn new(seed: u64, constants: Constants) -> Source {
         Source {
@@ -87,6 +97,7 @@ impl Source {
             path: None,
             constants: Rc::new(constants),
             recursion: Recursion::default(),
+            open_lists: OpenLists::default(),
             originals: Originals::default(),
             replayed: None,
             script: VecDeque::new(),
@@ -201,42 +212,6 @@ impl Source {
     /// A random index below `count`, which is not recorded either.
     pub(crate) fn roll(&mut self, count: usize) -> usize {
         index(self.bits(), count)
-    }
-
-    /// Records an index below `count`, which is `fresh` unless another is dictated.
-    pub(crate) fn choose(&mut self, count: usize, fresh: usize) -> usize {
-        if !self.uses_tape {
-            return fresh;
-        }
-        let may_grow =
-            !self.recursion.should_end() || self.reach.is_some_and(|reach| self.recursion.is_within(reach));
-        let read = |choice: Choice| usize::try_from(choice.int()?).ok().filter(|&index| index < count);
-        let chosen = self.dictated(0, read, |_| may_grow).unwrap_or(fresh);
-        let window = Window { low: 0.0, high: count as f64 - 1.0, bounded: true };
-        let slot = Slot { kind: ChoiceKind::Option, simplest: Choice::Int(0), window };
-        self.record(Choice::Int(chosen as i128), slot);
-        chosen
-    }
-
-    /// Chooses an index below `count`, each as likely as any other.
-    pub(crate) fn below(&mut self, count: usize) -> usize {
-        let fresh = self.roll(count);
-        self.choose(count, fresh)
-    }
-
-    /// Like `below`, but the first option ends a recursion, and the sweep tries each in turn.
-    pub(crate) fn option(&mut self, count: usize) -> usize {
-        // Only so many, since a generator may loop until it gets another option.
-        const MOST_SWEPT: usize = 64;
-        let fresh = match self.style {
-            _ if self.recursion.should_end() => 0,
-            Style::Sweep(step) if step % 3 == 0 && self.memory.options_swept < MOST_SWEPT => {
-                self.memory.options_swept += 1;
-                step as usize / 3 % count
-            }
-            _ => self.roll(count),
-        };
-        self.choose(count, fresh)
     }
 
     /// Draws a value of a user's type, which may hold more of the same.

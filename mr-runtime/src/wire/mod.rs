@@ -18,6 +18,7 @@ mod variables;
 mod widen;
 
 pub use crate::exec::{Calls, Purpose};
+pub use crate::search::{LongInputs, OUT_OF_STEPS};
 pub use crate::tape::Choice;
 pub use codec::{Decode, Encode};
 pub use description::{Description, FunctionInfo, Parameter, Var};
@@ -28,7 +29,7 @@ pub use tape::Tape;
 pub use variables::{Seeding, Variables};
 
 /// Raise it with any change to a type that is sent.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// What each message starts with. Any other output is the test harness's, or was printed by the function.
 pub const MARKER: &str = "@mr> ";

@@ -1,7 +1,7 @@
 //! What `cargo mr` asks for.
 
 use super::codec::codec;
-use super::{Calls, Tape};
+use super::{Calls, LongInputs, Tape};
 
 /// One question to a test. Its answer ends with [`Message::Done`](super::Message::Done), or with an error.
 #[derive(Clone, Debug)]
@@ -29,6 +29,8 @@ pub struct Request {
     pub calls: Calls,
     pub scope: Scope,
     pub widen: Widen,
+    /// Whether floats must agree to their last digits, where the attribute has no `tol`.
+    pub tight: bool,
     /// Whether to send the inputs and calls.
     pub text: bool,
     /// Whether to send the calls without their arguments, and to send no tape back to a [`Query::Run`].
@@ -83,16 +85,26 @@ pub struct TestRun {
     /// Whether the groups must show something, as under `cargo test`. The run may then take more groups than `cases`,
     /// for up to 10 s.
     pub needs_evidence: bool,
+    /// These come on top of `cases`.
+    pub long_inputs: LongInputs,
 }
 
 impl TestRun {
     pub fn new(seed: u64, cases: u64) -> Self {
-        Self { sibling: None, seed, cases, style: Style::Mixed, shrink: true, needs_evidence: false }
+        Self {
+            sibling: None,
+            seed,
+            cases,
+            style: Style::Mixed,
+            shrink: true,
+            needs_evidence: false,
+            long_inputs: LongInputs::None,
+        }
     }
 
     /// A run that ends as one of `cargo test` would.
     pub fn with_evidence(seed: u64, cases: u64) -> Self {
-        Self { needs_evidence: true, ..Self::new(seed, cases) }
+        Self { needs_evidence: true, long_inputs: LongInputs::Timed, ..Self::new(seed, cases) }
     }
 }
 
@@ -101,10 +113,11 @@ codec! { to_server:
         Constants, Shapes(style, scope), Draw { seed, count, request }, Run { tapes, request }, Test(run),
         #[cfg(feature = "fuzz")] Fuzz(query)
     }
-    struct Request { style, constants, calls, scope, widen, text, outputs_only, paths, flush }
+    struct Request { style, constants, calls, scope, widen, tight, text, outputs_only, paths, flush }
     enum Style { Mixed, Uniform }
     enum Scope { Source, Domain }
     enum Widen { Nothing, Numbers, Length }
+    enum LongInputs { None, Timed, Counted }
     enum Calls { All, Source, None }
-    struct TestRun { sibling, seed, cases, style, shrink, needs_evidence }
+    struct TestRun { sibling, seed, cases, style, shrink, needs_evidence, long_inputs }
 }

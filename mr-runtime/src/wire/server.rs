@@ -91,6 +91,7 @@ fn conditions(query: &Query) -> Conditions {
     let mut conditions = Conditions {
         sampling: Sampling { uniform: style == Style::Uniform, whole_domain: scope == Scope::Domain },
         wants_shapes: matches!(query, Query::Shapes(..)),
+        tight: matches!(query, Query::Draw { request, .. } | Query::Run { request, .. } if request.tight),
         ..Conditions::default()
     };
     for &float in numbers {
@@ -206,6 +207,7 @@ fn run_test(executor: &mut Executor, run: &TestRun) -> RunResult {
         groups: run.cases,
         time_limit: None,
         needs_evidence: run.needs_evidence,
+        long_inputs: run.long_inputs,
         shrink: run.shrink.then_some(Budget::COUNTED),
         last_failure: None,
         track_ranges: false,

@@ -33,6 +33,8 @@ pub struct Attribute {
     pub discover: bool,
     /// The hidden key `__body(..)`; see docs/protocol.md.
     pub body: Option<TokenStream>,
+    /// The hidden key `__file(..)`, which goes with it.
+    pub file: Option<std::path::PathBuf>,
     /// The hidden key `__ungated` drops the `cfg(test)`, since trybuild does not set it and would see no type error.
     pub ungated: bool,
 }
@@ -136,6 +138,7 @@ impl Attribute {
             settings: Settings::default(),
             discover: false,
             body: None,
+            file: None,
             ungated: false,
         };
         let arguments = Argument::split(arguments.stream());
@@ -149,7 +152,9 @@ impl Attribute {
                     ""
                 };
                 errors.at(&argument.tokens[0], format!("`{key}` is given twice{advice}"));
-            } else if errors.keep(attribute.add(argument, previous)).is_some() && key != "__body" {
+            } else if errors.keep(attribute.add(argument, previous)).is_some()
+                && !matches!(key, "__body" | "__file")
+            {
                 attribute.text += &print::expression(&argument.tokens());
             }
             previous = Some(key);
@@ -167,6 +172,9 @@ impl Attribute {
             ("__discover", []) => self.discover = true,
             ("__ungated", []) => self.ungated = true,
             ("__body", [TokenTree::Group(body)]) => self.body = Some(body.stream()),
+            ("__file", [TokenTree::Group(path)]) => {
+                self.file = Some(syn::parse2::<syn::LitStr>(path.stream())?.value().into());
+            }
             (name, _) => {
                 check_depth(argument.tokens())?;
                 let Some(key) = Key::named(name) else {

@@ -6,11 +6,11 @@ use std::ops::Range;
 
 use anyhow::Result;
 use mr_runtime::value::Value;
-use mr_runtime::wire::{Calls, Group, Request, Scope, Tape, Widen};
+use mr_runtime::wire::{Calls, Group, OUT_OF_STEPS, Request, Scope, Tape, Widen};
 
 use crate::driver::{Batch, Failure, Session};
 use crate::score::model::KillCause;
-use crate::score::switch::{OUT_OF_STEPS, Switch, cause_of};
+use crate::score::switch::{Switch, cause_of};
 use crate::workspace::Test;
 
 /// Drawing is given up after this many rounds, or when the original has hung or crashed this often.

@@ -62,6 +62,10 @@ impl Evidence {
         }
     }
 
+    pub(super) fn add_outputs(&mut self, glimpses: &[Option<String>]) {
+        self.outputs.add(glimpses);
+    }
+
     pub(super) fn is_in_doubt(&self) -> bool {
         self.outputs.is_in_doubt() || self.pins.groups_in_doubt() > 0
     }

@@ -8,6 +8,9 @@
 //!    terms or of the sample's typical value. If only distant neighbours show it, the limit is 1e-12 (1e-4).
 //!
 //! Cancellation and noise never cover an asserted step, or a change in an integer.
+//!
+//! Rounding grows with the number of terms. So where a list is n times as long as its window, all these limits and the
+//! tolerance itself are n times as wide, and they apply under a `tol` too, unless that is `exact`.
 
 mod probe;
 mod sample;
@@ -33,15 +36,22 @@ const WIDE: f64 = 1e-3;
 
 /// How a violated group counts as held, if it does.
 pub(super) fn excuse(executor: &mut Executor, execution: &Execution) -> Option<Excuse> {
+    matches!(executor.tolerance, Tolerance::Default).then(|| excuse_within(executor, execution, 1.0))?
+}
+
+/// The same for a group with a list that is `overlength` times as long as its window.
+pub(super) fn excuse_long(executor: &mut Executor, execution: &Execution, overlength: f64) -> Option<Excuse> {
+    (!matches!(executor.tolerance, Tolerance::Exact))
+        .then(|| excuse_within(executor, execution, overlength))?
+}
+
+fn excuse_within(executor: &mut Executor, execution: &Execution, overlength: f64) -> Option<Excuse> {
     const MOST_COMPARISONS: usize = 32;
-    if !matches!(executor.tolerance, Tolerance::Default) {
-        return None;
-    }
     // `&&` hides each comparison until the one before it holds, so they are excused one after another.
     let (case, mut gaps) = (execution.case(), execution.gaps.clone());
     let (mut allowed, mut worst) = (BTreeMap::new(), Excuse::Slight);
     for _ in 0..MOST_COMPARISONS {
-        let excused = explained(executor, &case, &gaps);
+        let excused = explained(executor, &case, &gaps, overlength);
         worst = worst.max(excused.iter().map(|(gap, _)| width(&gap.excess)).max()?);
         allowed.extend(excused.into_iter().map(|(gap, amount)| (gap.place, amount)));
         let mode = Mode { gaps: GapRule::Allow(allowed.clone()), ..Mode::default() };
@@ -59,7 +69,7 @@ pub(super) fn excuse(executor: &mut Executor, execution: &Execution) -> Option<E
 /// order of a hash map do that.
 pub(super) fn excuse_unrepeatable(executor: &mut Executor, excess: Excess) -> Option<Excuse> {
     let is_noise = matches!(executor.tolerance, Tolerance::Default)
-        && excess.amount <= Limits::of(executor, &excess).near_noise;
+        && excess.amount <= Limits::of(executor, &excess, 1.0).near_noise;
     is_noise.then(|| width(&excess))
 }
 
@@ -87,21 +97,26 @@ struct Limits {
 }
 
 impl Limits {
-    fn of(executor: &mut Executor, &Excess { site, amount, allowed, terms }: &Excess) -> Limits {
+    fn of(
+        executor: &mut Executor,
+        &Excess { site, amount, allowed, terms }: &Excess,
+        overlength: f64,
+    ) -> Limits {
         let [cancellation, noise] = [CANCELLATION, NOISE].map(|shares| shares[usize::from(terms.single)]);
         // Most failures are real and far too wide for any of this, which a few groups are enough to show.
         let glanced = sample::scales(executor, GLANCE).get(&site).map(|scale| scale.largest);
-        if glanced.is_some_and(|largest| largest > 0.0 && amount > noise * terms.size.max(largest)) {
-            return Limits::default();
+        let widened = allowed * (overlength - 1.0);
+        if glanced.is_some_and(|it| it > 0.0 && amount > overlength * noise * terms.size.max(it)) {
+            return Limits { cancellation: widened, ..Limits::default() };
         }
         let Scale { small, typical, step, .. } =
             sample::scales(executor, FULL).get(&site).copied().unwrap_or_default();
         // A relation asserts steps of about one size. An addend of another is small by the chance of this draw.
         let is_chance = terms.resolution == Resolution::Step && !(step..=100.0 * step).contains(&terms.step);
         let widest = if is_chance { f64::INFINITY } else { terms.widest_gap() };
-        let room = |limit: f64| limit.min(widest) - allowed;
+        let room = |limit: f64| limit.min(widest) * overlength - allowed;
         Limits {
-            cancellation: room(terms.usual_tolerance() + cancellation * small),
+            cancellation: room(terms.usual_tolerance() + cancellation * small).max(widened),
             near_noise: room(noise * terms.size.max(typical)),
             far_noise: room(cancellation * typical),
         }
@@ -109,8 +124,8 @@ impl Limits {
 }
 
 /// The gaps of each comparison that rounding explains in full, with how much it explains of each.
-fn explained(executor: &mut Executor, case: &Case, gaps: &[Gap]) -> Vec<(Gap, f64)> {
-    let limits = gaps.iter().map(|gap| Limits::of(executor, &gap.excess)).collect();
+fn explained(executor: &mut Executor, case: &Case, gaps: &[Gap], overlength: f64) -> Vec<(Gap, f64)> {
+    let limits = gaps.iter().map(|gap| Limits::of(executor, &gap.excess, overlength)).collect();
     let mut reasons = Reasons { gaps, limits, noise: vec![0.0; gaps.len()], slope: vec![0.0; gaps.len()] };
     let mut probe = Probe::new(executor, case, gaps);
 

@@ -11,7 +11,7 @@ mod structure;
 mod tests;
 mod trees;
 
-use super::judge;
+use super::{judge, long};
 use crate::base::random::scrambled;
 use crate::exec::{Case, Executor, Mode, Outcome, Start};
 use crate::tape::{Choice, ChoiceKind, Tape};
@@ -71,9 +71,15 @@ pub(super) struct Shrunk {
 }
 
 pub(super) fn shrink(executor: &mut Executor, failure: &Outcome, case: &Case, budget: Budget) -> Shrunk {
+    // Whether the first failure is one that its length excuses. If not, it must not turn into one.
+    let mut starts_excused = None;
     let oracle = &mut |choices| {
         let execution = judge(executor, &Start::Replay(Case { choices, ..*case }), Mode::default());
+        let is_excused = starts_excused != Some(true)
+            && execution.outcome.fails_like(failure)
+            && long::excuse(executor, &execution).is_some();
         let answer = match execution.outcome {
+            _ if !*starts_excused.get_or_insert(is_excused) && is_excused => Answer::Unknown,
             outcome if outcome.fails_like(failure) => Answer::Fails,
             Outcome::Skipped(_) => Answer::Unknown,
             _ => Answer::Holds,
