@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use mr_runtime::value::Field;
 use mr_runtime::wire::{
-    Calls, Constants, Encode, Group, Message, Query, Request, RunResult, Scope, Style, Tape, TestRun, fuzz,
+    Calls, Constants, Encode, Group, Message, Query, Request, RunResult, Scope, Stage, Style, Tape, TestRun,
+    fuzz,
 };
 
 use super::process::{Log, Process, START_LIMIT};
@@ -98,10 +99,28 @@ impl Session {
 
     /// Makes the run that `cargo test` makes. The time limit is on the whole of it.
     pub fn test(&mut self, run: &TestRun) -> Result<RunResult, Failure> {
-        match self.ask_once(&Query::Test(run.clone()))? {
-            Some(Message::Result(result)) => Ok(*result),
-            _ => Err(Failure::Broken("it sent no result".to_owned())),
-        }
+        self.trace(run, |_, _| {})
+    }
+
+    /// Like [`test`](Self::test). If the run has `trace`, `each` gets every group, and the time limit is on the wait
+    /// for one.
+    pub fn trace(&mut self, run: &TestRun, mut each: impl FnMut(Stage, Group)) -> Result<RunResult, Failure> {
+        let mut answer = None;
+        self.ask(&Query::Test(run.clone()), |message| match message {
+            Message::Traced(stage, group) => each(stage, group),
+            Message::Result(result) => answer = Some(*result),
+            _ => {}
+        })?;
+        answer.ok_or_else(|| Failure::Broken("it sent no result".to_owned()))
+    }
+
+    /// Hands over the verdict on each `example`. The time limit is on one of them.
+    pub fn examples(&mut self, seed: u64, cases: u64, mut each: impl FnMut(Group)) -> Result<(), Failure> {
+        self.ask(&Query::Examples { seed, cases }, |message| {
+            if let Message::Group(group) = message {
+                each(group);
+            }
+        })
     }
 
     /// Hands over each event of a program that was built for fuzzing. The time limit is on the wait for one.

@@ -11,6 +11,7 @@ mod json;
 mod layout;
 mod map;
 mod panel;
+mod plot;
 mod prober;
 mod sampling;
 mod special;
@@ -23,6 +24,7 @@ use mr_runtime::wire::{Group, Verdict};
 
 pub use layout::Layout;
 pub use map::{MapSettings, RegionMap};
+pub use plot::PlottedMap;
 pub use table::CsvFile;
 
 /// A panic fails the test, so it counts as a violation.

@@ -1,4 +1,4 @@
-//! What the pictures of a map show, in the terminal and in SVG alike.
+//! What the pictures of a map show, in the terminal, in SVG and in the report alike.
 
 use mr_analysis::regions::{Axis, AxisKind, Cell, Raster, Samples};
 
@@ -12,6 +12,8 @@ pub(super) const LEGEND: [(Cell, &str); 4] = [
     (Cell::Skipped, "skipped"),
 ];
 pub(super) const SPECIAL: &str = "violated at a special value";
+/// What a picture calls [`Cell::Empty`]. In the terminal that is a blank.
+pub(super) const NO_SAMPLE: (Cell, &str) = (Cell::Empty, "no sample");
 
 /// One picture: a band along one axis, or a map of two.
 pub(super) struct Panel<'a> {
@@ -44,9 +46,15 @@ impl Panel<'_> {
 }
 
 impl RegionMap<'_> {
-    /// The source's pictures and the follow-ups', each under its heading: every pair of the axes that the user
-    /// chose, or else of the `most` that tell the most.
+    /// The source's pictures and the follow-ups', each under its heading, if there are any.
     pub(super) fn panels(&self, most: usize) -> Vec<(&'static str, Vec<Panel<'_>>)> {
+        let headings = ["source inputs (MRVR-S)", "follow-up inputs (MRVR-F)"];
+        let sections = headings.into_iter().zip(self.source_and_follow_up_panels(most));
+        sections.filter(|(_, panels)| !panels.is_empty()).collect()
+    }
+
+    /// Every pair of the axes that the user chose, or else of the `most` that tell the most.
+    pub(super) fn source_and_follow_up_panels(&self, most: usize) -> [Vec<Panel<'_>>; 2] {
         let ranked = self.chosen_axes.clone().unwrap_or_else(|| {
             let mut ranked = self.survey.as_ref().map_or_else(Vec::new, |survey| survey.relevant.clone());
             let mut others: Vec<usize> =
@@ -57,17 +65,13 @@ impl RegionMap<'_> {
             ranked
         });
         let special = self.special.as_ref().map_or(&[][..], |special| &special.points);
-        let mut sections =
-            vec![("source inputs (MRVR-S)", self.pairs(&self.sampling.samples, &ranked, special))];
-        if let Some(follow_ups) = &self.follow_ups {
+        let follow_ups = self.follow_ups.as_ref().map(|follow_ups| {
             let own = |&axis: &usize| {
                 follow_ups.samples.axes().iter().position(|it| it.name == self.layout.axes[axis].name)
             };
-            let ranked: Vec<usize> = ranked.iter().filter_map(own).collect();
-            sections.push(("follow-up inputs (MRVR-F)", self.pairs(&follow_ups.samples, &ranked, &[])));
-        }
-        sections.retain(|(_, panels)| !panels.is_empty());
-        sections
+            self.pairs(&follow_ups.samples, &Vec::from_iter(ranked.iter().filter_map(own)), &[])
+        });
+        [self.pairs(&self.sampling.samples, &ranked, special), follow_ups.unwrap_or_default()]
     }
 
     fn pairs<'a>(&self, samples: &'a Samples, axes: &[usize], special: &'a [Vec<f64>]) -> Vec<Panel<'a>> {
@@ -85,6 +89,21 @@ impl RegionMap<'_> {
         };
         pairs.map(panel).collect()
     }
+}
+
+/// An SVG path over the cells of one kind, in the raster's own units. Each run in a row is one rectangle.
+pub(super) fn outline(raster: &Raster, kind: Cell) -> String {
+    let mut path = String::new();
+    for row in 0..raster.rows {
+        let mut column = 0;
+        for run in raster.row(row).chunk_by(Cell::eq) {
+            if run[0] == kind {
+                path += &format!("M{column} {row}h{0}v1h-{0}z", run.len());
+            }
+            column += run.len();
+        }
+    }
+    path
 }
 
 /// At most about `count` round values on `axis`, each with its position from 0 to 1 and its label.

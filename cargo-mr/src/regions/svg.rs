@@ -1,4 +1,4 @@
-//! A map as SVG. It has no ids and no styles, so that any number can stand inside one HTML page.
+//! A map as an SVG file. It has no ids and no styles, so that any number can be pasted into one page.
 
 use std::collections::BTreeSet;
 use std::iter::{once, repeat};
@@ -7,7 +7,7 @@ use mr_analysis::regions::{Cell, Raster};
 use xml::escape::escape_str_pcdata as escape;
 
 use super::RegionMap;
-use super::panel::{LEGEND, Panel, SPECIAL, ticks};
+use super::panel::{LEGEND, NO_SAMPLE, Panel, SPECIAL, outline, ticks};
 
 const WIDTH: f64 = 820.0;
 const MARGIN: f64 = 16.0;
@@ -178,7 +178,7 @@ impl Drawing {
         self.bottom = self.bottom.max(foot + FOOT - 8.0);
     }
 
-    /// One path for each kind of cell, in the raster's own units, with each run of a row as one stroke.
+    /// One path for each kind of cell.
     fn cells(&mut self, raster: &Raster, frame: Frame) {
         let scale = (frame.width / raster.columns as f64, frame.height / raster.rows as f64);
         self.elements.push(format!(
@@ -189,16 +189,7 @@ impl Drawing {
             -scale.1
         ));
         for (kind, _) in LEGEND.into_iter().rev() {
-            let mut path = String::new();
-            for row in 0..raster.rows {
-                let mut column = 0;
-                for run in raster.row(row).chunk_by(Cell::eq) {
-                    if run[0] == kind {
-                        path += &format!("M{column} {row}h{0}v1h-{0}z", run.len());
-                    }
-                    column += run.len();
-                }
-            }
+            let path = outline(raster, kind);
             self.elements.extend(
                 (!path.is_empty()).then(|| format!("<path fill=\"{}\" d=\"{path}\"/>", colour(kind))),
             );
@@ -208,7 +199,7 @@ impl Drawing {
 
     fn legend(&mut self, with_special: bool) {
         let (mut x, y) = (MARGIN, self.bottom + LINE);
-        for (cell, meaning) in LEGEND.into_iter().chain([(Cell::Empty, "no sample")]) {
+        for (cell, meaning) in LEGEND.into_iter().chain([NO_SAMPLE]) {
             self.rectangle(Frame { x, y, width: 14.0, height: 14.0 }, colour(cell));
             self.text((x + 20.0, y + 11.5), meaning, "");
             x += 44.0 + 6.5 * meaning.len() as f64;

@@ -48,7 +48,7 @@ impl CsvFile {
         self.row(cells.iter().map(String::as_str).chain(others().map(input)).chain([outcome, &group.cause]))
     }
 
-    fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
         self.is_empty = false;
         let cells = cells.into_iter().map(|cell| inert(cell.as_ref()));
         self.writer.write_record(cells).with_context(|| format!("cannot write {}", self.path.display()))

@@ -1,14 +1,21 @@
 //! The HTML report, as docs/report.md describes it.
 //!
 //! `run` checks each test, [`Report`] holds what was found, and the templates in `templates/report` show it. They
-//! escape every value; the one exception is the region map, whose text is escaped already.
+//! escape every value. `groups` writes the file of `--groups`.
 
 mod attributes;
 mod evidence;
+mod groups;
+mod message;
 mod mutants;
 mod notation;
+mod replay;
 mod run;
+mod samples;
+mod special;
 mod spread;
+mod status;
+mod test;
 
 use std::iter::repeat;
 
@@ -22,13 +29,16 @@ use crate::score::{self, Scores};
 use crate::workspace::{Function, Test, Workspace};
 use crate::{jobs, text, ui};
 use attributes::Attributes;
-use evidence::Evidence;
+pub use groups::GroupsFile;
 use mutants::Mutants;
-pub use run::{Settings, TestStatus};
-use spread::Spread;
+pub use run::Settings;
+use special::SpecialValues;
+pub use status::TestStatus;
+use test::TestReport;
 
 /// A map takes up to two seconds and weighs as much as dozens of relations.
 const MOST_MAPS: usize = 30;
+const MOST_OPEN: usize = 10;
 const PAGE_STYLE: &str = include_str!("../../templates/report/page.css");
 const PAGE_SCRIPT: &str = include_str!("../../templates/report/page.js");
 
@@ -67,6 +77,7 @@ pub struct FunctionReport {
     #[serde(flatten)]
     tally: Tally,
     pub relations: Vec<TestReport>,
+    special_values: SpecialValues,
     #[serde(skip)]
     function: Function,
     /// The attributes that hold settings for all of its relations.
@@ -74,47 +85,6 @@ pub struct FunctionReport {
     settings: Vec<String>,
     #[serde(skip)]
     mutants: Option<Mutants>,
-}
-
-/// A relation, or the test of a known output.
-#[derive(Serialize)]
-pub struct TestReport {
-    name: String,
-    pub test: String,
-    #[serde(rename = "role", serialize_with = "purpose_name")]
-    purpose: Purpose,
-    notation: String,
-    pub verdict: TestStatus,
-    checked: u64,
-    excused: u64,
-    skipped: Vec<Skipped>,
-    /// What `cargo test` would print, or else what went wrong.
-    message: Option<String>,
-    replay: Option<String>,
-    #[serde(skip)]
-    subject: Test,
-    #[serde(skip)]
-    attribute: String,
-    #[serde(skip)]
-    evidence: Evidence,
-    #[serde(skip)]
-    spreads: Vec<Spread>,
-    #[serde(skip)]
-    region: Option<Region>,
-    #[serde(skip)]
-    notes: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Skipped {
-    cause: String,
-    groups: u64,
-}
-
-/// The map of a violated relation, in words and as a picture.
-struct Region {
-    summary: String,
-    svg: Option<String>,
 }
 
 impl Tally {
@@ -141,8 +111,13 @@ impl Tally {
 }
 
 impl Report {
-    /// Runs the tests of `functions`.
-    pub fn of(workspace: &Workspace, functions: &[Function], settings: &Settings) -> Self {
+    /// Runs the tests of `functions`, and keeps their groups for `groups`.
+    pub fn of(
+        workspace: &Workspace,
+        functions: &[Function],
+        settings: &Settings,
+        groups: Option<&GroupsFile>,
+    ) -> Self {
         let sources = Attributes::of_each(workspace.root(), functions);
         let work: Vec<Vec<_>> = functions
             .iter()
@@ -151,7 +126,11 @@ impl Report {
             .collect();
         let bar = ui::progress("relations", work.iter().map(Vec::len).sum());
         let check = |&((function, source), test): &((&Function, &Attributes), &Test)| {
-            TestReport::of(workspace, function, source, test, settings)
+            let mut log = groups.map(|file| file.log(test));
+            let run = run::check(test, source.seed(test), settings, log.as_mut());
+            let mut report = TestReport::of(workspace, function, source, test, run);
+            report.groups = log.map(groups::GroupLog::finish);
+            report
         };
         let mut checked = jobs::map_lists(&work, |item| {
             let report = check(item);
@@ -170,6 +149,7 @@ impl Report {
                 file: function.path.display().to_string(),
                 line: function.line,
                 tally: Tally::of(&relations),
+                special_values: SpecialValues::of(&relations),
                 relations,
                 function: function.clone(),
                 settings: source.settings,
@@ -193,7 +173,8 @@ impl Report {
         let bar = ui::progress("region maps", violated.len().min(MOST_MAPS));
         for (number, test) in violated.into_iter().enumerate() {
             let mapped = if number < MOST_MAPS {
-                region(&test.subject, self.seed).map_err(|error| format!("There is no region map: {error:#}"))
+                let map = RegionMap::of(&test.subject, &MapSettings::quick(self.seed));
+                map.map(|map| map.plotted()).map_err(|error| format!("There is no region map: {error:#}"))
             } else {
                 Err(format!(
                     "Only the first {MOST_MAPS} violations are mapped here; `cargo mr regions` maps any."
@@ -227,6 +208,28 @@ impl Report {
         Ok(())
     }
 
+    /// Writes the groups that [`Report::of`] kept for `file`, and gives their number.
+    pub fn write_groups(&mut self, file: &GroupsFile) -> Result<u64> {
+        let tests = self.functions.iter_mut().flat_map(|function| &mut function.relations);
+        file.write(tests.filter_map(|test| test.groups.take()))
+    }
+
+    /// What needs attention comes first: functions with a failure, and then those with survivors.
+    fn functions_in_page_order(&self) -> Vec<&FunctionReport> {
+        let mut functions = Vec::from_iter(&self.functions);
+        functions.sort_by_key(|function| (function.tally.failed == 0, !function.has_survivors()));
+        functions
+    }
+
+    /// Whether few enough tests failed that all can be shown in full at first.
+    fn opens_failures(&self) -> bool {
+        self.total.failed <= MOST_OPEN
+    }
+
+    fn opens_survivors(&self) -> bool {
+        self.functions.iter().filter(|function| function.has_survivors()).count() <= MOST_OPEN
+    }
+
     pub fn html(&self) -> Result<String> {
         Ok(self.render()?)
     }
@@ -243,52 +246,10 @@ impl Report {
     }
 }
 
-impl TestReport {
-    fn of(
-        workspace: &Workspace,
-        function: &Function,
-        source: &Attributes,
-        test: &Test,
-        settings: &Settings,
-    ) -> Self {
-        let run = run::check(test, source.seed(test), settings);
-        let replay = run.replay.as_ref().map(|token| evidence::replay_command(workspace, test, token));
-        Self {
-            name: test.name.clone(),
-            test: test.test.clone(),
-            purpose: test.purpose,
-            notation: notation::of(test),
-            verdict: run.verdict,
-            checked: run.checked,
-            excused: run.excused,
-            skipped: run.skipped.iter().cloned().map(|(cause, groups)| Skipped { cause, groups }).collect(),
-            subject: test.clone(),
-            attribute: source.text(test),
-            evidence: Evidence::of(test, function, &run),
-            spreads: spread::of(&run.samples),
-            region: None,
-            message: run.message,
-            replay,
-            notes: run.notes,
-        }
+impl FunctionReport {
+    fn has_survivors(&self) -> bool {
+        self.mutants.as_ref().is_some_and(|mutants| mutants.survivors().next().is_some())
     }
-
-    fn skipped_groups(&self) -> u64 {
-        self.skipped.iter().map(|skipped| skipped.groups).sum()
-    }
-
-    fn kind(&self) -> String {
-        match (self.purpose, self.subject.deterministic) {
-            (Purpose::Relation, true) => format!("{}, deterministic", self.subject.class()),
-            (Purpose::Relation, false) => format!("{}, non-deterministic", self.subject.class()),
-            _ => "known output".to_owned(),
-        }
-    }
-}
-
-fn region(test: &Test, seed: u64) -> Result<Region> {
-    let map = RegionMap::of(test, &MapSettings::quick(seed))?;
-    Ok(Region { summary: map.summary(), svg: map.svg() })
 }
 
 /// The package's name, or the workspace's folder if there are several.
@@ -311,12 +272,4 @@ mod show {
     pub fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
         text.split('`').zip([false, true].into_iter().cycle())
     }
-}
-
-fn purpose_name<S: serde::Serializer>(purpose: &Purpose, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(match purpose {
-        Purpose::Relation => "relation",
-        Purpose::Special => "special",
-        Purpose::Discover => "discover",
-    })
 }

@@ -41,7 +41,9 @@ pub fn of(test: &Description) -> String {
         (Some(text), true) => format!("({text})"),
         (rewritten, _) => rewritten.unwrap_or_else(|| text.clone()),
     };
-    let source = test.source.iter().map(|(target, domain)| {
+    // A history is too long for this line, and is shown below it.
+    let drawn = test.source.iter().filter(|(target, _)| !test.histories.contains(target));
+    let source = drawn.map(|(target, domain)| {
         let is_literal = matches!(syn::parse_str(domain), Ok(Expr::Lit(_) | Expr::Unary(_)));
         format!("{target} {} {domain}", if is_literal { "=" } else { "∈" })
     });
@@ -52,11 +54,20 @@ pub fn of(test: &Description) -> String {
 
 fn relation(parameters: &[&str], output: &str, dmo: &str, rel: &str) -> Option<String> {
     let source = format!("{output}({})", parameters.join(", "));
-    // The paper has no way to write a method call.
-    let without_calls = || dmo.parse::<Dmo>().ok().filter(|dmo| dmo.calls.is_empty());
-    let mutations = if dmo.is_empty() { Vec::new() } else { without_calls()?.mutations };
+    let parsed = if dmo.is_empty() { None } else { Some(dmo.parse::<Dmo>().ok()?) };
+    if parsed.as_ref().is_some_and(|dmo| !dmo.calls.is_empty()) {
+        // The paper has no way to write a method call.
+        let plain = Outputs { name: output, source: output.to_owned(), follow_up: format!("{output}2") };
+        return Some(with_dmo(&rewrite(rel, Some(plain))?, dmo));
+    }
+    let mutations = parsed.map(|dmo| dmo.mutations).unwrap_or_default();
     let follow_up = format!("{output}({})", follow_up_arguments(parameters, &mutations).join(", "));
     rewrite(rel, Some(Outputs { name: output, source, follow_up }))
+}
+
+/// For a claim in which no call shows what the `dmo` does.
+pub fn with_dmo(claim: &str, dmo: &str) -> String {
+    format!("{claim}, with the follow-up made by {dmo}")
 }
 
 fn follow_up_arguments(parameters: &[&str], mutations: &[Mutation]) -> Vec<String> {
@@ -173,6 +184,8 @@ fn a_relation_reads_as_in_the_paper() {
         ("Swap(c, a)", "ge(f) || eq(0)", "f(c, b, a) ≥ f(a, b, c) or f(c, b, a) = 0"),
         ("(Double(a, b), c = π - c)", "f2.x <= f.f", "f(Double(a), Double(b), π - c).x ≤ f(a, b, c).f"),
         ("Add(a.0, 5), a.1 = 2", "ne(f)", "f(Add(a.0, 5) & a.1 ← 2, b, c) ≠ f(a, b, c)"),
+        ("a.pop()", "le(f)", "f2 ≤ f, with the follow-up made by a.pop()"),
+        ("", "f.is_sorted()", "f(a, b, c).is_sorted()"),
         ("", "f(f, \"é\", c) == f", "f(f(a, b, c), \"é\", c) = f(a, b, c)"),
     ];
     for (dmo, rel, expected) in cases {

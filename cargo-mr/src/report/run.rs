@@ -1,11 +1,12 @@
 //! Running one test, and keeping some of its groups to show.
 
-use std::fmt;
 use std::time::{Duration, Instant};
 
 use mr_runtime::wire::{Group, Purpose, Request, RunResult, RunVerdict, TestRun, Variables, Verdict};
 use serde::Serialize;
 
+use super::groups::GroupLog;
+use super::status::{GroupStatus, TestStatus};
 use crate::driver::{Batch, Failure, GroupFailure, Launch, Session};
 use crate::workspace::Test;
 
@@ -24,26 +25,6 @@ pub struct Settings {
     pub timeout: Duration,
 }
 
-/// How a test ended: with the run's own verdict, or with its program's failure.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum TestStatus {
-    Held,
-    Violated,
-    Panicked,
-    Hung,
-    Crashed,
-    Unchecked,
-    #[default]
-    Error,
-}
-
-impl fmt::Display for TestStatus {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.serialize(out)
-    }
-}
-
 /// What running one test gave.
 #[derive(Default)]
 pub struct Run {
@@ -57,11 +38,23 @@ pub struct Run {
     pub failing: Option<Group>,
     /// The first groups of the seed that were not skipped.
     pub samples: Vec<Group>,
+    /// What the relation made of each `example`, as far as they could be run.
+    pub examples: Vec<ExampleOutcome>,
     pub notes: Vec<String>,
 }
 
+/// How a relation fared with one `example` as its source.
+#[derive(Clone, Serialize)]
+pub struct ExampleOutcome {
+    pub verdict: GroupStatus,
+    /// Why it was skipped.
+    pub cause: Option<String>,
+}
+
 /// Whatever the function does, this gives a verdict. `own_seed` is that of the test's attribute.
-pub fn check(test: &Test, own_seed: Option<u64>, settings: &Settings) -> Run {
+///
+/// `log` is left with the groups of the run that gave the verdict.
+pub fn check(test: &Test, own_seed: Option<u64>, settings: &Settings, log: Option<&mut GroupLog>) -> Run {
     // Cargo's `[env]` may set a variable, so they are read as the test program would see them.
     let lookup = |name: &str| test.program.variable(name);
     let variables = Variables(&lookup);
@@ -69,15 +62,15 @@ pub fn check(test: &Test, own_seed: Option<u64>, settings: &Settings) -> Run {
     let seed = settings.seed.map_or_else(as_under_cargo_test, |seed| Ok(Some(seed)));
     let cases = settings.cases.map_or_else(|| variables.cases(), |cases| Ok(Some(cases)));
     match (seed, cases) {
-        (Ok(seed), Ok(cases)) => check_with(test, seed.unwrap_or(0), &Settings { cases, ..*settings }),
+        (Ok(seed), Ok(cases)) => check_with(test, seed.unwrap_or(0), &Settings { cases, ..*settings }, log),
         (Err(message), _) | (_, Err(message)) => Run { message: Some(message), ..Run::default() },
     }
 }
 
-fn check_with(test: &Test, seed: u64, settings: &Settings) -> Run {
+fn check_with(test: &Test, seed: u64, settings: &Settings, log: Option<&mut GroupLog>) -> Run {
     let mut session = Session::new(test, Launch::with_timeout(settings.timeout));
     session.unbuffered = true;
-    let mut checker = Checker { test, seed, settings, session, run: Run::default() };
+    let mut checker = Checker { test, seed, settings, session, log, latest: None, run: Run::default() };
     if let Err(failure) = checker.check() {
         checker.run.verdict = match failure {
             Failure::Hung(_) => TestStatus::Hung,
@@ -91,6 +84,10 @@ fn check_with(test: &Test, seed: u64, settings: &Settings) -> Run {
         };
         checker.run.message = Some(format!("{failure}{advice}"));
     }
+    checker.run_examples();
+    if let (Some(log), Some(group)) = (checker.log, &checker.run.failing) {
+        log.add_reported(group, checker.run.verdict);
+    }
     checker.run
 }
 
@@ -100,13 +97,16 @@ struct Checker<'a> {
     seed: u64,
     settings: &'a Settings,
     session: Session,
+    log: Option<&'a mut GroupLog>,
+    /// The number of groups in the latest run of a relation, and the time that it was allowed.
+    latest: Option<(u64, Duration)>,
     run: Run,
 }
 
 impl Checker<'_> {
     fn check(&mut self) -> Result<(), Failure> {
         if self.test.purpose == Purpose::Special {
-            return self.session.test(&TestRun::new(self.seed, 1)).map(|result| self.record(result));
+            return self.ask(TestRun::new(self.seed, 1)).map(|result| self.record(result));
         }
         let given = self.settings.cases.or(self.test.cases);
         // Starting the process is no part of a group's time.
@@ -143,10 +143,10 @@ impl Checker<'_> {
             // A draw past the first failure must not hide it.
             return Ok(());
         }
-        let fails = |group: &Group| matches!(group.verdict, Verdict::Violated | Verdict::Panicked);
-        if let Some(group) = self.run.samples.iter().find(|group| fails(group)) {
-            let panicked = group.verdict == Verdict::Panicked;
-            self.run.verdict = if panicked { TestStatus::Panicked } else { TestStatus::Violated };
+        let failed =
+            self.run.samples.iter().find_map(|it| Some((GroupStatus::from(it.verdict).failure()?, it)));
+        if let Some((verdict, group)) = failed {
+            self.run.verdict = verdict;
             let cause = "the run held, but this group failed when the samples were drawn; is the function deterministic?";
             (self.run.message, self.run.failing) = (Some(cause.to_owned()), Some(group.clone()));
         }
@@ -157,17 +157,53 @@ impl Checker<'_> {
     fn test(&mut self, cases: u64, each: f64) -> Result<RunResult, Failure> {
         let expected = Duration::from_secs_f64(each * cases as f64);
         self.session.launch.timeout = self.settings.timeout + expected * 2;
-        let mut result = self.session.test(&TestRun::with_evidence(self.seed, cases));
+        self.latest = Some((cases, self.session.launch.timeout));
+        let mut result = self.ask(TestRun::with_evidence(self.seed, cases));
         let limit = std::mem::replace(&mut self.session.launch.timeout, self.settings.timeout);
         if let Err(Failure::Hung(_) | Failure::Crashed { .. }) = result {
             // Group by group, to name the input and to tell a hang from a slow run.
             let start = Instant::now();
             self.sample(cases.min(10 * Test::MOST_CASES))?;
             self.session.launch.timeout = limit + start.elapsed() * 2;
-            result = self.session.test(&TestRun { shrink: false, ..TestRun::new(self.seed, cases) });
+            result = self.ask(TestRun { shrink: false, ..TestRun::new(self.seed, cases) });
             self.session.launch.timeout = self.settings.timeout;
         }
         result
+    }
+
+    fn ask(&mut self, run: TestRun) -> Result<RunResult, Failure> {
+        let Some(log) = &mut self.log else { return self.session.test(&run) };
+        log.clear();
+        self.session.trace(&TestRun { trace: true, ..run }, |stage, group| log.add(stage, &group))
+    }
+
+    /// A run ends at the first example that fails, so they are run again, to give each one a verdict.
+    fn run_examples(&mut self) {
+        let Some((cases, timeout)) = self.latest.filter(|_| !self.test.examples.is_empty()) else { return };
+        self.session.launch.timeout = timeout;
+        let outcomes = &mut self.run.examples;
+        let ending = self.session.examples(self.seed, cases, |group| {
+            let cause = Some(group.cause).filter(|cause| !cause.is_empty());
+            outcomes.push(ExampleOutcome { verdict: group.verdict.into(), cause });
+        });
+        match ending {
+            Err(Failure::Hung(_)) => {
+                outcomes.push(ExampleOutcome { verdict: GroupStatus::Hung, cause: None })
+            }
+            Err(Failure::Crashed { .. }) => {
+                outcomes.push(ExampleOutcome { verdict: GroupStatus::Crashed, cause: None })
+            }
+            // The run has reported a bad example already.
+            Ok(()) | Err(Failure::Refused(_) | Failure::Broken(_)) => {}
+        }
+        let mut verdicts = outcomes.iter().map(|outcome| outcome.verdict.failure()).zip(&self.test.examples);
+        let failed = verdicts.find_map(|(failure, example)| Some((failure?, example)));
+        if let Some((verdict, example)) = failed.filter(|_| self.run.verdict == TestStatus::Held) {
+            let cause = format!(
+                "the run held, but `{example}` failed when it was run again; is the function deterministic?"
+            );
+            (self.run.verdict, self.run.message) = (verdict, Some(cause));
+        }
     }
 
     /// Draws `count` groups. If one hangs or crashes, it is kept as the failing one.

@@ -39,10 +39,16 @@ struct Column {
 /// In the order in which they were met.
 type Columns = Vec<(String, Column)>;
 
-pub fn of(groups: &[Group]) -> Vec<Spread> {
+/// `histories` names the inputs whose text is a line for the start and then one for each step.
+pub fn of(groups: &[Group], histories: &[String]) -> Vec<Spread> {
     let mut columns = Columns::new();
     for (name, text) in groups.iter().flat_map(|group| &group.inputs) {
-        collect(name.clone(), &Value::parse(text), &mut columns);
+        if histories.contains(name) {
+            let steps = text.lines().skip(1).count();
+            column(format!("steps of {name}"), &mut columns).numbers.push(steps as f64);
+        } else {
+            collect(name.clone(), &Value::parse(text), &mut columns);
+        }
     }
     // A struct has a name like a variant's, but always the same one.
     columns.retain(|(_, Column { names, has_fields, .. })| {

@@ -100,6 +100,7 @@ impl Environment {
             shrink: Some(Budget::TIMED),
             last_failure: None,
             track_ranges: self.shows_output && !self.in_nextest,
+            trace: None,
         }
     }
 }

@@ -6,6 +6,7 @@
 
 mod clock;
 mod evidence;
+mod examples;
 mod failure;
 mod long;
 #[cfg(feature = "fuzz")]
@@ -20,6 +21,7 @@ mod verdict;
 
 pub(crate) use clock::{FEWEST_GROUPS, LONGEST};
 pub(crate) use evidence::Doubt;
+pub(crate) use examples::judge_examples;
 pub(crate) use failure::{Failure, Origin};
 pub use long::{LongInputs, OUT_OF_STEPS};
 pub(crate) use long::{LongRun, PATIENCE};
@@ -52,6 +54,18 @@ pub(crate) struct Plan {
     pub(crate) last_failure: Option<Case>,
     /// Whether to fill [`Findings::ranges`], which makes every group a recorded one.
     pub(crate) track_ranges: bool,
+    /// Is shown each group with its log, which makes every group a recorded one too.
+    pub(crate) trace: Option<Trace>,
+}
+
+type Trace = fn(&Execution, Stage);
+
+/// The part of a search that a group belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Example,
+    Search,
+    Long,
 }
 
 pub(crate) enum Conclusion {
@@ -189,7 +203,7 @@ impl Search<'_, '_> {
         while draw < end && !self.has_enough() {
             let until_look = self.check_clock()?;
             let is_watched = self.ranges.is_some() || self.evidence.is_watching(&self.tally);
-            if is_watched || !self.executor.can_skip_recording() {
+            if is_watched || self.plan.trace.is_some() || !self.executor.can_skip_recording() {
                 self.run_recorded(&Start::Fresh { draw, example: 0 }, Mode::default())?;
                 draw += 1;
                 continue;
@@ -217,11 +231,15 @@ impl Search<'_, '_> {
 
     fn run_recorded(&mut self, start: &Start, mode: Mode) -> Result<Execution, Stop> {
         let paths = self.ranges.as_ref().is_some_and(Ranges::needs_paths);
-        let mode = self.evidence.watch(Mode { paths, ..mode }, &self.tally);
+        let log = mode.log || self.plan.trace.is_some();
+        let mode = self.evidence.watch(Mode { paths, log, ..mode }, &self.tally);
         let mut execution = judge(self.executor, start, mode);
         // The last failure may have been a long group.
         if self.from_last_failure {
             execution.outcome = long::excuse(self.executor, &execution).unwrap_or(execution.outcome);
+        }
+        if let Some(trace) = self.plan.trace {
+            trace(&execution, if execution.example > 0 { Stage::Example } else { Stage::Search });
         }
         self.evidence.add(&execution, &self.tally);
         // An example's own values are not on the tape.

@@ -28,6 +28,8 @@ pub struct Description {
     pub valid: Vec<String>,
     pub when: Vec<String>,
     pub vars: Vec<Var>,
+    /// The text of each `example` that applies.
+    pub examples: Vec<String>,
     /// Pairs of a parameter and what builds it.
     pub fixtures: Vec<(String, String)>,
     /// The parameters and `vars` that come from a `history`.
@@ -77,7 +79,7 @@ codec! { to_client:
     struct Description {
         identity,
         test, function, name, purpose, line, dmo, rel, compose, output, domain, source, valid, when, vars, fixtures,
-        histories, hides_state, tol, cases, sources, follow_ups, deterministic
+        examples, histories, hides_state, tol, cases, sources, follow_ups, deterministic
     }
     struct FunctionInfo { name, module, file, line, output, parameters }
     struct Parameter { name, ty }
@@ -111,6 +113,7 @@ impl Description {
             valid: texts(attribute.valid),
             when: texts(attribute.when),
             vars: attribute.vars.iter().map(var).collect(),
+            examples: texts(test.examples),
             fixtures: pairs(attribute.fixtures),
             histories: texts(attribute.histories),
             hides_state: attribute.hides_state,

@@ -1,7 +1,7 @@
 //! What a test program sends.
 
 use super::codec::codec;
-use super::{Description, Tape};
+use super::{Description, Stage, Tape};
 use crate::value::{Field, Path};
 
 /// One line of a test program's output.
@@ -12,6 +12,8 @@ pub enum Message {
     /// The parameters and then the `vars`, which is the order of their choices on a tape.
     Shapes(Vec<Field>),
     Group(Group),
+    /// A group of a run with `trace`.
+    Traced(Stage, Group),
     Result(Box<RunResult>),
     #[cfg(feature = "fuzz")]
     Fuzz(super::fuzz::Event),
@@ -107,13 +109,15 @@ pub enum RunVerdict {
 
 codec! { to_client:
     enum Message {
-        Test(test), Constants(found), Shapes(inputs), Group(group), Result(result), Done, Error(cause),
+        Test(test), Constants(found), Shapes(inputs), Group(group), Traced(stage, group), Result(result), Done,
+        Error(cause),
         #[cfg(feature = "fuzz")] Fuzz(event)
     }
     struct Constants { numbers, texts }
     struct Group { verdict, cause, message, tape, inputs, calls, paths }
     enum Verdict { Held, Excused, Skipped, Violated, Panicked }
     struct Call { role, arguments, output, states, all_states }
+    enum Stage { Example, Search, Long }
     enum CallRole { Source, FollowUp }
     struct RunResult { verdict, checked, excused, skipped, report, replay, keep, group }
     enum RunVerdict { Held, Violated, Panicked, Unchecked, Error }

@@ -18,7 +18,7 @@ mod variables;
 mod widen;
 
 pub use crate::exec::{Calls, Purpose};
-pub use crate::search::{LongInputs, OUT_OF_STEPS};
+pub use crate::search::{LongInputs, OUT_OF_STEPS, Stage};
 pub use crate::tape::Choice;
 pub use codec::{Decode, Encode};
 pub use description::{Description, FunctionInfo, Parameter, Var};

@@ -16,6 +16,8 @@ pub enum Query {
     Run { tapes: Vec<Tape>, request: Request },
     /// The run that `cargo test` makes, with no clock and no cache.
     Test(TestRun),
+    /// For each `example`, a group that has only the verdict which a run of this seed and length gives it.
+    Examples { seed: u64, cases: u64 },
     #[cfg(feature = "fuzz")]
     Fuzz(super::fuzz::Query),
 }
@@ -87,6 +89,8 @@ pub struct TestRun {
     pub needs_evidence: bool,
     /// These come on top of `cases`.
     pub long_inputs: LongInputs,
+    /// Whether to send each group of the run with its text, but for those that are skipped before any call.
+    pub trace: bool,
 }
 
 impl TestRun {
@@ -99,6 +103,7 @@ impl TestRun {
             shrink: true,
             needs_evidence: false,
             long_inputs: LongInputs::None,
+            trace: false,
         }
     }
 
@@ -111,6 +116,7 @@ impl TestRun {
 codec! { to_server:
     enum Query {
         Constants, Shapes(style, scope), Draw { seed, count, request }, Run { tapes, request }, Test(run),
+        Examples { seed, cases },
         #[cfg(feature = "fuzz")] Fuzz(query)
     }
     struct Request { style, constants, calls, scope, widen, tight, text, outputs_only, paths, flush }
@@ -119,5 +125,5 @@ codec! { to_server:
     enum Widen { Nothing, Numbers, Length }
     enum LongInputs { None, Timed, Counted }
     enum Calls { All, Source, None }
-    struct TestRun { sibling, seed, cases, style, shrink, needs_evidence, long_inputs }
+    struct TestRun { sibling, seed, cases, style, shrink, needs_evidence, long_inputs, trace }
 }

@@ -3,15 +3,16 @@
 use super::widen::widened;
 use super::{
     Call, CallRole, Constants, Decode, Description, Encode, Group, MARKER, Message, Query, Request,
-    RunResult, RunVerdict, Scope, Style, Tape, TestRun, VERSION, Verdict, Widen,
+    RunResult, RunVerdict, Scope, Stage, Style, Tape, TestRun, VERSION, Verdict, Widen,
 };
 use crate::base::skip::Skip;
 use crate::exec::{
-    self, Case, Conditions, Executor, Log, Mode, Outcome, Phase, Sampling, Start, Test, Token, with_executor,
+    self, Case, Conditions, Execution, Executor, Log, Mode, Outcome, Phase, Sampling, Start, Test, Token,
+    with_executor,
 };
 use crate::number::Scalar;
 use crate::report;
-use crate::search::{Budget, Conclusion, Findings, Plan, judge, search};
+use crate::search::{Budget, Conclusion, Findings, Plan, judge, judge_examples, search};
 use crate::tape::Choice;
 use crate::tape::Fit;
 use crate::tape::constants::Compared;
@@ -79,7 +80,7 @@ pub(crate) fn speak(test: &'static Test, mode: &str) -> Result<(), String> {
 
 fn conditions(query: &Query) -> Conditions {
     let (style, scope, numbers) = match query {
-        Query::Constants => Default::default(),
+        Query::Constants | Query::Examples { .. } => Default::default(),
         #[cfg(feature = "fuzz")]
         Query::Fuzz(_) => Default::default(),
         Query::Shapes(style, scope) => (*style, *scope, &[][..]),
@@ -141,6 +142,10 @@ fn answer(test: &'static Test, query: &Query, outbox: &mut Outbox) -> Result<(),
                 outbox.send_group(group, request);
             }
         }
+        Query::Examples { seed, cases } => judge_examples(executor, *seed, *cases, |outcome| {
+            outbox.send(Message::Group(group(&outcome, Vec::new(), Log::default())));
+            outbox.flush();
+        }),
         Query::Test(run) => outbox.send(Message::Result(Box::new(run_test(executor, run)))),
         #[cfg(feature = "fuzz")]
         Query::Fuzz(query) => super::fuzz_server::answer(executor, query),
@@ -211,6 +216,7 @@ fn run_test(executor: &mut Executor, run: &TestRun) -> RunResult {
         shrink: run.shrink.then_some(Budget::COUNTED),
         last_failure: None,
         track_ranges: false,
+        trace: run.trace.then_some(send_traced),
     };
     let Findings { conclusion, tally, .. } = search(executor, &plan);
     let counts = RunResult {
@@ -234,6 +240,16 @@ fn run_test(executor: &mut Executor, run: &TestRun) -> RunResult {
             ..counts
         },
     }
+}
+
+/// Each is sent at once, so that a hang or a crash loses none.
+fn send_traced(Execution { outcome, tape, log, .. }: &Execution, stage: Stage) {
+    if log.calls.is_empty() && matches!(outcome, Outcome::Skipped(_)) {
+        return;
+    }
+    let mut outbox = Outbox::default();
+    outbox.send(Message::Traced(stage, group(outcome, tape.choices.clone(), log.clone())));
+    outbox.flush();
 }
 
 pub(super) fn verdict_of_failure(outcome: &Outcome) -> RunVerdict {

@@ -144,7 +144,7 @@ impl Chromium {
     /// Clicks with the mouse, so that an element which something covers is missed.
     pub fn click(&mut self, selector: &str) {
         let middle = self.evaluate(&format!(
-            "{{ const it = document.querySelector({selector:?}); it.scrollIntoView({{ block: 'center' }});
+            "{{ const it = document.querySelector({selector:?}); it.scrollIntoView({{ block: 'nearest' }});
                 const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}"
         ));
         for kind in ["mousePressed", "mouseReleased"] {

@@ -10,7 +10,7 @@ mod stopwatch;
 
 pub(super) use excuse::excuse;
 
-use super::{Plan, Tally, judge};
+use super::{Plan, Stage, Tally, Trace, judge};
 use crate::base::random::{RandomState, scrambled};
 use crate::base::skip::Skip;
 use crate::exec::{Case, Execution, Executor, Mode, Outcome, Start};
@@ -79,8 +79,9 @@ pub(super) fn run(executor: &mut Executor, plan: &Plan) -> LongRun {
     let stack_size = (16 << 20) + 4096 * rungs.last().map_or(0, |rung| rung.length);
     let shared = Arc::new(Mutex::new(Shared::default()));
     let (seed, is_counted, own) = (plan.seed, plan.long_inputs == LongInputs::Counted, Arc::clone(&shared));
+    let trace = plan.trace;
     let is_left_behind = executor.run_aside(stack_size, PATIENCE, move |executor| {
-        Climb { executor, shared: &own, seed, is_counted, last_good: None }.climb(&rungs);
+        Climb { executor, shared: &own, seed, is_counted, trace, last_good: None }.climb(&rungs);
     });
     let mut shared = lock(&shared);
     shared.is_over = true;
@@ -93,6 +94,7 @@ struct Climb<'c, 'e> {
     shared: &'c Mutex<Shared>,
     seed: u64,
     is_counted: bool,
+    trace: Option<Trace>,
     /// How the last group that returned was drawn. A `when` that let it pass may let a longer one of its kind pass.
     last_good: Option<(u64, Lists)>,
 }
@@ -144,7 +146,7 @@ impl Climb<'_, '_> {
         Some(lock(self.shared)).filter(|shared| !shared.is_over)?.length = stretch.length;
         self.executor.source.reseed(seed);
         let stopwatch = Stopwatch::start();
-        let mode = Mode { glimpses: true, ..Mode::default() };
+        let mode = Mode { glimpses: true, log: self.trace.is_some(), ..Mode::default() };
         let mut execution = judge(self.executor, &Start::Long(stretch), mode);
         let cost = stopwatch.elapsed();
         if matches!(&execution.outcome, Outcome::Panicked(_, panic) if panic.message == OUT_OF_STEPS) {
@@ -157,6 +159,13 @@ impl Climb<'_, '_> {
             );
         if let Some(outcome) = excuse(self.executor, &execution) {
             execution.outcome = outcome;
+        }
+        // A group that was left behind belongs to no run.
+        if let Some(trace) = self.trace
+            && let shared = lock(self.shared)
+            && !shared.is_over
+        {
+            trace(&execution, Stage::Long);
         }
         let (case, limit) = (execution.case(), self.limit(execution.tape.choices.len()));
         self.count(execution)?;
