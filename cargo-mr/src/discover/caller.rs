@@ -2,12 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use mr_analysis::discovery::{Input, Outputs, Role, Signature, Stopped, Subject, View};
-use mr_runtime::value::Value;
+use mr_analysis::discovery::{
+    Candidate, Input, Options, Outputs, Role, Signature, Stopped, Subject, View, laws,
+};
+use mr_runtime::value::{Field, Value};
 use mr_runtime::wire::{Group, Scope, Style, Tape, Verdict};
 
 use super::connection::{Connection, call_text, source_output};
 use super::inputs::Parts;
+use super::laws::{mentions_type, outline};
 use super::names::TypeNames;
 use super::{Problem, Settings};
 use crate::driver::{Launch, Session};
@@ -20,6 +23,7 @@ const REPEATED: usize = 100;
 /// The function, as a [`Subject`].
 pub struct Caller<'a> {
     connection: Connection<'a>,
+    shapes: Vec<Field>,
     parts: Parts,
     pub signature: Signature,
     follow_up_scope: Scope,
@@ -67,6 +71,7 @@ impl<'a> Caller<'a> {
                 output: test.output.clone(),
                 literals,
             },
+            shapes,
             parts,
             non_finite: non_finite.min_by_key(String::len),
             deadline: Instant::now() + settings.time_limit,
@@ -77,6 +82,20 @@ impl<'a> Caller<'a> {
             panic: None,
             unchanged: 0,
         })
+    }
+
+    /// Searches for laws, which take each input whole.
+    pub fn laws(&mut self, names: &TypeNames, seeds: &[Input], options: &Options) -> Vec<Candidate> {
+        let test = self.connection.test;
+        let spelling =
+            |ty: &str| names.spell(ty, test.function.parameters.iter().find(|it| mentions_type(&it.ty, ty)));
+        let outline = outline(test, &self.shapes, &spelling);
+        let leaves = std::mem::replace(&mut self.parts, Parts::whole(&self.shapes));
+        // A panic on an output that was fed back only refutes a law.
+        let panic = self.panic.clone();
+        let found = laws::find(self, &outline, seeds, options);
+        (self.parts, self.panic) = (leaves, panic);
+        found
     }
 
     /// The inputs that no operator changes, because of their `source`.

@@ -29,6 +29,14 @@ pub fn call_text(test: &Test, arguments: impl IntoIterator<Item = impl AsRef<str
     format!("{}({})", test.function.name, arguments.join(", "))
 }
 
+/// The value of each parameter. `inputs` are in the order of their draws, and hold `vars` but no fixtures.
+fn arguments<'a>(test: &'a Test, inputs: &'a [(String, String)]) -> impl Iterator<Item = &'a str> {
+    test.function.parameters.iter().map(move |parameter| {
+        let named = inputs.iter().chain(&test.fixtures).find(|(name, _)| *name == parameter.name);
+        named.map_or("..", |(_, value)| value)
+    })
+}
+
 pub fn source_output(group: &Group) -> Option<Value> {
     group.calls.first()?.output.as_deref().map(Value::parse)
 }
@@ -47,7 +55,7 @@ impl Connection<'_> {
     pub fn blame(&self, failure: impl Into<GroupFailure>) -> Problem {
         let GroupFailure { failure, culprit } = failure.into();
         let call = match culprit {
-            Some(group) => call_text(self.test, group.inputs.iter().map(|(_, value)| value)),
+            Some(group) => call_text(self.test, arguments(self.test, &group.inputs)),
             None => self.test.function.name.clone(),
         };
         let call = if self.test.dmo.is_empty() { call } else { format!("{call}, or a follow-up of it,") };

@@ -13,9 +13,18 @@ pub struct Parts(Vec<(Path, Shape)>);
 impl Parts {
     pub fn new(inputs: &[Field]) -> Self {
         let leaves = inputs.iter().flat_map(|input| input.shape.leaves(Path::root(input.name.clone())));
+        Self::of(leaves)
+    }
+
+    /// One part for each input.
+    pub fn whole(inputs: &[Field]) -> Self {
+        Self::of(inputs.iter().map(|input| (Path::root(input.name.clone()), &input.shape)))
+    }
+
+    fn of<'a>(parts: impl Iterator<Item = (Path, &'a Shape)>) -> Self {
         // The last part has no path, and holds whatever operators such as `Shuffle` drew.
         let rest = (Path::default(), Shape::of::<()>(ShapeKind::Opaque));
-        Self(leaves.map(|(path, shape)| (path, shape.clone())).chain([rest]).collect())
+        Self(parts.map(|(path, shape)| (path, shape.clone())).chain([rest]).collect())
     }
 
     /// `groups` show which cases occur.

@@ -4,6 +4,7 @@
 mod caller;
 mod connection;
 mod inputs;
+mod laws;
 mod names;
 mod patterns;
 mod prepare;

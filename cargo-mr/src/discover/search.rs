@@ -27,7 +27,16 @@ pub fn search_one(job: &Job, test: &Test, settings: &Settings) -> Result<SearchR
     }
     let findings = match &job.pattern {
         Some(pattern) => search::explore(&mut caller, &signature, pattern, &options),
-        None => search::discover(&mut caller, &signature, &options),
+        None => {
+            let mut laws = caller.laws(&job.names, &[], &options);
+            let mut findings = search::discover(&mut caller, &signature, &options);
+            if caller.non_finite.is_some() {
+                laws.iter_mut().for_each(|law| law.keep_to(&findings.defined));
+            }
+            findings.patterns += laws.len();
+            findings.candidates.splice(..0, laws);
+            findings
+        }
     };
     match caller.problem.take() {
         Some(problem) => Err(problem),

@@ -55,7 +55,7 @@ fn the_rectangle_has_the_equalities_of_table_3() {
     let area = function(&document, "area");
     assert_eq!(area["near_misses"], serde_json::json!([]));
     let first = &area["relations"][0];
-    assert_eq!((&first["name"], &first["complexity"]), (&"inc_double_a_eq".into(), &4.into()));
+    assert_eq!((&first["name"], &first["complexity"]), (&"swap_a_b".into(), &1.into()));
     assert_eq!(fixture.read("src/lib.rs"), AREA);
 }
 
@@ -95,7 +95,7 @@ fn only_confirmed_relations_are_written() {
     let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(b"n\nwhat\ny\n").unwrap();
     assert!(child.wait().unwrap().success());
-    let added = "#[mr_runtime::metamorphic(name = double_inc_a_eq, dmo = \"Double_Inc(a)\", rel = \"eq(2*f + b)\")]\n";
+    let added = "#[mr_runtime::metamorphic(name = associativity, rel = \"f(f, c) == f(a, f(b, c))\", vars(c = like(b)))]\n";
     assert_eq!(fixture.read("src/lib.rs"), AREA.replace("pub fn", &format!("{added}pub fn")));
 }
 

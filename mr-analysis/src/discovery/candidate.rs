@@ -108,6 +108,12 @@ impl Candidate {
         self.fallback.iter_mut().for_each(|fallback| fallback.inherit(arguments));
     }
 
+    /// Sets [`valid`](Self::valid), for the fallback too.
+    pub fn keep_to(&mut self, valid: &Option<String>) {
+        self.valid.clone_from(valid);
+        self.fallback.iter_mut().for_each(|fallback| fallback.keep_to(valid));
+    }
+
     /// Whether `other` adds nothing, once this one is known to hold.
     pub fn implies(&self, other: &Candidate) -> bool {
         if self.form != Form::Equality || self.when.is_some() || self == other {

@@ -23,19 +23,30 @@ pub enum Law {
     IdentityElement,
     /// The same items, in any order: `unordered(f) == xs`.
     SameItems,
+    /// `f.is_sorted()`
+    Sorted,
     /// The output for two sequences joined follows from the output for each.
     Concatenation,
+    /// Another order of the input changes only the order of the output: `Shuffle(xs) => eq(unordered(f))`.
+    Reordering,
+    /// A change of a whole value leaves the output as it is: `Shuffle(xs) => eq(f)`.
+    Invariance,
     /// An operator passes through the function: `Double(xs) => eq(2*f)`.
     PassesThrough,
-    /// A change of a whole value leaves the output as it is: `Add(a, by), Add(b, by) => eq(f)`.
-    Invariance,
-    /// One value is a subset or a prefix of another.
-    Containment,
     /// What flipping a `bool` or changing a variant does.
     Switch,
+    /// One value is a subset or a prefix of another.
+    Containment,
+    /// `f.len() == xs.len()`
+    SameLength,
 }
 
 impl Law {
+    /// Whether the law is so plain that rare exceptions to it look like a bug.
+    pub fn is_simple(self) -> bool {
+        self <= Law::Sorted && self != Law::Effect
+    }
+
     /// Its name for the user.
     pub fn name(self) -> &'static str {
         match self {
@@ -49,11 +60,14 @@ impl Law {
             Law::Associativity => "associativity",
             Law::IdentityElement => "identity element",
             Law::SameItems => "same items",
+            Law::Sorted => "sorted",
             Law::Concatenation => "concatenation",
-            Law::PassesThrough => "passes through",
+            Law::Reordering => "reordering",
             Law::Invariance => "invariance",
-            Law::Containment => "containment",
+            Law::PassesThrough => "passes through",
             Law::Switch => "switch",
+            Law::Containment => "containment",
+            Law::SameLength => "same length",
         }
     }
 }

@@ -5,6 +5,8 @@
 //! by gene expression programming. What comes back are [`Candidate`]s in the attribute language, which the
 //! caller must verify through the attribute itself.
 //!
+//! [`laws`] finds laws on whole values in the same way.
+//!
 //! This module serves `cargo mr discover`, and is no stable interface.
 
 mod candidate;
@@ -14,6 +16,7 @@ mod fit;
 mod gep;
 mod groups;
 mod law;
+pub mod laws;
 mod linear;
 mod miner;
 mod mutation;

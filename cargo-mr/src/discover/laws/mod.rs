@@ -1,0 +1,5 @@
+//! Laws.
+
+mod outline;
+
+pub use outline::{mentions_type, outline};
