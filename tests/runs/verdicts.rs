@@ -12,6 +12,19 @@ fn every_planted_fault_is_found_on_every_seed() {
 }
 
 #[test]
+fn inputs_that_pass_a_precondition_grow_large() {
+    for seed in 1..=2 {
+        let printed = seeded("bred::", seed);
+        assert_eq!(
+            printed.has(0, 3).text.matches("metamorphic relation violated").count(),
+            3,
+            "{}",
+            printed.text
+        );
+    }
+}
+
+#[test]
 fn rounding_excuses_no_fault() {
     for seed in 1..=3 {
         let printed = seeded("rounding::", seed);

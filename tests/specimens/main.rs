@@ -2,6 +2,7 @@
 //! reads what it prints.
 
 mod aliases;
+mod bred;
 mod built;
 mod domains;
 mod evidence;

@@ -5,6 +5,7 @@ use super::{Log, Phase};
 use crate::base::skip::Skip;
 use crate::compare::gaps::{Gap, GapRule};
 use crate::generate::nudge::{Nudge, Nudger};
+use crate::tape::script::Script;
 use crate::tape::stretch::Stretch;
 use crate::tape::{Choice, Fit, Tape};
 
@@ -28,10 +29,9 @@ pub(crate) enum Start {
     /// Random choices, with some lists longer than their windows.
     Long(Stretch),
     /// A script, and random choices where it has none.
-    #[cfg(feature = "fuzz")]
     Scripted {
         draw: u64,
-        script: crate::tape::script::Script,
+        script: Script,
     },
 }
 

@@ -76,7 +76,6 @@ impl Executor<'_> {
                 self.source.stretch(*stretch);
                 0
             }
-            #[cfg(feature = "fuzz")]
             Start::Scripted { draw, script } => {
                 self.source.start_recorded(*draw, false);
                 self.source.follow(script);

@@ -30,6 +30,11 @@ impl Clock {
         self.started.elapsed() >= if checked >= AMPLE_GROUPS { limit } else { limit.max(SLOW) }
     }
 
+    /// The mean time of so many draws.
+    pub(super) fn pace(&self, draws: u64) -> Duration {
+        self.started.elapsed().div_f64(draws.max(1) as f64)
+    }
+
     /// Whether the examples must leave the rest of the time to the drawn groups.
     pub(super) fn is_half_spent(&self) -> bool {
         self.limit.is_some() && self.started.elapsed() >= LONGEST / 2

@@ -9,7 +9,6 @@ mod evidence;
 mod examples;
 mod failure;
 mod long;
-#[cfg(feature = "fuzz")]
 pub(crate) mod mutate;
 mod propose;
 mod ranges;
@@ -34,7 +33,7 @@ pub(crate) use verdict::judge;
 use crate::exec::{Case, Execution, Executor, Mode, Outcome, Purpose, Start};
 use clock::Clock;
 use evidence::Evidence;
-use propose::{Aim, Example, LastFailure, Proposal, Proposer, Random};
+use propose::{Aim, Breed, Example, LastFailure, Proposal, Proposer, Random};
 use std::convert::Infallible;
 use std::ops::Range;
 use std::time::Duration;
@@ -146,13 +145,27 @@ impl Search<'_, '_> {
 
         let mut aim = Aim::new(self.executor);
         let mut random = Random::new(aim.rounds());
-        let mut proposers: [&mut dyn Proposer; 2] = [&mut random, &mut aim];
-        loop {
-            for proposer in &mut proposers {
-                self.give_turn(*proposer)?;
-                self.check_progress()?;
-            }
+        // These show how many draws the preconditions refuse. `aim` keeps their batches short, so no clock decides that.
+        for _ in 0..Aim::FEWEST_ROUNDS {
+            self.give_turns(&mut [&mut random, &mut aim])?;
         }
+        let Some(mut breed) = Breed::wanted(self.executor, &self.tally, self.plan.seed) else {
+            loop {
+                self.give_turns(&mut [&mut random, &mut aim])?;
+            }
+        };
+        random.keep_batches_short();
+        loop {
+            self.give_turns(&mut [&mut random, &mut aim, &mut breed])?;
+        }
+    }
+
+    fn give_turns(&mut self, proposers: &mut [&mut dyn Proposer]) -> Result<(), Stop> {
+        for proposer in proposers {
+            self.give_turn(*proposer)?;
+            self.check_progress()?;
+        }
+        Ok(())
     }
 
     /// Completes an example as often as time allows, and at least once.
@@ -169,7 +182,10 @@ impl Search<'_, '_> {
 
     /// They come on top of the groups that were asked for, once those have held.
     fn run_long_groups(&mut self, stop: Stop) -> Stop {
-        if !matches!(stop, Stop::Enough | Stop::OutOfTime) || self.executor.test.purpose == Purpose::Special {
+        let has_held = matches!(stop, Stop::Enough | Stop::OutOfTime);
+        // Where even a short group is this slow, a long one could only be taken for a hang.
+        let is_slow = self.clock.pace(self.tally.draws()) > PATIENCE / 8;
+        if !has_held || is_slow || self.executor.test.purpose == Purpose::Special {
             return stop;
         }
         self.long = long::run(self.executor, self.plan);
@@ -188,7 +204,7 @@ impl Search<'_, '_> {
         while let Some(proposal) = proposer.next(self.executor) {
             match proposal {
                 Proposal::Draws(draws) => self.run_draws(draws)?,
-                Proposal::Group(Start::Replay(_), _) if self.has_enough() => return Err(Stop::Enough),
+                Proposal::Group(..) if self.has_enough() => return Err(Stop::Enough),
                 Proposal::Group(start, mode) => {
                     self.check_clock()?;
                     proposer.observe(self.run_recorded(&start, mode)?);

@@ -8,7 +8,6 @@ mod lifecycle;
 mod options;
 mod recursion;
 mod retry;
-#[cfg_attr(not(feature = "fuzz"), allow(dead_code, reason = "only fuzzing writes scripts"))]
 pub(crate) mod script;
 pub(crate) mod source;
 pub(crate) mod stretch;
@@ -16,6 +15,7 @@ pub(crate) mod style;
 
 pub(crate) use lifecycle::{Fit, Recording};
 
+use crate::base::random::scrambled;
 use crate::value::{Path, Window};
 use std::any::TypeId;
 use std::fmt;
@@ -43,6 +43,13 @@ impl Choice {
             Choice::Float(float) => float,
         }
     }
+}
+
+pub(crate) fn hash(choices: impl IntoIterator<Item = Choice>) -> u64 {
+    choices.into_iter().fold(0, |hash, choice| match choice {
+        Choice::Int(int) => scrambled(scrambled(hash ^ (int >> 64) as u64) ^ int as u64),
+        Choice::Float(float) => scrambled(hash ^ float.to_bits()),
+    })
 }
 
 impl fmt::Display for Choice {
@@ -142,6 +149,31 @@ pub(crate) struct Tape {
     pub(crate) walks: Vec<Walk>,
     /// The part of the input that each choice belongs to, if paths were asked for.
     pub(crate) paths: Vec<Path>,
+}
+
+impl Tape {
+    /// The nodes that hold another of their type.
+    fn recursive_nodes(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().enumerate().filter_map(|(at, node)| {
+            let mut inside =
+                self.nodes[..at].iter().rev().take_while(|it| it.choices.start >= node.choices.start);
+            inside.any(|inner| inner.of_type == node.of_type).then_some(node)
+        })
+    }
+
+    pub(crate) fn is_recursive(&self) -> bool {
+        self.recursive_nodes().next().is_some()
+    }
+
+    /// The choices of each list and each recursive value that lies in no other.
+    pub(crate) fn structures(&self) -> Vec<Range<usize>> {
+        let lists = self.lists.iter().map(|list| list.length_at..list.end());
+        let mut spans: Vec<_> =
+            lists.chain(self.recursive_nodes().map(|node| node.choices.clone())).collect();
+        spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+        spans.dedup_by(|inner, outer| inner.end <= outer.end);
+        spans
+    }
 }
 
 pub(crate) const WALK_WORDS: usize = 16;

@@ -45,7 +45,8 @@ impl Recursion {
     }
 
     pub(super) fn is_within(&self, reach: Reach) -> bool {
-        self.recursions <= reach.length
+        // The cost of a call may be exponential in the depth, so that grows more slowly.
+        self.recursions <= reach.length && self.ancestors.len() <= (reach.length / 4).max(2 * DEEPEST)
     }
 
     pub(super) fn is_deep(&self) -> bool {

@@ -21,6 +21,7 @@ impl Reach {
         Reach { bits: self.bits.max(other.bits), length: self.length.max(other.length) }
     }
 
+    #[cfg(feature = "fuzz")]
     pub fn within(self, limit: Reach) -> Reach {
         Reach { bits: self.bits.min(limit.bits), length: self.length.min(limit.length) }
     }
@@ -38,6 +39,7 @@ impl Reach {
     }
 }
 
+#[cfg(any(test, feature = "fuzz"))]
 impl Tape {
     /// How far its values go. Characters do not count, since ordinary draws come from all of Unicode.
     pub(crate) fn reach(&self) -> Reach {

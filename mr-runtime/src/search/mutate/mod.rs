@@ -3,14 +3,17 @@
 //! The edits know the tape's structure and not the types. Their result is a [`Script`], which the generators read, so
 //! the new group lies inside its domains whatever was done.
 
+#[cfg_attr(not(feature = "fuzz"), allow(dead_code, reason = "only coverage gives clues"))]
 mod clues;
 mod dice;
+mod growth;
 mod lists;
 mod numbers;
 mod trees;
 
 pub(crate) use clues::Clue;
 pub(crate) use dice::Dice;
+pub(crate) use growth::{grow, make_small, put_in_order, vary};
 
 use crate::tape::script::{Reach, Script, Sequel};
 use crate::tape::{Choice, Tape};
@@ -51,6 +54,7 @@ pub(crate) fn mutate(material: Material, dice: &mut Dice) -> Script {
 }
 
 /// Changes a tape that a precondition refused. Order is what preconditions most often ask for, and what edits break.
+#[cfg(feature = "fuzz")]
 pub(crate) fn mend(material: Material, dice: &mut Dice) -> Script {
     let mut mutation = Mutation::new(material, dice);
     if mutation.dice.one_in(4) || mutation.put_in_order().is_none() {

@@ -109,8 +109,13 @@ impl Mutation<'_> {
 
     /// Makes the numbers of a list or a tree rise, as those of a sorted list, a search tree or a heap do.
     pub(super) fn put_in_order(&mut self) -> Option<()> {
+        let at = (!self.tape.choices.is_empty()).then(|| self.number_place())??;
+        self.order_around(at)
+    }
+
+    /// The same for the numbers that are like the one at this place.
+    pub(super) fn order_around(&mut self, at: usize) -> Option<()> {
         let tape = self.tape;
-        let at = (!tape.choices.is_empty()).then(|| self.number_place())??;
         let spans =
             tape.lists.iter().map(super::lists::span).chain(tape.nodes.iter().map(|it| it.choices.clone()));
         let whole = spans.filter(|span| span.contains(&at)).max_by_key(|span| span.len())?;

@@ -40,7 +40,7 @@ impl<'a> Mutation<'a> {
     }
 
     /// A node of the tape. Most of a tree's nodes are leaves, so half of the time it is one that holds another.
-    fn node(&mut self) -> Option<&'a Node> {
+    pub(super) fn node(&mut self) -> Option<&'a Node> {
         let nodes = &self.tape.nodes;
         let node = self.dice.pick(nodes)?;
         let outer = self.dice.one_in(2).then(|| self.dice.find(nodes, |outer| holds(outer, node)));
@@ -53,7 +53,7 @@ impl<'a> Mutation<'a> {
     }
 
     /// Makes a node a part of the donor's tree, which then takes its place. What it shows may matter only below the root.
-    fn embed(&mut self, node: &Node) -> Option<()> {
+    pub(super) fn embed(&mut self, node: &Node) -> Option<()> {
         let donor = self.donor;
         let host = donor.nodes.iter().rfind(|host| host.of_type == node.of_type)?;
         let near_root = children(donor, host);
@@ -70,7 +70,7 @@ impl<'a> Mutation<'a> {
     }
 
     /// The choices of another value of this node's type, from this tape or from the donor.
-    fn other_value(&mut self, node: &Node) -> Option<&'a [Choice]> {
+    pub(super) fn other_value(&mut self, node: &Node) -> Option<&'a [Choice]> {
         let tape = if self.dice.one_in(3) { self.tape } else { self.donor };
         let own = &self.tape.choices[node.choices.clone()];
         let is_other =
@@ -86,16 +86,22 @@ impl<'a> Mutation<'a> {
         Some(())
     }
 
-    /// Puts a new parent above a node, with the node as one of its children or as all of them.
-    fn wrap(&mut self, node: &Node) -> Option<()> {
+    /// Puts a new parent above a node, with the node as one of its children or as all of them. The others stay as they
+    /// are, or become parts of this tape.
+    pub(super) fn wrap(&mut self, node: &Node) -> Option<()> {
         let tape = if self.dice.one_in(3) { self.tape } else { self.donor };
         let inner = self.dice.find(&tape.nodes, |other| other.of_type == node.of_type)?;
         let parent = tape.nodes.iter().find(|outer| outer.of_type == node.of_type && holds(outer, inner))?;
         let (start, children) = (parent.choices.start, children(tape, parent));
         let (for_all, chosen) = (self.dice.one_in(2), self.dice.below(children.len()));
         let mut wrapped: Vec<_> = scripted(&tape.choices[parent.choices.clone()]).collect();
-        for (_, child) in children.iter().enumerate().filter(|&(at, _)| for_all || at == chosen) {
-            let own = self.script.choices[node.choices.clone()].iter().copied();
+        for (at, child) in children.iter().enumerate() {
+            let part = match for_all || at == chosen {
+                true => node,
+                false if self.dice.one_in(2) => continue,
+                false => self.dice.find(&self.tape.nodes, |other| other.of_type == node.of_type)?,
+            };
+            let own = self.script.choices[part.choices.clone()].iter().copied();
             wrapped.splice(child.start - start..child.end - start, own);
         }
         self.replace(node.choices.clone(), wrapped);

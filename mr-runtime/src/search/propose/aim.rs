@@ -44,9 +44,12 @@ struct Target {
 }
 
 impl Aim {
+    pub(in crate::search) const FEWEST_ROUNDS: u64 = 6;
+
     pub(in crate::search) fn new(executor: &Executor) -> Aim {
         let compared = executor.source.constants.numbers.iter().filter(|(_, how)| how.is_compared()).count();
-        let rounds = if executor.sampling.uniform { 0 } else { 6 + 12 * compared.min(8) as u64 };
+        let rounds =
+            if executor.sampling.uniform { 0 } else { Aim::FEWEST_ROUNDS + 12 * compared.min(8) as u64 };
         Aim { round: 0, rounds, stage: Stage::Ready, observed: None }
     }
 

@@ -1,11 +1,12 @@
 //! The ways of choosing which groups to run.
 
 mod aim;
+mod breed;
 mod example;
 mod last_failure;
 mod random;
 
-pub(super) use {aim::Aim, example::Example, last_failure::LastFailure, random::Random};
+pub(super) use {aim::Aim, breed::Breed, example::Example, last_failure::LastFailure, random::Random};
 
 use crate::exec::{Execution, Executor, Mode, Start};
 use std::ops::Range;

@@ -18,6 +18,11 @@ impl Random {
     pub(in crate::search) fn new(short_batches: u64) -> Random {
         Random { started: Instant::now(), drawn: 0, short_batches, has_proposed: false }
     }
+
+    /// For a proposer that wants its turns to the end. They must not depend on the clock.
+    pub(in crate::search) fn keep_batches_short(&mut self) {
+        self.short_batches = u64::MAX;
+    }
 }
 
 impl Proposer for Random {

@@ -12,9 +12,8 @@ mod tests;
 mod trees;
 
 use super::{judge, long};
-use crate::base::random::scrambled;
 use crate::exec::{Case, Executor, Mode, Outcome, Start};
-use crate::tape::{Choice, ChoiceKind, Tape};
+use crate::tape::{Choice, ChoiceKind, Tape, hash};
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -157,17 +156,6 @@ fn is_unsettled_option(tape: &Tape, at: usize) -> bool {
     tape.slots[at].kind == ChoiceKind::Option && tape.choices[at] != tape.slots[at].simplest
 }
 
-fn hash(choices: &[Choice]) -> u64 {
-    let mut hash = 0;
-    for choice in choices {
-        hash = match *choice {
-            Choice::Int(int) => scrambled(scrambled(hash ^ (int >> 64) as u64) ^ int as u64),
-            Choice::Float(float) => scrambled(hash ^ float.to_bits()),
-        };
-    }
-    hash
-}
-
 impl Shrinker<'_> {
     fn adopt(&mut self, mut tape: Tape) {
         tape.lists.sort_by_key(|list| list.length_at);
@@ -208,7 +196,7 @@ impl Shrinker<'_> {
         if choices == self.best.choices {
             return Answer::Holds;
         }
-        let hash = hash(&choices);
+        let hash = hash(choices.iter().copied());
         if let Some(&answer) = self.refused.get(&hash) {
             // Making a candidate costs something too.
             self.left.choices = self.left.choices.saturating_sub(choices.len() / 16);
