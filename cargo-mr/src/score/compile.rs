@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use syn::Expr;
 
+use super::constness::{ConstCallers, make_plain};
 use super::instrument::{Part, Unit, instrument};
 use super::model::MutationOperator;
 use super::mutate::Omission;
@@ -17,8 +18,6 @@ use crate::text;
 use crate::workspace::scratch::{Edits, Scratch};
 use crate::workspace::{Build, CompileError, ErrorSpan, Program};
 
-/// The error for a call, in a constant, of a function that is not `const`.
-const NOT_CONST: &str = "E0015";
 /// Errors about moves and borrows, which depend on how control flows.
 const FLOW_ERRORS: [&str; 8] = ["E0381", "E0382", "E0384", "E0499", "E0502", "E0503", "E0505", "E0506"];
 
@@ -27,22 +26,21 @@ type Parts = BTreeMap<PathBuf, Vec<(Range<usize>, Part)>>;
 
 /// Afterwards `source` holds only the mutants that compiled. Each round drops something, so this ends.
 pub fn compile(scratch: &mut Scratch, program: &Program, source: &mut Instrumentation) -> Result<Build> {
-    let mut sharers = Sharers::default();
+    let (mut sharers, mut const_callers) = (Sharers::default(), ConstCallers::default());
     loop {
-        let (mut edits, parts) = write(source);
+        let (mut edits, parts) = write(source, &const_callers);
         sharers.add_to(&mut edits, &source.appendices[&0]);
-        let build = scratch.build(&edits, &[program])?;
+        let mut build = scratch.build(&edits, &[program])?;
         if build.succeeded {
             return Ok(build);
         }
         if sharers.find(&build.errors, &scratch.root()) {
             continue;
         }
-        let needed: BTreeSet<usize> =
-            build.errors.iter().filter_map(|error| needed_const(error, &source.units)).flatten().collect();
-        let others = build.errors.iter().filter(|error| needed_const(error, &source.units).is_none());
-        let blamed = narrowest(others.filter_map(|error| blame(error, &parts, &source.units)).collect());
-        if needed.is_empty() && blamed.is_empty() {
+        let has_mended = const_callers.mend(&mut build.errors, &edits, source);
+        let blamed =
+            narrowest(build.errors.iter().filter_map(|error| blame(error, &parts, &source.units)).collect());
+        if !has_mended && blamed.is_empty() {
             bail!(
                 "the instrumented copy in {} does not build, and no mutant is the cause:\n{}",
                 scratch.root().display(),
@@ -53,43 +51,26 @@ pub fn compile(scratch: &mut Scratch, program: &Program, source: &mut Instrument
         for part in blamed.into_iter().rev() {
             drop_part(source, part);
         }
-        for unit in needed {
-            source.units[unit].skipped = Some("it is a `const fn` that is needed at compile time");
-        }
     }
 }
 
-fn write(source: &Instrumentation) -> (Edits, Parts) {
-    let files: BTreeSet<usize> =
-        source.live_units().map(|(_, unit)| unit.file).chain(source.appendices.keys().copied()).collect();
+fn write(source: &Instrumentation, const_callers: &ConstCallers) -> (Edits, Parts) {
+    let plain = const_callers.plain(source);
+    let mut files: BTreeSet<usize> = source.appendices.keys().copied().collect();
+    files.extend(source.live_units().map(|(_, unit)| unit.file).chain(plain.iter().map(|(_, it)| it.file)));
     let (mut edits, mut parts) = (Edits::new(), Parts::new());
     for file in files {
-        let done = instrument(
-            &source.index.files[file].text,
-            source.live_units().filter(|(_, unit)| unit.file == file),
-        );
+        let mut text = source.index.files[file].text.clone();
+        plain
+            .iter()
+            .filter(|(_, it)| it.file == file)
+            .for_each(|(_, function)| make_plain(&mut text, function));
+        let done = instrument(&text, source.live_units().filter(|(_, unit)| unit.file == file));
         let appendix = source.appendices.get(&file).map_or("", String::as_str);
         edits.insert(source.paths[file].clone(), done.text + appendix);
         parts.insert(source.paths[file].clone(), done.parts);
     }
     (edits, parts)
-}
-
-/// The units that must have their `const` back, if that is what the error is about.
-fn needed_const(error: &CompileError, units: &[Unit]) -> Option<Vec<usize>> {
-    if error.code.as_deref() != Some(NOT_CONST) {
-        return None;
-    }
-    let changed =
-        || (0..units.len()).filter(|&id| units[id].constness.is_some() && units[id].skipped.is_none());
-    let words: Vec<&str> =
-        error.message.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
-    let is_named = |&id: &usize| units[id].title.split("::").all(|part| words.contains(&part));
-    let mut named: Vec<usize> = changed().filter(is_named).collect();
-    if named.is_empty() {
-        named = changed().filter(|&id| words.contains(&units[id].name.as_str())).collect();
-    }
-    (!named.is_empty()).then_some(named)
 }
 
 /// The smallest part that could have caused the error.

@@ -15,7 +15,6 @@ pub struct Unit {
     pub definition: usize,
     /// An index into the files of the [`Index`](crate::source::index::Index).
     pub file: usize,
-    pub name: String,
     pub title: String,
     pub line: usize,
     /// Where its first attribute, or else its signature, starts.
@@ -23,8 +22,6 @@ pub struct Unit {
     pub body: Range<usize>,
     /// Where the first statement starts.
     pub entry: usize,
-    /// Its `const`, which must go for the switch to be called.
-    pub constness: Option<Range<usize>>,
     /// For an annotated function, the attribute that keeps its draws as they were.
     pub attribute: Option<String>,
     pub mutations: Mutations,
@@ -91,12 +88,8 @@ impl Wrap {
 
 /// Instruments one file. Each of `units` comes with the number by which its parts name it.
 pub fn instrument<'a>(source: &str, units: impl Iterator<Item = (usize, &'a Unit)>) -> Instrumented {
-    let mut source = source.to_owned();
     let mut wraps = Vec::new();
     for (id, unit) in units {
-        if let Some(keyword) = unit.constness.clone() {
-            source.replace_range(keyword.clone(), &" ".repeat(keyword.len()));
-        }
         add_wraps(id, unit, &mut wraps);
     }
     // Insertions come before what starts where they stand, and outer wraps before inner ones. The sort is stable.

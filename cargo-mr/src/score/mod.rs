@@ -9,6 +9,7 @@
 
 mod baseline;
 mod compile;
+mod constness;
 mod equivalence;
 mod example;
 mod instrument;

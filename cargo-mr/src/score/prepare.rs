@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use quote::ToTokens;
-use syn::spanned::Spanned;
 
 use super::equivalence::hidden_output;
 use super::instrument::Unit;
@@ -190,13 +189,11 @@ impl Instrumentation {
         Unit {
             definition,
             file: function.file,
-            name: function.name.clone(),
             title: function.title(),
             line: function.line(),
             start: function.start,
             body: function.body_range(),
             entry: block_start(&function.body),
-            constness: function.signature.constness.map(|keyword| keyword.span().byte_range()),
             attribute: written.find(|(id, _)| *id == definition).map(|(_, attribute)| attribute.clone()),
             mutations,
             first_point,

@@ -190,7 +190,9 @@ fn a_workspace_is_scored_and_what_cannot_be_mutated_is_listed() {
         use mr_runtime::metamorphic;
 
         const fn limit(n: usize) -> usize { n * 2 }
-        pub const TABLE: [u8; limit(2)] = [0; 4];
+        const fn room() -> usize { limit(2) }
+        pub const TABLE: [u8; room()] = [0; 4];
+        pub const fn intercept() -> i32 { line(0) }
         macro_rules! twice { ($x:expr) => { $x * 2 } }
 
         #[metamorphic(dmo = "Inc(x)", rel = "eq(f + 2)")]
