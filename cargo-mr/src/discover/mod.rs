@@ -1,11 +1,16 @@
 //! Discovery: drives the search of `mr-analysis` through the user's test programs, and verifies what it
 //! proposes by compiling each candidate as a real attribute in a scratch copy.
 
+mod beyond;
 mod caller;
+mod check;
+mod choice;
 mod connection;
 mod inputs;
 mod laws;
 mod names;
+mod near_miss;
+mod offer;
 mod patterns;
 mod prepare;
 mod search;
@@ -16,17 +21,17 @@ mod verify;
 use std::time::Duration;
 
 use anyhow::Result;
-use mr_analysis::discovery::{Candidate, Form, Options, rank};
+use mr_analysis::discovery::{Candidate, Options};
 use serde::Serialize;
 
 use crate::jobs;
+use crate::score::Strength;
 use crate::workspace::{Function, Workspace};
+pub use near_miss::Miss;
 pub use patterns::Given;
 use prepare::prepare;
 use search::{SearchResult, search_one};
 use trial::TrialBuilder;
-pub use verify::Miss;
-use verify::verify_all;
 
 /// How to search and verify.
 pub struct Settings {
@@ -38,6 +43,15 @@ pub struct Settings {
     pub timeout: Duration,
     /// For the search of one function.
     pub time_limit: Duration,
+    /// Whether mutants may be built and run, to rank the relations.
+    pub mutants: bool,
+}
+
+impl Settings {
+    /// Whether every relation that holds is offered. The user who gives a pattern wants all there is to say of it.
+    fn keeps_all(&self) -> bool {
+        self.search.all || !self.given.is_empty()
+    }
 }
 
 /// What was found out about one function.
@@ -45,6 +59,10 @@ pub struct Discovery<'a> {
     pub function: &'a Function,
     /// Ranked, best first.
     pub relations: Vec<Verified<Held>>,
+    /// What they make of the function's mutants, if those have run.
+    pub strength: Option<Strength>,
+    /// How many further candidates passed the screening, and were not chosen.
+    pub omitted: usize,
     pub near_misses: Vec<Verified<Miss>>,
     pub notes: Vec<String>,
     /// Why the function could not be searched.
@@ -133,8 +151,8 @@ pub fn discover<'a>(
     for ((job, _), result) in jobs.iter().zip(results) {
         discoveries[job.owner].record(result);
     }
-    verify_all(&mut builder, &mut discoveries, settings)?;
-    discoveries.iter_mut().for_each(|discovery| discovery.tidy(settings.search.all));
+    let holding = verify::screen_all(&mut builder, &mut discoveries, settings)?;
+    offer::offer_all(workspace, &mut discoveries, holding, settings)?;
     Ok(discoveries)
 }
 
@@ -144,6 +162,8 @@ impl<'a> Discovery<'a> {
         Self {
             function,
             relations,
+            strength: None,
+            omitted: 0,
             near_misses,
             notes,
             problem: None,
@@ -172,32 +192,6 @@ impl<'a> Discovery<'a> {
             }
             Err(problem) => drop(self.problem.get_or_insert(problem)),
         }
-    }
-
-    /// Drops what is redundant, and ranks the rest.
-    fn tidy(&mut self, all: bool) {
-        let holding: Vec<Candidate> = self.relations.iter().map(|it| it.candidate.clone()).collect();
-        let missed: Vec<Candidate> = self.near_misses.iter().map(|it| it.candidate.clone()).collect();
-        let is_implied = |by: &[Candidate], it: &Candidate| by.iter().any(|other| other.implies(it));
-        self.relations.retain(|it| {
-            !is_implied(&holding, &it.candidate) || (all && it.candidate.form == Form::Inequality)
-        });
-        // With `all`, a relation that holds on a piece of the domain explains why an inequality fails outside it.
-        let has_piece = |it: &Candidate| {
-            it.form == Form::Inequality
-                && holding.iter().any(|other| other.dmo == it.dmo && other.when.is_some() && all)
-        };
-        // A piece that fails is more likely to have a wrong edge than to show a bug.
-        self.near_misses.retain(|Verified { candidate, .. }| {
-            candidate.when.is_none()
-                && !is_implied(&holding, candidate)
-                && !is_implied(&missed, candidate)
-                && !has_piece(candidate)
-        });
-        rank(&mut self.relations);
-        rank(&mut self.near_misses);
-        // The plainest relation gives the plainest counterexample.
-        self.near_misses.sort_by_key(|it| (it.candidate.form, it.candidate.complexity));
     }
 
     fn add_relation(&mut self, candidate: Candidate, groups: u64) {

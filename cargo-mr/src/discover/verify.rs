@@ -1,178 +1,150 @@
-//! Verifying a candidate through the attribute itself, on groups that the search has not seen.
-
-use std::time::{Duration, Instant};
+//! Building the candidates as attributes, and keeping those that cannot be broken.
+//!
+//! Every candidate is screened. Only those that are about to be offered get the full check, which costs far more.
 
 use anyhow::Result;
 use mr_analysis::discovery::Candidate;
-use mr_runtime::wire::{CallRole, Request, RunResult, RunVerdict, Style, TestRun, Verdict};
 
-use super::connection::call_text;
+use super::check::{Evidence, Judgement, Rigour, judge};
 use super::trial::{Trial, TrialBuilder};
 use super::{Discovery, Settings, Verified};
-use crate::driver::{Failure, Launch, Session};
-use crate::text::shorten;
-use crate::workspace::Test;
+use crate::workspace::{CompileError, Function, Test};
 use crate::{jobs, text, ui};
 
-/// A relation with more support than this, but not full, is a near miss.
-const NEAR: f64 = 0.95;
-/// Most false candidates fail within this many groups, which also show how fast the test runs.
-const FIRST_GROUPS: u64 = 256;
-const SUPPORT_DRAWS: u64 = 4000;
-/// `cargo test` fails below 1 group in 1,000 draws, so a relation must stay well clear of that.
-const MOST_DRAWS_A_GROUP: u64 = 250;
-/// A slow function is verified on fewer groups, as `cargo test` will check fewer too.
-const TIME_TO_VERIFY: Duration = Duration::from_secs(5);
-
-/// One candidate to verify.
-struct Verification {
-    /// The index of its [`Discovery`].
-    owner: usize,
-    pace: Duration,
-    /// The candidate and then its fallback, each with the index of its [`Trial`].
-    forms: Vec<(Candidate, usize)>,
+/// A candidate that has held so far.
+pub struct Holding {
+    pub candidate: Candidate,
+    pub evidence: Evidence,
+    test: Test,
 }
 
-enum Judgement {
-    /// On this many groups.
-    Holds(u64),
-    NearMiss(Miss),
-    Fails,
+fn trial<'a>(function: &'a Function, candidate: &Candidate) -> Trial<'a> {
+    Trial { function, arguments: Some(candidate.arguments()), inherited: None }
 }
 
-/// How a near miss fails: rarely, and on this counterexample.
-pub struct Miss {
-    pub held: u64,
-    pub groups: u64,
-    /// The calls of the simplest counterexample.
-    pub calls: Vec<(CallRole, String)>,
-}
-
-/// Sorts each function's candidates into relations and near misses, and drops the rest.
-pub fn verify_all(
+/// Gives each function's candidates that hold, and adds the near misses to its discovery.
+pub fn screen_all(
     builder: &mut TrialBuilder,
     discoveries: &mut [Discovery],
     settings: &Settings,
-) -> Result<()> {
-    let (mut trials, mut pending) = (Vec::new(), Vec::new());
-    for (owner, discovery) in discoveries.iter_mut().enumerate() {
-        for candidate in std::mem::take(&mut discovery.candidates) {
-            let mut forms = Vec::new();
-            for form in std::iter::once(candidate.clone()).chain(candidate.fallback.map(|it| *it)) {
-                trials.push(Trial {
-                    function: discovery.function,
-                    arguments: Some(form.arguments()),
-                    inherited: None,
-                });
-                forms.push((form, trials.len() - 1));
-            }
-            pending.push(Verification { owner, pace: discovery.pace, forms });
-        }
-    }
-    let spinner = ui::spinner(format!("building {}", text::count(pending.len(), "candidate")));
-    let tests = builder.build(&trials)?;
-    drop(spinner);
-
-    // The first form that holds, else the last that nearly does.
-    let best_form = |entry: &Verification| {
-        let mut best = None;
-        for (form, trial) in &entry.forms {
-            let Ok(test) = &tests[*trial] else { continue };
-            match verify(test, entry.pace, settings) {
-                Judgement::Fails => {}
-                holds @ Judgement::Holds(_) => return Some((form.clone(), holds)),
-                near_miss => best = Some((form.clone(), near_miss)),
-            }
-        }
-        best
+) -> Result<Vec<Vec<Holding>>> {
+    let candidates = || {
+        discoveries.iter().enumerate().flat_map(|(at, it)| it.candidates.iter().zip(std::iter::repeat(at)))
     };
-    let mut results = jobs::map_with_progress("verifying", &pending, best_form);
+    let forms =
+        candidates().flat_map(|(it, owner)| it.forms().zip(std::iter::repeat(discoveries[owner].function)));
+    let trials: Vec<Trial> = forms.map(|(form, function)| trial(function, form)).collect();
+    let spinner = ui::spinner(format!("building {}", text::count(candidates().count(), "candidate")));
+    let mut tests = builder.build(&trials)?.into_iter();
+    drop(spinner);
+    let pending: Vec<(usize, Forms)> =
+        candidates().map(|(it, owner)| (owner, it.forms().cloned().zip(&mut tests).collect())).collect();
+
+    let screen = |(owner, forms): &(usize, Forms)| best_form(forms, &discoveries[*owner], settings);
+    let mut results = jobs::map_with_progress("verifying", &pending, screen);
     jobs::confirm(
         pending.iter().zip(&mut results),
         |it| !matches!(it, Some((_, Judgement::Holds(_)))),
-        best_form,
+        screen,
     );
+
+    let mut holding: Vec<Vec<Holding>> = discoveries.iter().map(|_| Vec::new()).collect();
     let mut refused = vec![Vec::new(); discoveries.len()];
-    for (Verification { owner, forms, .. }, result) in pending.iter().zip(results) {
-        let (discovery, (form, trial)) = (&mut discoveries[*owner], &forms[0]);
-        match result {
-            Some((candidate, Judgement::Holds(groups))) => discovery.add_relation(candidate, groups),
-            Some((candidate, Judgement::NearMiss(result))) => {
-                discovery.near_misses.push(Verified { candidate, result })
+    for ((owner, mut forms), result) in pending.into_iter().zip(results) {
+        let (form, judgement) = result.unwrap_or((0, Judgement::Fails));
+        match (forms.swap_remove(form), judgement) {
+            ((candidate, Ok(test)), Judgement::Holds(evidence)) => {
+                holding[owner].push(Holding { candidate, evidence, test })
             }
-            _ => refused[*owner].extend(tests[*trial].as_ref().err().map(|error| (form, error))),
+            ((candidate, _), Judgement::NearMiss(result)) => {
+                discoveries[owner].near_misses.push(Verified { candidate, result })
+            }
+            ((candidate, test), _) => refused[owner].extend(test.err().map(|error| (candidate, error))),
         }
     }
     for (discovery, refused) in discoveries.iter_mut().zip(refused) {
-        discovery.notes.extend(refused.first().map(|(Candidate { dmo, rel, .. }, error)| {
+        discovery.notes.extend(refused.first().map(|(candidate, error)| {
             let count = text::count(refused.len(), "candidate");
-            format!("{count} did not compile, such as `{dmo} => {rel}`: {}", error.message)
+            format!("{count} did not compile, such as `{}`: {}", candidate.claim(), error.message)
         }));
+    }
+    Ok(holding)
+}
+
+/// A candidate and its fallbacks, each with its test.
+type Forms = Vec<(Candidate, Result<Test, CompileError>)>;
+
+/// The first form that holds. Else the first near miss of a law, or the last of a formula.
+fn best_form(forms: &Forms, discovery: &Discovery, settings: &Settings) -> Option<(usize, Judgement)> {
+    let mut near_miss = None;
+    for (index, (form, test)) in forms.iter().enumerate() {
+        let Ok(test) = test else { continue };
+        // No fallback is left for a relation that fails later, so one that is sure to be offered is settled now.
+        let is_settled_now = index + 1 < forms.len() && (form.law.is_some() || settings.keeps_all());
+        let rigour = if is_settled_now { Rigour::Full } else { Rigour::Screening };
+        match judge((form, test), rigour, discovery.pace, settings) {
+            holds @ Judgement::Holds(_) => return Some((index, holds)),
+            miss @ Judgement::NearMiss(_) if near_miss.is_none() || form.law.is_none() => {
+                near_miss = Some((index, miss))
+            }
+            _ => {}
+        }
+    }
+    near_miss
+}
+
+/// Gives each of `chosen` the full check, and takes out those that fail it. One that holds only within bounds gets
+/// them as its `when`, and is checked again. `spare` builds that, since the other tests must go on working.
+pub fn confirm(
+    pool: &mut [Option<Holding>],
+    chosen: &[usize],
+    discovery: &mut Discovery,
+    spare: &mut TrialBuilder,
+    settings: &Settings,
+) -> Result<()> {
+    let open: Vec<(usize, Holding)> = chosen.iter().filter_map(|&at| Some((at, pool[at].take()?))).collect();
+    let mut bounded = Vec::new();
+    for (at, holding, judgement) in check_fully(open, discovery, settings) {
+        match judgement {
+            Judgement::Holds(evidence) => pool[at] = Some(Holding { evidence, ..holding }),
+            Judgement::HoldsWithin(bounds) => bounded.push((at, holding.within(&bounds))),
+            Judgement::NearMiss(result) => {
+                discovery.near_misses.push(Verified { candidate: holding.candidate, result })
+            }
+            Judgement::Fails => {}
+        }
+    }
+    let trials: Vec<Trial> = bounded.iter().map(|(_, it)| trial(discovery.function, &it.candidate)).collect();
+    let built = bounded.into_iter().zip(spare.build(&trials)?);
+    let built = built.filter_map(|((at, holding), test)| Some((at, Holding { test: test.ok()?, ..holding })));
+    for (at, holding, judgement) in check_fully(built.collect(), discovery, settings) {
+        if let Judgement::Holds(evidence) = judgement {
+            pool[at] = Some(Holding { evidence, ..holding });
+        }
     }
     Ok(())
 }
 
-/// `pace` is roughly how long one group takes.
-fn verify(test: &Test, pace: Duration, settings: &Settings) -> Judgement {
-    let timeout = settings.timeout + 4 * TIME_TO_VERIFY + pace * 8 * FIRST_GROUPS as u32;
-    let mut session = Session::new(test, Launch::with_timeout(timeout));
-    // The search made its draws from `seed`.
-    judge(&mut session, test, !settings.search.seed, settings.cases).unwrap_or(Judgement::Fails)
+fn check_fully(
+    open: Vec<(usize, Holding)>,
+    discovery: &Discovery,
+    settings: &Settings,
+) -> impl Iterator<Item = (usize, Holding, Judgement)> + use<> {
+    let check =
+        |(_, it): &(usize, Holding)| judge((&it.candidate, &it.test), Rigour::Full, discovery.pace, settings);
+    let mut results = jobs::map_with_progress("trying to break", &open, check);
+    jobs::confirm(
+        open.iter().zip(&mut results),
+        |it| matches!(it, Judgement::NearMiss(_) | Judgement::Fails),
+        check,
+    );
+    open.into_iter().zip(results).map(|((at, holding), judgement)| (at, holding, judgement))
 }
 
-fn judge(session: &mut Session, test: &Test, seed: u64, cases: u64) -> Result<Judgement, Failure> {
-    let start = Instant::now();
-    let first = session.test(&TestRun::with_evidence(seed, cases.min(FIRST_GROUPS)))?;
-    let affordable = (FIRST_GROUPS as f64 * TIME_TO_VERIFY.div_duration_f64(start.elapsed())) as u64;
-    let draws_a_group = 1 + first.skipped.iter().map(|(_, count)| count).sum::<u64>() / first.checked.max(1);
-    let result = match first.verdict {
-        RunVerdict::Held if draws_a_group > MOST_DRAWS_A_GROUP => return Ok(Judgement::Fails),
-        RunVerdict::Held if cases > first.checked => {
-            // `cargo test` too checks fewer groups when most draws are skipped.
-            let cases = (cases / draws_a_group.div_ceil(4)).min(affordable).max(FIRST_GROUPS);
-            session.test(&TestRun::new(seed, cases))?
-        }
-        _ => first,
-    };
-    Ok(match result.verdict {
-        RunVerdict::Held => Judgement::Holds(result.checked),
-        RunVerdict::Violated | RunVerdict::Panicked => {
-            let draws = (SUPPORT_DRAWS * draws_a_group.min(10)).min(affordable.max(FIRST_GROUPS));
-            // The usual draws favour the body's literals so much that, on them alone, a fault at one value
-            // can bring the support below that of a near miss.
-            let mut groups = Vec::new();
-            for style in [Style::Mixed, Style::Uniform] {
-                let request = Request { style, ..Request::default() };
-                groups.extend(session.draw(seed, draws as usize / 2, &request)?);
-            }
-            let count =
-                |wanted: &[Verdict]| groups.iter().filter(|it| wanted.contains(&it.verdict)).count() as u64;
-            let (held, failed) = match count(&[Verdict::Violated, Verdict::Panicked]) {
-                0 => (result.checked, 1),
-                failed => (count(&[Verdict::Held, Verdict::Excused]), failed),
-            };
-            let miss = Miss { held, groups: held + failed, calls: calls(test, &result) };
-            if miss.support() > NEAR { Judgement::NearMiss(miss) } else { Judgement::Fails }
-        }
-        RunVerdict::Unchecked | RunVerdict::Error => Judgement::Fails,
-    })
-}
-
-fn calls(test: &Test, result: &RunResult) -> Vec<(CallRole, String)> {
-    let Some(group) = &result.group else { return Vec::new() };
-    let ending = |output: &Option<String>| match output {
-        Some(output) => format!("= {}", shorten(output)),
-        None => format!("panicked: {}", shorten(&group.message)),
-    };
-    let texts = group
-        .calls
-        .iter()
-        .map(|it| (it.role, format!("{} {}", call_text(test, &it.arguments), ending(&it.output))));
-    texts.collect()
-}
-
-impl Miss {
-    pub fn support(&self) -> f64 {
-        self.held as f64 / self.groups as f64
+impl Holding {
+    fn within(mut self, bounds: &str) -> Self {
+        let when = &mut self.candidate.when;
+        *when = Some(when.as_ref().map_or(bounds.to_owned(), |when| format!("{when} && {bounds}")));
+        self
     }
 }

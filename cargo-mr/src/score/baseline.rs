@@ -92,6 +92,17 @@ impl<'a> Baseline<'a> {
         Ok(Self { test, cases, reached, switch, long_budget: full_cost.saturating_sub(cost) * BUDGET_FACTOR })
     }
 
+    /// Makes a call hang at the same limit under each test, whether or not they share a process.
+    pub fn share_step_limit(baselines: &mut [Self]) {
+        let step_limit = baselines.iter().map(|it| it.switch.step_limit).max().unwrap_or_default();
+        baselines.iter_mut().for_each(|baseline| baseline.switch.step_limit = step_limit);
+    }
+
+    /// What the calls of one group cost on the original.
+    pub fn steps_a_group(&self) -> u64 {
+        self.switch.budget / BUDGET_FACTOR / self.cases
+    }
+
     /// Whether it reaches the point under the first seed.
     pub fn runs(&self, point: usize) -> bool {
         self.reached.get(&point).is_some_and(|groups| groups[0].is_some())

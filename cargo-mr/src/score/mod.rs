@@ -6,6 +6,8 @@
 //! 3. `baseline` runs each test on the original, and `suite` takes each mutant through the rounds of `trial`.
 //! 4. `equivalence` compares the mutants that live with the original.
 //! 5. `results` adds it all up, in the types of `model`.
+//!
+//! For `cargo mr discover`, `tryout` takes the first two steps with other relations, and fills a `kill_table`.
 
 mod baseline;
 mod compile;
@@ -13,6 +15,7 @@ mod constness;
 mod equivalence;
 mod example;
 mod instrument;
+mod kill_table;
 mod model;
 mod mutate;
 mod numbering;
@@ -24,15 +27,19 @@ mod sharers;
 mod suite;
 mod switch;
 mod trial;
+mod tryout;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+pub use kill_table::{KillTable, Strength};
 pub use model::{FunctionScore, KillCause, Mutant, MutantOutcome, MutantStatus, Scores, TestScore, Totals};
 pub use results::Results;
 pub use selection::{MutantSelection, Shard};
+pub use set_cover::smallest_cover;
+pub use tryout::{TriedRelation, Tryout, try_out};
 
 use crate::jobs::{self, lock};
 use crate::ui;

@@ -13,10 +13,10 @@ use super::mutate::{self, Mutations, block_start, one_line};
 use super::selection::MutantSelection;
 use super::switch;
 use crate::files::relative_to;
-use crate::source::SourceFile;
 use crate::source::index::Index;
 use crate::source::numbers::numbers;
 use crate::source::reach::{self, Certainty, Reached};
+use crate::source::{Marker, SourceFile};
 use crate::workspace::{Function, Program, Workspace};
 
 /// With more bytes than this in functions that are only possibly called, it is quicker to build the program once
@@ -99,6 +99,30 @@ impl Instrumentation {
             targets.push(target);
         }
         Ok(Self { index, paths, units: Vec::new(), appendices, reachable: Vec::new(), targets })
+    }
+
+    /// Gives a target relations with these arguments in the place of its own, whose constants would change the draws.
+    pub fn replace_relations(
+        &mut self,
+        workspace: &Workspace,
+        target: usize,
+        relations: &[String],
+    ) -> Result<()> {
+        let Target { function, written: Some((definition, attributes)), .. } = &mut self.targets[target]
+        else {
+            return Ok(());
+        };
+        let file = SourceFile::read(workspace.root(), &function.path)?;
+        let located = file.locate(function)?;
+        attributes.extend(relations.iter().map(|arguments| located.attribute(arguments)));
+        // Blanks leave every offset and line as it is. The index has no byte-order mark.
+        let text = &mut self.index.files[self.index.functions[*definition].file].text;
+        let mark = file.text.len() - text.len();
+        for Marker { range, .. } in located.markers.iter().filter(|it| it.arguments.is_relation()) {
+            let blanks = file.text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
+            text.replace_range(range.start - mark..range.end - mark, &String::from_iter(blanks));
+        }
+        Ok(())
     }
 
     /// Leaves out the annotated functions that reach no line of the diff.

@@ -64,9 +64,7 @@ pub fn suites<'a>(
     let mut suites = Vec::new();
     for (baselines, (function, reachable)) in zip(measured, zip(functions, reachable)) {
         let mut baselines: Vec<Baseline> = Result::from_iter(baselines)?;
-        // A call hangs at the same limit under each test, whether or not they share a process.
-        let step_limit = baselines.iter().map(|it| it.switch.step_limit).max().unwrap_or_default();
-        baselines.iter_mut().for_each(|baseline| baseline.switch.step_limit = step_limit);
+        Baseline::share_step_limit(&mut baselines);
         let (own, branches, check) = Default::default();
         let mut suite = Suite { function, baselines, units: own, reachable, branches, settings, check };
         for (&unit, &certainty) in &reachable.units {

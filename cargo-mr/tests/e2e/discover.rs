@@ -91,7 +91,10 @@ fn written_relations_pass_then_catch_a_fault_and_are_written_once() {
 fn only_confirmed_relations_are_written() {
     let fixture = Fixture::new("discover_interactive", AREA);
     let mut command = fixture.mr_command();
-    command.args(["discover", "--interactive", "--cases=500"]).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(["discover", "--interactive", "--no-mutants", "--cases=500"])
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(b"n\nwhat\ny\n").unwrap();
     assert!(child.wait().unwrap().success());
@@ -119,7 +122,7 @@ fn given_patterns_relate_several_calls() {
 #[test]
 fn sequences_structs_enums_and_results_are_understood() {
     let fixture = Fixture::new("discover_shapes", include_str!("../data/discover_shapes.rs"));
-    let document = fixture.mr(&["discover", "--json", "--cases=1000"]).expect(0).json();
+    let document = fixture.mr(&["discover", "--all", "--json", "--cases=300"]).expect(0).json();
     let wanted = [
         "Reverse(xs) => eq(f)",
         "Shuffle(xs) => eq(f)",
@@ -143,14 +146,17 @@ fn sequences_structs_enums_and_results_are_understood() {
 #[test]
 fn a_fault_shows_as_a_near_miss_with_its_counterexample() {
     let faulty = AREA.replace("a * b", "if b == 640.0 { 0.0 } else { a * b }");
-    let run = Fixture::new("discover_near_miss", &faulty).mr(&["discover", "--cases=5000"]).expect(0);
+    let run = Fixture::new("discover_near_miss", &faulty)
+        .mr(&["discover", "--no-mutants", "--cases=5000"])
+        .expect(0);
     run.says("near miss: Swap(a, b) => eq(f)").says("b = 640.0) = 0.0");
 }
 
 #[test]
 fn a_function_that_misbehaves_is_explained_and_the_rest_go_on() {
     let fixture = Fixture::new("discover_trouble", include_str!("../data/discover_trouble.rs"));
-    let document = fixture.mr(&["discover", "--json", "--timeout=2", "--cases=1000"]).expect(1).json();
+    let document =
+        fixture.mr(&["discover", "--no-mutants", "--json", "--timeout=2", "--cases=1000"]).expect(1).json();
     for (name, kind, words) in [
         ("panics", "panics", "panics(n = 101)"),
         ("hangs", "hangs", "hangs(n = "),

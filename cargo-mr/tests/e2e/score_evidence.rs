@@ -132,7 +132,7 @@ fn no_command_calls_a_function_with_text_or_a_listed_value_outside_its_source() 
 
     fixture.mr(&["report", "--cases=300"]).expect(0);
     fixture.mr(&["regions", "--samples=500"]).expect(0);
-    let found = fixture.mr(&["discover", "--json", "--cases=300"]).expect(0).json();
+    let found = fixture.mr(&["discover", "--no-mutants", "--json", "--cases=300"]).expect(0).json();
     let sweep = &found["functions"][0];
     assert_eq!(sweep["problem"], Value::Null);
     assert!(!items(&sweep["relations"]).is_empty());

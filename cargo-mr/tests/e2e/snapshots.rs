@@ -84,7 +84,10 @@ fn score() {
 #[test]
 fn discover() {
     let fixture = varied();
-    assert_snapshot!("discover_json", transcript(&fixture, "discover --cases=500 --time-limit=3600 --json"));
+    assert_snapshot!(
+        "discover_json",
+        transcript(&fixture, "discover --no-mutants --cases=500 --time-limit=3600 --json")
+    );
     assert_snapshot!(
         "discover_text",
         transcript(&fixture, "discover discounted --cases=500 --time-limit=3600")
@@ -168,7 +171,10 @@ fn discovered_in_the_study(module: &str) -> String {
     let source = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
     let without_tests = source.split("#[cfg(test)]\nmod tests").next().unwrap();
     let fixture = Fixture::new(&format!("study_{module}"), without_tests);
-    let document = fixture.mr(&["discover", "--json", "--cases=1000", "--time-limit=3600"]).expect(0).json();
+    let document = fixture
+        .mr(&["discover", "--no-mutants", "--json", "--cases=1000", "--time-limit=3600"])
+        .expect(0)
+        .json();
     let mut lines = Vec::new();
     for function in document["functions"].as_array().unwrap() {
         lines.push(format!("{}, notes {}", function["name"], function["notes"]));

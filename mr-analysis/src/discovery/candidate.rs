@@ -28,6 +28,10 @@ pub struct Candidate {
     pub engine: Engine,
     /// A weaker or less readable form, for when this one fails. It may have a fallback of its own.
     pub fallback: Option<Box<Candidate>>,
+    /// Whether it is the equality for one piece of a rule, which cases and numbers mark out.
+    pub is_piece: bool,
+    /// Whether it is a formula so plain that rare exceptions to it look like a bug.
+    pub is_plain: bool,
     /// Whether its operator is a chain of several steps.
     pub(super) composite: bool,
     /// The part of the output that it is about, or nothing for the whole.
@@ -73,9 +77,26 @@ impl Candidate {
             complexity: 1,
             engine: Engine::Templates,
             fallback: None,
+            is_piece: false,
+            is_plain: false,
             composite: false,
             access: String::new(),
         }
+    }
+
+    /// A relation of one call that is no law. No other relation implies it.
+    pub(super) fn fact(title: &str, rel: String, form: Form) -> Self {
+        Self {
+            law: None,
+            form,
+            access: rel.clone(),
+            ..Self::law(Law::Containment, title, String::new(), rel)
+        }
+    }
+
+    /// Whether it only says that one part of the output stays as it is.
+    pub fn says_little(&self) -> bool {
+        self.invariant && !self.access.is_empty()
     }
 
     /// Itself and then each fallback, strongest first.
@@ -86,6 +107,11 @@ impl Candidate {
     /// `Inc(a) => eq(f + b)`, or the `rel` alone if there is no `dmo`.
     pub fn claim(&self) -> String {
         if self.dmo.is_empty() { self.rel.clone() } else { format!("{} => {}", self.dmo, self.rel) }
+    }
+
+    /// If it [is a piece](Self::is_piece), the operator and the part of the output, which all pieces of its rule share.
+    pub fn piece_of(&self) -> Option<(&str, &str)> {
+        self.is_piece.then_some((&self.dmo, &self.access))
     }
 
     /// The arguments of its attribute, apart from the name.
@@ -140,7 +166,8 @@ pub fn rank<T: AsMut<Candidate> + AsRef<Candidate>>(items: &mut [T]) {
     items.sort_by_key(|item| {
         let candidate = item.as_ref();
         let Candidate { law, form, composite, .. } = *candidate;
-        (law.is_none(), law, form == Form::Inequality, candidate.when.is_some(), !composite, form)
+        let is_fact = law.is_none() && candidate.dmo.is_empty();
+        (law.is_none(), law, is_fact, form == Form::Inequality, candidate.when.is_some(), !composite, form)
     });
     let mut taken = HashSet::new();
     for candidate in items.iter_mut().map(AsMut::as_mut) {

@@ -27,7 +27,8 @@ pub(super) enum Condition {
 }
 
 impl Feature {
-    /// Each number, and each pair of them. With more than five numbers, a pair would too often fit by chance.
+    /// Each number or length, each pair of numbers, and each length less a whole number or another length. With more
+    /// than five numbers, a pair would too often fit by chance.
     pub fn all(slots: &[Slot]) -> Vec<Feature> {
         let indices =
             |wanted: fn(&Slot) -> bool| (0..slots.len()).filter(move |&index| wanted(&slots[index]));
@@ -41,7 +42,18 @@ impl Feature {
                 );
             }
         }
+        let counts: Vec<usize> =
+            indices(|it| it.is_quantity() && it.precision() == Precision::Integer).collect();
+        let lengths: Vec<usize> = indices(|it| matches!(it.kind, SlotKind::Sequence(_))).collect();
+        for (position, &length) in lengths.iter().enumerate().filter(|_| counts.len() + lengths.len() <= 5) {
+            let others = counts.iter().chain(&lengths[position + 1..]);
+            features.extend(others.map(|&other| Feature::Difference(length, other)));
+        }
         features
+    }
+
+    pub fn has_a_length(self, slots: &[Slot]) -> bool {
+        self.slots().into_iter().any(|slot| matches!(slots[slot].kind, SlotKind::Sequence(_)))
     }
 
     pub fn slots(self) -> Vec<usize> {
@@ -104,6 +116,10 @@ impl Condition {
         }
     }
 
+    pub fn is_on_a_length(&self, slots: &[Slot]) -> bool {
+        matches!(self, Condition::Bound(feature, ..) if feature.has_a_length(slots))
+    }
+
     fn text(&self, slots: &[Slot]) -> String {
         let name = |slot: usize| slots[slot].number_text();
         let (feature, sign, bound) = match self {
@@ -114,6 +130,12 @@ impl Condition {
             Feature::Value(slot) => name(slot),
             Feature::Difference(a, b) if bound.value() == 0.0 => {
                 return format!("{} {sign} {}", name(a), name(b));
+            }
+            Feature::Difference(a, b)
+                if feature.precision(slots) == Precision::Integer
+                    && matches!((sign, bound.value()), (">=", 1.0) | ("<=", -1.0)) =>
+            {
+                return format!("{} {} {}", name(a), &sign[..1], name(b));
             }
             Feature::Difference(a, b) => format!("{} - {}", name(a), name(b)),
             Feature::Sum(a, b) => format!("{} + {}", name(a), name(b)),

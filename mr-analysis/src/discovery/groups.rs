@@ -15,6 +15,9 @@ use super::slot::Slot;
 use super::subject::{Input, Observation, Role, Signature, Stopped, Subject};
 use super::view::Outcome;
 
+/// Rarer refusals than this may be a bug, so they count against a rule.
+const OFTEN_REFUSED: f64 = 0.02;
+
 /// A source input, with the outcomes of its call and of its follow-ups.
 pub(super) struct Group {
     pub input: Input,
@@ -23,6 +26,12 @@ pub(super) struct Group {
     outcomes: Vec<Outcome>,
     /// Whether the follow-up differs from the source.
     pub changed: bool,
+}
+
+impl Group {
+    fn is_refused(&self, outputs: &[usize]) -> bool {
+        outputs.iter().any(|&output| self.outcomes[output] == Outcome::Refused)
+    }
 }
 
 /// Makes the follow-ups of one input pattern, and has the subject run them.
@@ -34,6 +43,8 @@ pub(super) struct GroupRunner<'a> {
     defined: &'a [Condition],
     /// The signature's, and then that of the mutation's variable.
     pub slots: Vec<Slot>,
+    /// The outputs, by their variable in a rule, whose `None` or `Err` skips the group.
+    pub excused: Vec<usize>,
     parameters: usize,
     rng: SmallRng,
 }
@@ -49,7 +60,7 @@ impl<'a> GroupRunner<'a> {
         let variable = mutation.and_then(|mutation| mutation.variable(signature));
         let slots = signature.slots.iter().cloned().chain(variable.map(|(slot, _)| slot)).collect();
         let (parameters, rng) = (signature.slots.len(), SmallRng::seed_from_u64(seed));
-        Self { subject, signature, mutation, defined, slots, parameters, rng }
+        Self { subject, signature, mutation, defined, slots, excused: Vec::new(), parameters, rng }
     }
 
     /// The groups of the sample's sources that are not skipped.
@@ -63,7 +74,14 @@ impl<'a> GroupRunner<'a> {
                 }));
             }
         }
-        Ok(self.follow(sources)?.into_iter().flatten().collect())
+        let mut groups: Vec<Group> = self.follow(sources)?.into_iter().flatten().collect();
+        // An operator that often leads out of what the function accepts, as into an overflow, has a rule for the rest.
+        if share(groups.iter().map(|group| group.is_refused(&[SOURCE, FOLLOW_UP]))) >= OFTEN_REFUSED {
+            self.excused = vec![SOURCE, FOLLOW_UP];
+            self.excused.retain(|&output| groups.iter().any(|group| group.is_refused(&[output])));
+            groups.retain(|group| !group.is_refused(&self.excused));
+        }
+        Ok(groups)
     }
 
     /// A group for each input, or `None` if it is skipped.
@@ -109,7 +127,8 @@ impl<'a> GroupRunner<'a> {
                 Group { input, stratum, outcomes, changed }
             })
         };
-        Ok(sources.into_iter().zip(changed).map(group).collect())
+        let groups = sources.into_iter().zip(changed).map(group);
+        Ok(groups.map(|group| group.filter(|it| !it.is_refused(&self.excused))).collect())
     }
 }
 

@@ -12,6 +12,7 @@
 mod candidate;
 mod condition;
 mod constant;
+mod facts;
 mod fit;
 mod gep;
 mod groups;
@@ -27,6 +28,7 @@ mod rule;
 mod sample;
 mod search;
 mod separate;
+mod sliver;
 mod slot;
 mod subject;
 mod templates;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use mr_runtime::value::{Path, Value};
+use mr_runtime::value::{Path, Precision, Value};
 use mr_syntax::formula::number_text;
 use mr_syntax::operator::{Action, Chain, Edit, Growth, Step};
 use rand::RngExt;
@@ -31,6 +31,8 @@ pub(super) enum Mutation {
     },
     Reciprocal(usize),
     Square(usize),
+    /// Adds the second number to the first.
+    Shear(usize, usize),
     Edit(Edit, usize),
     Repeat(usize),
     /// Appends the input's last datum, which is that of [`Mutation::variable`].
@@ -130,13 +132,25 @@ pub(super) fn presets(slot: usize, period: Option<&Constant>) -> Vec<Mutation> {
     presets
 }
 
+/// For a function of two integers, each plus the other. That leaves a remainder or a common divisor as it is.
+pub(super) fn shears(signature: &Signature) -> Vec<Mutation> {
+    let is_integer =
+        |slot: &Slot| slot.mutable && slot.is_quantity() && slot.precision() == Precision::Integer;
+    match Vec::from_iter((0..signature.slots.len()).filter(|&slot| is_integer(&signature.slots[slot])))[..] {
+        [a, b] => vec![Mutation::Shear(a, b), Mutation::Shear(b, a)],
+        _ => Vec::new(),
+    }
+}
+
 impl Mutation {
     pub fn targets(&self) -> Vec<usize> {
         use Mutation::*;
         match *self {
             Chain(_, ref slots) => slots.clone(),
             Swap(first, second) => vec![first, second],
-            Period(slot, _) | Affine { slot, .. } | Reciprocal(slot) | Square(slot) => vec![slot],
+            Period(slot, _) | Affine { slot, .. } | Reciprocal(slot) | Square(slot) | Shear(slot, _) => {
+                vec![slot]
+            }
             Edit(_, slot) | Repeat(slot) | Append(slot) => vec![slot],
         }
     }
@@ -150,7 +164,15 @@ impl Mutation {
     }
 
     pub fn is_preset(&self) -> bool {
-        matches!(self, Mutation::Affine { .. } | Mutation::Reciprocal(_) | Mutation::Square(_))
+        matches!(
+            self,
+            Mutation::Affine { .. } | Mutation::Reciprocal(_) | Mutation::Square(_) | Mutation::Shear(..)
+        )
+    }
+
+    /// Upper case does so for some letters.
+    pub fn changes_a_length(&self) -> bool {
+        matches!(self, Mutation::Repeat(_) | Mutation::Append(_) | Mutation::Edit(Edit::Upper, _))
     }
 
     /// The slot of the further value that this operator needs, and the entry of `vars` that draws it.
@@ -164,7 +186,8 @@ impl Mutation {
         let (kind, entry) = match &signature.slots[target].kind {
             SlotKind::Sequence(Element::Number(range, Some(name))) => {
                 let (low, high) = (number_text(range.low), number_text(range.high));
-                (SlotKind::Number(*range), format!("{path}: {name} = {low}..={high}"))
+                let domain = if range.bounded { format!(" = {low}..={high}") } else { String::new() };
+                (SlotKind::Number(*range), format!("{path}: {name}{domain}"))
             }
             _ => (SlotKind::Category(Vec::new()), format!("{path}: char = 'a'..='z'")),
         };
@@ -176,6 +199,11 @@ impl Mutation {
         let mut input = source.clone();
         if let Mutation::Swap(first, second) = *self {
             input.swap(first, second);
+            return Some(input);
+        }
+        if let Mutation::Shear(target, other) = *self {
+            let (Value::Int(old), Value::Int(added)) = (&input[target], &input[other]) else { return None };
+            input[target] = Value::Int(old.checked_add(*added)?);
             return Some(input);
         }
         let appended = match self {
@@ -239,6 +267,7 @@ impl Mutation {
             Mutation::Affine { word, .. } => word,
             Mutation::Reciprocal(_) => "reciprocal",
             Mutation::Square(_) => "square",
+            Mutation::Shear(..) => "shear",
         };
         word.to_owned()
     }
@@ -271,6 +300,7 @@ impl Mutation {
             }
             Mutation::Reciprocal(_) => format!("{x} = 1/{x}"),
             Mutation::Square(_) => format!("{x} = {x}*{x}"),
+            Mutation::Shear(_, other) => format!("{x} = {x} + {}", signature.slots[*other].path),
             Mutation::Repeat(_) => format!("{word}({x}, 2)"),
             _ => match self.variable(signature) {
                 Some((variable, _)) => format!("{word}({x}, {})", variable.path),

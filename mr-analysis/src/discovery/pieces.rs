@@ -20,6 +20,7 @@ use super::region::RegionFinder;
 use super::rule::{Rule, SOURCE};
 use super::sample::key;
 use super::separate::LabelledInput;
+use super::sliver::is_sliver;
 use super::slot::SlotKind;
 use super::subject::{Input, Stopped};
 use super::templates;
@@ -90,6 +91,7 @@ impl PieceFinder<'_, '_> {
                 failures += 1;
             }
         }
+        pieces.retain(|piece| !is_sliver(&piece.when, &self.reader.slots));
         Ok(pieces)
     }
 
@@ -105,7 +107,9 @@ impl PieceFinder<'_, '_> {
         let Some(seed) = seed else { return Ok(None) };
         let is_worthwhile = |piece_finder: &Self, when: &Vec<Condition>| {
             let covered = piece_finder.coverage(when).into_iter().filter(|inside| *inside).count();
-            !when.is_empty() && 5 * covered >= piece_finder.groups.len()
+            !when.is_empty()
+                && 5 * covered >= piece_finder.groups.len()
+                && !is_sliver(when, &piece_finder.reader.slots)
         };
         Ok(self
             .region(&rule, seed)?

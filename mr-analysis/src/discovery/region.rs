@@ -265,7 +265,11 @@ impl RegionFinder<'_> {
                         .copied()
                         .find(|it| *it > outside)
                         .map_or(inside, |it| it.min(inside));
-                    return Ok(edge(Constant::decimal(sign * inside), true, inside, outside, true));
+                    // Drawn lengths are so few that any cut-off corner of them has a straight edge.
+                    let is_exact = !feature.has_a_length(slots)
+                        || inside.abs() <= 1.0
+                        || [inside, outside].iter().any(|it| self.constants.literals.contains(&it.abs()));
+                    return Ok(edge(Constant::decimal(sign * inside), true, inside, outside, is_exact));
                 }
             } else if verdicts[0].or(verdicts[1]) == Some(false)
                 && verdicts[2] != Some(false)

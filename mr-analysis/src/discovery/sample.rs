@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mr_runtime::value::Precision;
+use mr_runtime::value::{Precision, Value};
 use mr_runtime::wire::Style;
 use rand::RngExt;
 use rand::rngs::SmallRng;
@@ -36,6 +36,39 @@ pub(super) struct Sample {
     pub sources: Vec<(Stratum, Observation)>,
     /// What every input with a finite output satisfies, and others do not.
     pub defined: Vec<Condition>,
+    pub wrapper: Option<Wrapper>,
+}
+
+/// What an output that may be absent comes in.
+#[derive(Clone, Copy)]
+pub(super) enum Wrapper {
+    Option,
+    Result,
+}
+
+impl Wrapper {
+    fn of(output: &Value) -> Option<Self> {
+        match output.name()? {
+            "Some" | "None" => Some(Self::Option),
+            "Ok" | "Err" => Some(Self::Result),
+            _ => None,
+        }
+    }
+
+    /// The name of the method that says so.
+    pub fn is_present(self) -> &'static str {
+        match self {
+            Self::Option => "is_some",
+            Self::Result => "is_ok",
+        }
+    }
+
+    pub fn is_absent(self) -> &'static str {
+        match self {
+            Self::Option => "is_none",
+            Self::Result => "is_err",
+        }
+    }
 }
 
 pub(super) fn is_usable(outcomes: &[Outcome]) -> bool {
@@ -60,7 +93,7 @@ impl Sample {
         size: usize,
         rng: &mut SmallRng,
     ) -> Result<Self, Stopped> {
-        let mut sample = Self { sources: Vec::new(), defined: Vec::new() };
+        let mut sample = Self { sources: Vec::new(), defined: Vec::new(), wrapper: None };
         let (slots, mut seen) = (&signature.slots, HashSet::new());
         for (stratum, style) in [(Stratum::Uniform, Style::Uniform), (Stratum::Mixed, Style::Mixed)] {
             let (mut usable, mut unusable) = (0, 0);
@@ -88,6 +121,9 @@ impl Sample {
                 sample.sources.push((Stratum::Small, Observation { input, outcomes }));
             }
         }
+        let first = Vec::from_iter(sample.usable().next().map(|source| source.input.clone()));
+        sample.wrapper =
+            subject.run(&first, Role::Source)?.iter().flatten().flatten().next().and_then(Wrapper::of);
         sample.defined = sample.find_where_defined(subject, signature, constants, rng)?;
         Ok(sample)
     }

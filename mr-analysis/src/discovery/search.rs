@@ -10,11 +10,12 @@ use rand::{RngExt, SeedableRng};
 use super::candidate::{Candidate, Engine, Form, test_name};
 use super::condition::{Condition, conjunction};
 use super::constant::Constants;
+use super::facts::FactFinder;
 use super::groups::{GroupRunner, ViewReader};
 use super::miner::{Effort, MinedRule, Miner};
 use super::mutation::{self, Mutation};
 use super::period::PeriodSearch;
-use super::rule::Rule;
+use super::rule::{FOLLOW_UP, Rule};
 use super::sample::Sample;
 use super::slot::SlotKind;
 use super::subject::{Signature, Stopped, Subject};
@@ -22,6 +23,9 @@ use super::view::ViewKind;
 
 /// With fewer groups than this, an input pattern shows nothing.
 const MIN_GROUPS: usize = 12;
+
+/// That of `eq(f + 1)`.
+const PLAIN_COMPLEXITY: usize = 2;
 
 /// What the user can choose about a search.
 #[derive(Clone, Debug)]
@@ -72,7 +76,7 @@ pub struct Findings {
 
 /// Tries the operators that suit the signature.
 pub fn discover(subject: &mut dyn Subject, signature: &Signature, options: &Options) -> Findings {
-    run(subject, signature, options, |search| search.try_mutations())
+    run(subject, signature, options, |search| search.try_mutations().and_then(|()| search.try_facts()))
 }
 
 /// Looks for the output relations of one input pattern.
@@ -159,6 +163,21 @@ impl PatternSearch<'_> {
                 }
             }
         }
+        for shear in mutation::shears(signature) {
+            if !self.has_plain_rules(shear.targets()[0], |it| it.form == Form::Equality) {
+                self.try_mutation(&shear)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn try_facts(&mut self) -> Result<(), Stopped> {
+        let Self { signature, constants, sample, .. } = *self;
+        if self.options.templates {
+            let finder =
+                FactFinder { subject: self.subject, signature, constants, sample, rng: &mut self.rng };
+            self.findings.candidates.extend(finder.find()?);
+        }
         Ok(())
     }
 
@@ -193,7 +212,11 @@ impl PatternSearch<'_> {
             implicit: !mutation.is_composite() || all,
             inequalities: has_direction && !mutation.is_preset() && (is_basic || all),
             partial_inequalities: matches!(mutation, Mutation::Chain(..)) && is_single,
-            gep_runs: if mutation.is_composite() && templates { 0 } else { 5 },
+            gep_runs: if (mutation.is_composite() || matches!(mutation, Mutation::Shear(..))) && templates {
+                0
+            } else {
+                5
+            },
         };
         let vars = mutation.variable(self.signature).map(|(_, entry)| entry);
         let pattern = Pattern { dmo: mutation.text(self.signature), vars, calls: Vec::new() };
@@ -219,6 +242,11 @@ impl PatternSearch<'_> {
             return Ok(false);
         }
         self.findings.patterns += 1;
+        let excuse = |&output: &usize| {
+            let suffix = if output == FOLLOW_UP { "2" } else { "" };
+            Some(format!("{}{suffix}.{}() || ", signature.output, sample.wrapper?.is_absent()))
+        };
+        let excuses: String = runner.excused.iter().filter_map(excuse).collect();
         let mut is_invariant = false;
         for (index, view) in signature.views.iter().enumerate() {
             // An output that does not change has no part that does.
@@ -251,7 +279,7 @@ impl PatternSearch<'_> {
                 let candidate = |rule: &Rule, engine: Engine| Candidate {
                     name: test_name(&format!("{title} {part} {}", rule.comparison.shorthand())),
                     dmo: pattern.dmo.clone(),
-                    rel: rule.text(&names, view.access.is_empty()),
+                    rel: excuses.clone() + &rule.text(&names, view.access.is_empty()),
                     when: conjunction(&when, &reader.slots),
                     valid: valid.clone(),
                     vars: pattern.vars.clone(),
@@ -266,6 +294,13 @@ impl PatternSearch<'_> {
                     complexity: rule.complexity(),
                     engine,
                     fallback: None,
+                    is_piece: rule.comparison == Comparison::Eq
+                        && !when.is_empty()
+                        && !when.iter().any(|it| it.is_on_a_length(&reader.slots)),
+                    is_plain: when.is_empty()
+                        && rule.is_single()
+                        && rule.complexity() <= PLAIN_COMPLEXITY
+                        && !mutation.is_some_and(Mutation::changes_a_length),
                     composite: mutation.is_some_and(Mutation::is_composite),
                     access: view.access.clone(),
                     invariant: *rule == Rule::plain(Comparison::Eq),

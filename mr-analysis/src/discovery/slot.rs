@@ -31,6 +31,8 @@ pub(super) struct Range {
     pub low: f64,
     pub high: f64,
     pub precision: Precision,
+    /// Whether a domain or the type sets these ends. If not, they are the default window's.
+    pub bounded: bool,
 }
 
 /// The items of a sequence.
@@ -147,7 +149,7 @@ impl Slot {
 impl Range {
     fn of(shape: &Shape) -> Option<Range> {
         let ShapeKind::Number(precision, window) = shape.drawn().kind else { return None };
-        Some(Range { low: window.low, high: window.high, precision })
+        Some(Range { low: window.low, high: window.high, precision, bounded: window.bounded })
     }
 
     /// The value of this precision that is nearest to `number`.

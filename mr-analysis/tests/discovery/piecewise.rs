@@ -71,7 +71,7 @@ fn a_clamp_has_its_pieces_and_no_made_up_threshold() {
     let clamp = Model::new(slots.into(), |x| x[0].max(x[1]).min(x[2]));
     for seed in 0..5 {
         let findings = clamp.discover(&seeded(seed));
-        assert_has(&findings, &["Inc(x) => eq(f + 1) when x >= low && x - high <= -1"]);
+        assert_has(&findings, &["Inc(x) => eq(f + 1) when x >= low && x < high"]);
         for when in findings.candidates.iter().filter_map(|it| it.when.as_ref()) {
             assert!(when.chars().all(|it| !('2'..='9').contains(&it)), "{when}");
         }

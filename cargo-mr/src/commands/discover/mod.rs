@@ -34,9 +34,12 @@ pub struct Args {
     /// Constants that relations may use: PI, 9.81, GRAVITY=9.81
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true, value_parser = parse_symbol)]
     constants: Vec<Symbol>,
-    /// Keep redundant relations: inverses, implied inequalities, and pieces for every operator
+    /// Keep every relation that holds, and not only the few strongest; this runs no mutants
     #[arg(long)]
     all: bool,
+    /// Choose the relations without building and running mutants
+    #[arg(long)]
+    no_mutants: bool,
     /// Add the relations to the source as attributes
     #[arg(long)]
     write: bool,
@@ -92,6 +95,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         cases: args.cases.unwrap_or(if writes { 200_000 } else { 20_000 }),
         timeout: args.timeout,
         time_limit: args.time_limit,
+        mutants: !args.no_mutants,
     };
     let workspace = Workspace::load(&args.selection.cargo)?;
     let Selected { annotated: mut functions, bare } =

@@ -2,15 +2,17 @@
 
 use anyhow::Result;
 use console::style;
-use mr_analysis::discovery::{Candidate, Engine, Form};
+use mr_analysis::discovery::{Candidate, Engine, Form, Law};
 use mr_runtime::wire::CallRole;
 use serde_json::{Value, json};
 
 use crate::discover::{Discovery, Held, Miss, SourceStatus, Verified};
+use crate::score::Strength;
 use crate::{say, text, ui};
 
 /// One fault spoils many relations, so a few near misses say enough.
 const NEAR_MISSES_SHOWN: usize = 3;
+const SURVIVORS_SHOWN: usize = 5;
 const CAVEAT: &str = "A mined relation describes what the code does, bugs included. \
                       A person must confirm that each one is intended.";
 
@@ -18,9 +20,14 @@ const CAVEAT: &str = "A mined relation describes what the code does, bugs includ
 pub fn statement(candidate: &Candidate) -> String {
     let settings = [("when", &candidate.when), ("valid", &candidate.valid), ("vars", &candidate.vars)];
     let settings = settings.into_iter().filter_map(|(key, text)| Some(format!(", {key} {}", text.as_ref()?)));
-    let settings = settings.chain(candidate.inherited.iter().map(|inherited| format!(", {inherited}")));
-    format!("{} => {}{}", candidate.dmo, candidate.rel, settings.collect::<String>())
+    let further = shown_settings(candidate).chain(&candidate.inherited).map(|setting| format!(", {setting}"));
+    format!("{}{}", candidate.claim(), String::from_iter(settings.chain(further)))
         .replace("core::f64::consts::", "")
+}
+
+/// An `example` is there only to make a near miss fail, and the counterexample shows it.
+fn shown_settings(candidate: &Candidate) -> impl Iterator<Item = &String> {
+    candidate.settings.iter().filter(|setting| !setting.starts_with("example("))
 }
 
 pub fn function(discovery: &Discovery, all: bool) {
@@ -35,12 +42,19 @@ pub fn function(discovery: &Discovery, all: bool) {
         let heading = ["support", "complexity", "relation"].map(|title| style(title).dim().to_string());
         let rows = discovery.relations.iter().map(|Verified { candidate, result }| {
             let mut relation = statement(candidate);
+            if let Some(law) = candidate.law {
+                relation += &style(format!("  ({})", law.name())).dim().to_string();
+            }
             if result.status == SourceStatus::Present {
                 relation += &style("  (in the source)").dim().to_string();
             }
             [format!("100% of {}", result.groups), candidate.complexity.to_string(), relation]
         });
         ui::table("  ", [heading].into_iter().chain(rows));
+        discovery.strength.iter().for_each(strength);
+        if discovery.omitted > 0 {
+            say!("  left out: {}, which --all keeps", text::count(discovery.omitted, "further candidate"));
+        }
     } else if discovery.problem.is_none() {
         say!("  no relation found");
     }
@@ -58,6 +72,22 @@ pub fn function(discovery: &Discovery, all: bool) {
         say!("\n  and {hidden} more, which --all and --json show");
     }
     say!();
+}
+
+fn strength(strength: &Strength) {
+    let Strength { tried, mutants, violated, survivors } = strength;
+    let sample = if tried < mutants { format!(" (a sample of its {mutants})") } else { String::new() };
+    let score = style(text::percent_down(strength.score()).to_string()).bold();
+    say!(
+        "  score {score}: {} of {tried} mutants killed, {violated} by a violation{sample}",
+        strength.killed()
+    );
+    for mutant in survivors.iter().take(SURVIVORS_SHOWN) {
+        say!("    {}  {}:{}:{}  {mutant}", style("survives").red(), mutant.file, mutant.line, mutant.column);
+    }
+    if let hidden @ 1.. = survivors.len().saturating_sub(SURVIVORS_SHOWN) {
+        say!("    and {hidden} more, which --json shows");
+    }
 }
 
 pub fn summary(discoveries: &[Discovery], writes: bool) {
@@ -84,6 +114,9 @@ pub fn summary(discoveries: &[Discovery], writes: bool) {
         say!(
             "A near miss is often a bug, unless it fails at a threshold that you meant. It is never written."
         );
+    }
+    if discoveries.iter().filter_map(|it| it.strength.as_ref()).any(|it| !it.survivors.is_empty()) {
+        say!("A mutant that survives may be equivalent to the original. `cargo mr score` looks into that.");
     }
     if new > 0 {
         say!("{CAVEAT}");
@@ -130,6 +163,15 @@ pub fn json(discoveries: &[Discovery], seed: u64) -> Result<()> {
             "problem": discovery.problem,
             "notes": discovery.notes,
             "relations": discovery.relations.iter().map(relation).collect::<Vec<_>>(),
+            "omitted": discovery.omitted,
+            "strength": discovery.strength.as_ref().map(|it| json!({
+                "mutants": it.mutants,
+                "tried": it.tried,
+                "killed": it.killed(),
+                "violated": it.violated,
+                "score": it.score(),
+                "survivors": it.survivors,
+            })),
             "near_misses": discovery.near_misses.iter().map(near_miss).collect::<Vec<_>>(),
         })
     };
@@ -146,6 +188,8 @@ fn entry(candidate: &Candidate, result: Value) -> Value {
         "valid": candidate.valid,
         "vars": candidate.vars,
         "inherited": candidate.inherited,
+        "settings": shown_settings(candidate).collect::<Vec<_>>(),
+        "law": candidate.law.map(Law::name),
         "form": match candidate.form {
             Form::Equality => "equality",
             Form::Implicit => "implicit",

@@ -1,0 +1,215 @@
+//! Which few of the relations that hold are worth offering.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use mr_analysis::discovery::{Candidate, Form};
+use mr_syntax::dmo::Dmo;
+
+use crate::score::smallest_cover;
+
+/// The most relations for one function, unless it has more real pieces than this.
+const MOST_RELATIONS: usize = 6;
+/// Of more laws than that, the first of so many kinds is offered however few mutants it kills.
+const SURE_LAWS: usize = 3;
+
+/// A relation that may be offered.
+pub struct Contender<'a> {
+    pub candidate: &'a Candidate,
+    /// The ids of the mutants that it kills.
+    pub kills: BTreeSet<usize>,
+}
+
+/// Laws come first. Then relations between calls come before facts of one, equalities before inequalities, whole rules before pieces, and simple before complex.
+pub fn preference(candidate: &Candidate) -> impl Ord + use<> {
+    let Candidate { law, form, complexity, ref when, ref dmo, .. } = *candidate;
+    // Laws of one kind stay in the order in which they were proposed.
+    let formula = law.is_none().then(|| {
+        let conditions = when.as_ref().map_or(0, |when| when.split("&&").count());
+        (
+            candidate.says_little(),
+            dmo.is_empty(),
+            form == Form::Inequality,
+            when.is_some(),
+            complexity + conditions,
+            dmo.len(),
+        )
+    });
+    (formula, law)
+}
+
+/// The laws, and the fewest others that kill as much as all. `contenders` are in the order of [`preference`], and the
+/// result has indices into them.
+pub fn by_strength(contenders: &[Contender]) -> Vec<usize> {
+    let laws = laws(contenders);
+    let killed = killed_by(contenders, &laws);
+    let left: Vec<BTreeSet<usize>> = contenders.iter().map(|it| &it.kills - &killed).collect();
+    let mut chosen = [laws.clone(), smallest_cover(&left)].concat();
+    let mut fixed = laws.len();
+    if !has_room(contenders, &chosen) {
+        chosen = laws.clone();
+        if chosen.len() > MOST_RELATIONS {
+            chosen.dedup_by_key(|law| contenders[*law].candidate.law);
+            chosen.truncate(SURE_LAWS);
+        }
+        fixed = chosen.len();
+        add_the_strongest(contenders, &mut chosen);
+    }
+    improve(contenders, &mut chosen, fixed);
+    fill_up(&mut chosen, laws);
+    chosen
+}
+
+/// Without mutants: the laws, then the best relation for each set of parameters, then the best of the rest.
+pub fn by_preference(contenders: &[Contender]) -> Vec<usize> {
+    let (mut chosen, mut seen) = (Vec::new(), BTreeSet::new());
+    let changed = |candidate: &Candidate| -> Vec<String> {
+        let mutations = candidate.dmo.parse::<Dmo>().map(|dmo| dmo.mutations).unwrap_or_default();
+        mutations.into_iter().map(|mutation| mutation.target.text).collect()
+    };
+    let is_formula = |candidate: &Candidate| candidate.law.is_none() && !candidate.says_little();
+    let formulas = (0..contenders.len()).filter(|&index| is_formula(contenders[index].candidate));
+    fill_up(&mut chosen, laws(contenders));
+    fill_up(&mut chosen, formulas.clone().filter(|&index| seen.insert(changed(contenders[index].candidate))));
+    fill_up(&mut chosen, formulas);
+    if chosen.is_empty() {
+        chosen.extend((0..contenders.len()).take(1));
+    }
+    chosen
+}
+
+fn laws(contenders: &[Contender]) -> Vec<usize> {
+    (0..contenders.len()).filter(|&index| contenders[index].candidate.law.is_some()).collect()
+}
+
+fn killed_by(contenders: &[Contender], chosen: &[usize]) -> BTreeSet<usize> {
+    chosen.iter().flat_map(|&index| &contenders[index].kills).copied().collect()
+}
+
+fn fill_up(chosen: &mut Vec<usize>, others: impl IntoIterator<Item = usize>) {
+    for other in others {
+        if chosen.len() < MOST_RELATIONS && !chosen.contains(&other) {
+            chosen.push(other);
+        }
+    }
+}
+
+/// Pieces do not count against the limit where a rule has more real ones than that.
+fn has_room(contenders: &[Contender], chosen: &[usize]) -> bool {
+    let others = chosen.iter().filter(|&&index| contenders[index].candidate.piece_of().is_none());
+    chosen.len() <= MOST_RELATIONS
+        || (others.count() <= MOST_RELATIONS && most_real_pieces(contenders) > MOST_RELATIONS)
+}
+
+/// A piece is real if it has code of its own: a mutant that no other piece of its rule kills.
+fn most_real_pieces(contenders: &[Contender]) -> usize {
+    let mut rules: BTreeMap<_, Vec<&BTreeSet<usize>>> = BTreeMap::new();
+    for Contender { candidate, kills } in contenders {
+        if let Some(rule) = candidate.piece_of() {
+            rules.entry(rule).or_default().push(kills);
+        }
+    }
+    let real = |pieces: &Vec<&BTreeSet<usize>>| {
+        let is_own = |mutant: &usize| pieces.iter().filter(|kills| kills.contains(mutant)).count() == 1;
+        pieces.iter().filter(|kills| kills.iter().any(is_own)).count()
+    };
+    rules.values().map(real).max().unwrap_or_default()
+}
+
+fn add_the_strongest(contenders: &[Contender], chosen: &mut Vec<usize>) {
+    loop {
+        let killed = killed_by(contenders, chosen);
+        let mut gains: Vec<(Reverse<usize>, usize)> =
+            (contenders.iter().map(|it| Reverse(it.kills.difference(&killed).count()))).zip(0..).collect();
+        gains.retain(|&(Reverse(gain), _)| gain > 0);
+        gains.sort_unstable();
+        let mut strongest_first = gains.into_iter().map(|(_, index)| index);
+        match strongest_first.find(|&index| has_room(contenders, &[&chosen[..], &[index]].concat())) {
+            Some(index) => chosen.push(index),
+            None => return,
+        }
+    }
+}
+
+/// Trades each relation after the `fixed` ones for one that kills more, or as much and is preferred, or for none.
+fn improve(contenders: &[Contender], chosen: &mut Vec<usize>, fixed: usize) {
+    let mut place = fixed;
+    while place < chosen.len() {
+        let old = chosen.remove(place);
+        let killed = killed_by(contenders, chosen);
+        let gain = |index: usize| contenders[index].kills.difference(&killed).count();
+        let is_better = |&index: &usize| (gain(index), old) > (gain(old), index);
+        let fits = |&index: &usize| has_room(contenders, &[&chosen[..], &[index]].concat());
+        let better = (0..contenders.len()).filter(is_better).filter(fits);
+        let best = better.min_by_key(|&index| Reverse(gain(index))).unwrap_or(old);
+        if gain(old) > 0 {
+            chosen.insert(place, best);
+        }
+        // Each trade kills more or is preferred, so this ends.
+        place = if best == old && gain(old) > 0 { place + 1 } else { fixed };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mr_analysis::discovery::Law;
+
+    use super::*;
+
+    fn law(law: Law) -> Candidate {
+        Candidate::law(law, "law", String::new(), "f(f) == f".to_owned())
+    }
+
+    fn formula(dmo: &str, when: Option<&str>) -> Candidate {
+        let mut candidate = Candidate::law(Law::Switch, dmo, dmo.to_owned(), "eq(f + 1)".to_owned());
+        (candidate.law, candidate.when) = (None, when.map(str::to_owned));
+        candidate.is_piece = when.is_some();
+        candidate
+    }
+
+    fn chosen(choose: fn(&[Contender]) -> Vec<usize>, all: &[(Candidate, Vec<usize>)]) -> Vec<usize> {
+        let contenders: Vec<Contender> = all
+            .iter()
+            .map(|(candidate, kills)| Contender { candidate, kills: kills.iter().copied().collect() })
+            .collect();
+        let mut chosen = choose(&contenders);
+        chosen.sort_unstable();
+        chosen
+    }
+
+    #[test]
+    fn a_law_stays_and_the_simplest_of_the_smallest_sets_joins_it() {
+        let kills = [vec![1], vec![2, 3], vec![2, 3, 4], vec![4, 5], vec![1, 4, 5]];
+        let mut all = vec![(law(Law::Idempotence), vec![1])];
+        all.extend(kills.map(|kills| (formula("Inc(a)", None), kills)));
+        assert_eq!(chosen(by_strength, &all), [0, 2, 4]);
+    }
+
+    #[test]
+    fn with_too_many_the_weakest_go_and_laws_only_if_they_are_more_than_six() {
+        let with_laws = |count| {
+            let mut all = vec![(law(Law::Idempotence), vec![]); count];
+            all.extend((1..=7).map(|size| (formula("Inc(a)", None), (10 * size..11 * size).collect())));
+            chosen(by_strength, &all)
+        };
+        assert_eq!(with_laws(2), [0, 1, 5, 6, 7, 8]);
+        assert_eq!(with_laws(7), [0, 9, 10, 11, 12, 13]);
+    }
+
+    #[test]
+    fn only_a_rule_with_more_than_six_real_pieces_gets_one_for_each() {
+        let piece = |dmo, mutant| (formula(dmo, Some("a > 1")), vec![0, mutant]);
+        let one_rule: Vec<_> = (1..=8).map(|mutant| piece("Inc(a)", mutant)).collect();
+        assert_eq!(chosen(by_strength, &one_rule).len(), 8);
+        let two_rules: Vec<_> =
+            (1..=8).map(|mutant| piece(["Inc(a)", "Inc(b)"][mutant % 2], mutant)).collect();
+        assert_eq!(chosen(by_strength, &two_rules).len(), 6);
+    }
+
+    #[test]
+    fn without_mutants_each_parameter_gets_a_relation() {
+        let mut all = vec![(formula("Inc(a)", None), vec![]); 7];
+        all.push((formula("Double(b)", None), vec![]));
+        assert_eq!(chosen(by_preference, &all), [0, 1, 2, 3, 4, 7]);
+    }
+}

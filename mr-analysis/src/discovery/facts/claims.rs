@@ -1,0 +1,201 @@
+//! What might be true of one call's output and its arguments.
+//!
+//! No claim gives a formula for a number that the function computes, which would only say its code again.
+
+use mr_runtime::value::{Precision, Value};
+
+use crate::discovery::slot::{Element, Slot, SlotKind};
+use crate::discovery::subject::{Input, Signature};
+
+/// A step of rounding is sought among the body's literals up to this.
+const LARGEST_STEP: f64 = 4096.0;
+
+/// Whether a claim holds of an input and its output. `None` if it could not have failed there.
+type Test<'a> = Box<dyn Fn(&Input, &Value) -> Option<bool> + 'a>;
+
+/// One `rel`, with its meaning on values.
+pub(super) struct Claim<'a> {
+    /// Words for the name of its test.
+    pub title: String,
+    pub rel: String,
+    pub test: Test<'a>,
+    pub extent: Extent,
+}
+
+/// Where a claim must hold to be worth saying.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    Everywhere,
+    /// It may fail at an end of the domain. Chance would explain more exceptions.
+    NearlyEverywhere,
+    /// On some piece of the domain, or on all of it.
+    Somewhere,
+    /// On a piece. Where it holds everywhere it is a law, and those are sought elsewhere.
+    Piece,
+}
+
+/// The claims that suit outputs like `model`, which a relation writes as `f`.
+pub(super) fn claims<'a>(signature: &'a Signature, model: &Value, f: &str) -> Vec<Claim<'a>> {
+    let slots =
+        signature.slots.iter().enumerate().filter(|(_, slot)| slot.mutable && slot.is_numeric()).collect();
+    let mut list = List { slots, claims: Vec::new() };
+    match model {
+        Value::Int(_) => {
+            list.add_bounds(f);
+            list.add_multiples(f, &signature.literals);
+        }
+        Value::Float(_) => {
+            list.add_bounds(f);
+            list.add("not negative", format!("{f} >= 0"), Extent::Everywhere, |_, f| {
+                Some(f.as_f64()? >= 0.0)
+            });
+        }
+        Value::Str(_) => {
+            list.add_parts(f, true);
+            list.add_lengths(&format!("{f}.chars().count()"));
+        }
+        Value::List(_) => {
+            list.add_parts(f, false);
+            list.add_lengths(&format!("{f}.len()"));
+        }
+        _ => {}
+    }
+    list.claims
+}
+
+/// The claims so far, and the arguments that they may speak of.
+struct List<'a> {
+    slots: Vec<(usize, &'a Slot)>,
+    claims: Vec<Claim<'a>>,
+}
+
+fn is_sequence(slot: &Slot) -> bool {
+    matches!(slot.kind, SlotKind::Sequence(_))
+}
+
+impl<'a> List<'a> {
+    fn add(
+        &mut self,
+        title: &str,
+        rel: String,
+        extent: Extent,
+        test: impl Fn(&Input, &Value) -> Option<bool> + 'a,
+    ) {
+        self.claims.push(Claim { title: title.to_owned(), rel, test: Box::new(test), extent });
+    }
+
+    /// Compares `left`, which `read` takes from an output, with the number of one argument.
+    fn compare(
+        &mut self,
+        left: &str,
+        read: fn(&Value) -> Option<f64>,
+        (at, slot): (usize, &'a Slot),
+        equal: Extent,
+    ) {
+        let order = move |input: &Input, f: &Value| read(f)?.partial_cmp(&slot.number(&input[at])?);
+        let (path, right) = (&slot.path, slot.number_text());
+        self.add(&format!("equals {path}"), format!("{left} == {right}"), equal, move |input, f| {
+            Some(order(input, f)?.is_eq())
+        });
+        for (word, sign, side) in
+            [("least", ">=", std::cmp::Ordering::Greater), ("most", "<=", std::cmp::Ordering::Less)]
+        {
+            let rel = format!("{left} {sign} {right}");
+            self.add(&format!("at {word} {path}"), rel, Extent::Everywhere, move |input, f| {
+                order(input, f).filter(|it| it.is_ne()).map(|it| it == side)
+            });
+        }
+    }
+
+    fn add_bounds(&mut self, f: &str) {
+        for slot in self.slots.clone() {
+            self.compare(f, Value::as_f64, slot, Extent::Piece);
+        }
+    }
+
+    fn add_multiples(&mut self, f: &str, literals: &[f64]) {
+        let whole = |value: &Value| if let Value::Int(it) = *value { Some(it) } else { None };
+        // Everything is a multiple of 1, and 0 is one of everything.
+        let divides = |part: i128, all: i128| (part.unsigned_abs() > 1 && all != 0).then(|| all % part == 0);
+        let integers = self
+            .slots
+            .iter()
+            .filter(|(_, it)| it.range().is_some_and(|it| it.precision == Precision::Integer));
+        for (at, Slot { path, .. }) in integers.copied().collect::<Vec<_>>() {
+            self.add(
+                &format!("divides {path}"),
+                format!("{path} % {f} == 0"),
+                Extent::Everywhere,
+                move |input, f| divides(whole(f)?, whole(&input[at])?),
+            );
+            self.add(
+                &format!("multiple of {path}"),
+                format!("{f} % {path} == 0"),
+                Extent::Everywhere,
+                move |input, f| divides(whole(&input[at])?, whole(f)?),
+            );
+        }
+        let steps = literals.iter().filter(|it| it.fract() == 0.0 && (2.0..=LARGEST_STEP).contains(*it));
+        for step in steps.map(|it| *it as i128) {
+            self.add(
+                &format!("multiple of {step}"),
+                format!("{f} % {step} == 0"),
+                Extent::Everywhere,
+                move |_, f| divides(step, whole(f)?),
+            );
+        }
+        for prime in [2, 3, 5] {
+            let rel = format!("{f} % {prime} != 0");
+            self.add(&format!("no multiple of {prime}"), rel, Extent::NearlyEverywhere, move |_, f| {
+                Some(whole(f)? % prime != 0)
+            });
+        }
+    }
+
+    /// `length` is how a relation writes that of the output.
+    fn add_lengths(&mut self, length: &str) {
+        let read = |f: &Value| Some(f.length()? as f64);
+        let counts = self.slots.iter().filter(|(_, it)| it.precision() == Precision::Integer);
+        let counts: Vec<(usize, &Slot)> = counts.copied().collect();
+        for (position, &(at, slot)) in counts.iter().enumerate() {
+            // Where the lengths agree on a piece, the output mostly is that argument, which says more.
+            let equal = if is_sequence(slot) { Extent::Everywhere } else { Extent::Somewhere };
+            self.compare(length, read, (at, slot), equal);
+            for &(other_at, other) in &counts[position + 1..] {
+                let operations: [(_, fn(f64, f64) -> f64); 2] = [(" + ", |a, b| a + b), ("*", |a, b| a * b)];
+                for (sign, operation) in operations {
+                    let rel = format!("{length} == {}{sign}{}", slot.number_text(), other.number_text());
+                    self.add("length", rel, Extent::Everywhere, move |input, f| {
+                        Some(read(f)? == operation(slot.number(&input[at])?, other.number(&input[other_at])?))
+                    });
+                }
+            }
+        }
+    }
+
+    /// That the output is an argument, or starts or ends with one, or the other way round.
+    fn add_parts(&mut self, f: &str, is_text: bool) {
+        let suits =
+            |slot: &Slot| matches!(&slot.kind, SlotKind::Sequence(it) if (*it == Element::Char) == is_text);
+        let lend = if is_text { "&*" } else { "&" };
+        for (at, Slot { path, .. }) in self.slots.clone().into_iter().filter(|(_, slot)| suits(slot)) {
+            self.add(&format!("keeps {path}"), format!("{f} == {path}"), Extent::Piece, move |input, f| {
+                (f.length() != Some(0) || input[at].length() != Some(0)).then(|| *f == input[at])
+            });
+            let ends: [(_, fn(&[Value], &[Value]) -> bool); 2] =
+                [("starts_with", <[Value]>::starts_with), ("ends_with", <[Value]>::ends_with)];
+            for (method, has) in ends {
+                let test = move |all: &Value, part: &Value| {
+                    let (all, part) = (all.items()?, part.items()?);
+                    (!part.is_empty() && all != part).then(|| has(&all, &part))
+                };
+                let rel = format!("{f}.{method}({lend}{path})");
+                self.add(&format!("{method} {path}"), rel, Extent::Piece, move |input, f| {
+                    test(f, &input[at])
+                });
+                let rel = format!("{path}.{method}({lend}{f})");
+                self.add(&format!("part of {path}"), rel, Extent::Piece, move |input, f| test(&input[at], f));
+            }
+        }
+    }
+}
