@@ -68,11 +68,12 @@ fn written_relations_pass_then_catch_a_fault_and_are_written_once() {
         .mr(&["discover", "--write", "--cases=2000"])
         .expect(0)
         .says("A person must confirm")
+        .says("mutants killed")
         .says("Wrote ");
 
     let written = fixture.read("src/lib.rs");
     let added = written.strip_prefix(head).unwrap().strip_suffix(tail).unwrap();
-    assert!(added.contains(r#"dmo = "Inc(n)", rel = "eq(f + 7)", when = "n >= 21""#), "{added}");
+    assert!(added.contains(r#"when = "n >= 21""#) && added.lines().count() <= 4, "{added}");
     for line in added.split_inclusive('\n') {
         assert!(
             line.starts_with("\t#[cfg_attr(test, mr_runtime::metamorphic(name = ")
@@ -179,4 +180,39 @@ fn a_function_that_misbehaves_is_explained_and_the_rest_go_on() {
 
     fixture.write("src/lib.rs", "fn broken() -> u8 { \"\" }");
     fixture.mr(&["discover"]).expect(2).complains("mismatched types");
+}
+
+#[test]
+fn what_holds_only_for_the_usual_draws_is_bounded_or_dropped() {
+    let fixture = Fixture::new("discover_false", include_str!("../data/discover_false.rs"));
+    let document = fixture.mr(&["discover", "--no-mutants", "--json", "--cases=500"]).expect(0).json();
+    let found = |name| lines(&function(&document, name)["relations"]);
+    let has = |name, start| found(name).iter().any(|line| line.starts_with(start));
+    assert!(has("wrapped", "Inc(n) => eq(f + 1) when n <= 1"), "{:#?}", found("wrapped"));
+    assert!(
+        !has("shown", "Repeat(text, 2) => eq(2*f)") && !found("shown").is_empty(),
+        "{:#?}",
+        found("shown")
+    );
+    assert_has(&document, "bill", &["Inc(minutes) => eq(f + 3) when minutes >= 50"]);
+    for name in ["wrapped", "shown", "elapsed", "bill"] {
+        assert!(found(name).len() <= 6, "{:#?}", found(name));
+        assert_eq!(lines(&function(&document, name)["near_misses"]), [""; 0]);
+    }
+}
+
+#[test]
+fn a_function_that_fails_confined_is_ranked_without_mutants() {
+    let outside = tempfile::tempdir().unwrap();
+    let source = format!(
+        "#[mr_runtime::metamorphic(domain(n = 0..100))]\n\
+         pub fn logged(n: u32) -> u32 {{\n\
+             static LOG: std::sync::Once = std::sync::Once::new();\n\
+             LOG.call_once(|| std::fs::write({:?}, \"\").unwrap());\n\
+             3 * n + 1\n\
+         }}",
+        outside.path().join("log")
+    );
+    let run = Fixture::new("discover_unconfinable", &source).mr(&["discover", "--cases=300"]).expect(0);
+    run.says("ranked without mutants: it fails when confined").says("Inc(n) => eq(f + 3)");
 }
