@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use mr_analysis::discovery::Candidate;
-use mr_runtime::wire::{RunResult, RunVerdict, TestRun};
+use mr_runtime::wire::{Request, RunResult, RunVerdict, TestRun, Verdict};
 
 use super::Settings;
 use super::beyond::{self, Breach};
@@ -16,6 +16,7 @@ const FIRST_GROUPS: u64 = 256;
 const SCREENING_GROUPS: u64 = 1000;
 /// A run starts with special values, so several short ones find more than one long one.
 const MOST_SEEDS: u64 = 8;
+const TIGHT_DRAWS: u64 = 200;
 const SUPPORT_DRAWS: u64 = 4000;
 /// `cargo test` fails below 1 group in 1,000 draws, so a relation must stay well clear of that.
 const MOST_DRAWS_A_GROUP: u64 = 250;
@@ -88,10 +89,13 @@ impl Check<'_> {
         if self.draws_a_group > MOST_DRAWS_A_GROUP {
             return Err(Judgement::Fails);
         }
-        if rigour == Rigour::Full
-            && let Some(breach) = beyond::breach(self.test, self.seed)
-        {
-            return Err(self.judge_breach(breach, groups));
+        if rigour == Rigour::Full {
+            if !self.holds_tightly() {
+                return Err(Judgement::Fails);
+            }
+            if let Some(breach) = beyond::breach(self.test, self.seed) {
+                return Err(self.judge_breach(breach, groups));
+            }
         }
 
         let cases = if rigour == Rigour::Full { cases } else { cases.min(SCREENING_GROUPS) };
@@ -112,6 +116,16 @@ impl Check<'_> {
         // Only a near miss has its counterexample shown.
         let run = TestRun { shrink: near_miss::is_simple(self.candidate), needs_evidence: true, ..run };
         self.session.test(&run).map_err(|_| Judgement::Fails)
+    }
+
+    /// A true relation is off only by rounding, which is next to nothing on many inputs. One that is merely close to
+    /// the truth is off nearly everywhere.
+    fn holds_tightly(&mut self) -> bool {
+        let draws = TIGHT_DRAWS * self.draws_a_group.min(10);
+        let request = Request { tight: true, ..Request::default() };
+        let Ok(groups) = self.session.draw(self.seed, draws as usize, &request) else { return false };
+        let count = |verdict| groups.iter().filter(|group| group.verdict == verdict).count();
+        count(Verdict::Violated) <= 3 * count(Verdict::Held)
     }
 
     /// The number of groups, if all held.

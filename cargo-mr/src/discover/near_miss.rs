@@ -73,7 +73,7 @@ impl Miss {
 
 /// A piece that fails is more likely to have a wrong edge than to show a bug, and a long formula to be a wrong guess.
 pub fn is_simple(candidate: &Candidate) -> bool {
-    candidate.law.map_or(candidate.is_plain, Law::is_simple)
+    candidate.law.map_or(candidate.is_plain, |law| law.is_simple() && law != Law::Associativity)
 }
 
 /// Drops the near misses that say nothing new, and puts the plainest first.

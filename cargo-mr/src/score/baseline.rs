@@ -34,6 +34,7 @@ pub struct Baseline<'a> {
     pub reached: BTreeMap<usize, FirstGroups>,
     /// With the limits for all of `cases`.
     pub switch: Switch,
+    pub long_inputs: LongInputs,
     /// For the long groups, which follow all of `cases`.
     long_budget: u64,
 }
@@ -75,7 +76,7 @@ impl<'a> Baseline<'a> {
         let (mut full_cost, mut time) = (0, Duration::ZERO);
         for (turn, &seed) in settings.seeds.iter().enumerate() {
             let start = Instant::now();
-            let trace = Original::new(test, &limited, seed)?.pass(cases, LongInputs::Counted)?;
+            let trace = Original::new(test, &limited, seed)?.pass(cases, settings.long_inputs)?;
             time += start.elapsed();
             full_cost += trace.cost;
             let mut counter = Original::new(test, &Switch { counts_every_call: true, ..unlimited }, seed)?;
@@ -89,7 +90,14 @@ impl<'a> Baseline<'a> {
             timeout: settings.timeout.unwrap_or(time * CLOCK_FACTOR + CLOCK_MARGIN),
             ..limited
         };
-        Ok(Self { test, cases, reached, switch, long_budget: full_cost.saturating_sub(cost) * BUDGET_FACTOR })
+        Ok(Self {
+            test,
+            cases,
+            reached,
+            switch,
+            long_inputs: settings.long_inputs,
+            long_budget: full_cost.saturating_sub(cost) * BUDGET_FACTOR,
+        })
     }
 
     /// Makes a call hang at the same limit under each test, whether or not they share a process.

@@ -33,6 +33,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use mr_runtime::wire::LongInputs;
 
 pub use kill_table::{KillTable, Strength};
 pub use model::{FunctionScore, KillCause, Mutant, MutantOutcome, MutantStatus, Scores, TestScore, Totals};
@@ -66,6 +67,8 @@ pub struct Settings {
     pub timeout: Option<Duration>,
     /// In bytes, for each process.
     pub memory_limit: u64,
+    /// Those that follow the last of a test's groups.
+    pub long_inputs: LongInputs,
 }
 
 impl Settings {
@@ -77,6 +80,7 @@ impl Settings {
             mutants: MutantSelection::default(),
             timeout: None,
             memory_limit,
+            long_inputs: LongInputs::Counted,
         }
     }
 }

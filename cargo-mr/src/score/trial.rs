@@ -48,7 +48,7 @@ impl<'a> Trial<'a> {
             let run = TestRun {
                 sibling: Some(baseline.test.name.clone()),
                 shrink: false,
-                long_inputs: if cases == baseline.cases { LongInputs::Counted } else { LongInputs::None },
+                long_inputs: if cases == baseline.cases { baseline.long_inputs } else { LongInputs::None },
                 ..TestRun::new(seed, cases)
             };
             let is_in_reach = reached.is_some_and(|group| group <= cases);

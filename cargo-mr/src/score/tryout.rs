@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use mr_runtime::wire::LongInputs;
 
 use super::baseline::Baseline;
 use super::kill_table::{Entrant, KillTable};
@@ -44,8 +45,12 @@ pub fn try_out(
     if tryouts.is_empty() {
         return Ok(());
     }
-    let settings =
-        Settings { cases: Some(Test::FEWEST_CASES), timeout: Some(timeout), ..Settings::new(seed) };
+    let settings = Settings {
+        cases: Some(Test::FEWEST_CASES),
+        timeout: Some(timeout),
+        long_inputs: LongInputs::None,
+        ..Settings::new(seed)
+    };
     let functions: Vec<Function> = tryouts.iter().map(|it| it.function.clone()).collect();
     let mut scratch = Scratch::open(workspace, "score")?.confined()?;
     for mut source in read_sources(workspace, &functions, &settings.mutants)? {

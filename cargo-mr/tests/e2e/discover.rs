@@ -194,6 +194,11 @@ fn what_holds_only_for_the_usual_draws_is_bounded_or_dropped() {
         "{:#?}",
         found("shown")
     );
+    assert!(
+        !has("elapsed", "Inc(nanos) => eq(f)") && has("elapsed", "Inc(seconds)"),
+        "{:#?}",
+        found("elapsed")
+    );
     assert_has(&document, "bill", &["Inc(minutes) => eq(f + 3) when minutes >= 50"]);
     for name in ["wrapped", "shown", "elapsed", "bill"] {
         assert!(found(name).len() <= 6, "{:#?}", found(name));

@@ -24,6 +24,8 @@ const PROMISING: f64 = 0.88;
 pub(super) struct Effort {
     /// The most pieces of a piecewise rule.
     pub pieces: usize,
+    /// Powers and quotients of the outputs.
+    pub nonlinear: bool,
     /// Equations that are not solved for the follow-up's output.
     pub implicit: bool,
     pub inequalities: bool,
@@ -64,8 +66,7 @@ impl<'a, 'b> Miner<'a, 'b> {
                 best =
                     best.or_else(|| local.into_iter().find_map(|it| self.whole(it, None, Engine::Templates)));
                 // The rules of the pieces, multiplied together, would pass for one implicit equation.
-                let nonlinear = self
-                    .fitted(templates::rational)
+                let nonlinear = (effort.nonlinear.then(|| self.fitted(templates::rational)).flatten())
                     .filter(|it| !is_piecewise || (it.is_certain && it.rule.is_explicit()))
                     .or_else(|| {
                         (effort.implicit && !is_piecewise).then(|| self.fitted(templates::implicit))?

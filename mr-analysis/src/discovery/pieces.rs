@@ -52,7 +52,11 @@ impl PieceFinder<'_, '_> {
         let (mut pieces, mut failures): (Vec<Piece>, _) = (Vec::new(), 0);
         let mut covered: Vec<bool> = self.groups.iter().map(|group| !group.changed).collect();
         let mut without_region: Vec<Rule> = Vec::new();
-        for (index, seed) in self.groups.iter().enumerate() {
+        // Seeds come from the strata in turn, as the thin pieces near zero matter as much as the wide ones.
+        let third = self.groups.len().div_ceil(3);
+        let mut seeds: Vec<(usize, &Group)> = self.groups.iter().enumerate().collect();
+        seeds.sort_by_key(|(index, _)| index % third);
+        for (index, seed) in seeds {
             if pieces.len() == most || failures >= MAX_FAILED_SEEDS + pieces.len() {
                 break;
             }

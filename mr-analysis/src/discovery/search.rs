@@ -86,8 +86,14 @@ pub fn explore(
     pattern: &Pattern,
     options: &Options,
 ) -> Findings {
-    let effort =
-        Effort { pieces: 32, implicit: true, inequalities: true, partial_inequalities: true, gep_runs: 100 };
+    let effort = Effort {
+        pieces: 32,
+        nonlinear: true,
+        implicit: true,
+        inequalities: true,
+        partial_inequalities: true,
+        gep_runs: 100,
+    };
     run(subject, signature, options, |search| {
         search.try_pattern(None, pattern, &pattern.dmo, effort).map(drop)
     })
@@ -181,6 +187,16 @@ impl PatternSearch<'_> {
         Ok(())
     }
 
+    /// Whether several inputs select a case, so that a rule may have a piece for each mix of them.
+    fn has_cases(&self) -> bool {
+        self.signature
+            .slots
+            .iter()
+            .filter(|it| matches!(&it.kind, SlotKind::Category(cases) if cases.len() > 1))
+            .count()
+            > 1
+    }
+
     /// Whether the candidates so far say that the output does not depend on the slot.
     fn is_ignored(&self, slot: usize) -> bool {
         self.has_plain_rules(slot, |it| it.invariant && it.when.is_none() && it.access.is_empty())
@@ -202,13 +218,12 @@ impl PatternSearch<'_> {
         let has_direction =
             !matches!(mutation, Mutation::Swap(..) | Mutation::Edit(Edit::Reverse | Edit::Shuffle, _));
         let effort = Effort {
-            pieces: if all && !mutation.is_preset() {
-                64
-            } else if is_split {
-                32
-            } else {
-                0
+            pieces: match (all && !mutation.is_preset()) || (is_split && self.has_cases()) {
+                true => 64,
+                false if is_split => 32,
+                false => 0,
             },
+            nonlinear: true,
             implicit: !mutation.is_composite() || all,
             inequalities: has_direction && !mutation.is_preset() && (is_basic || all),
             partial_inequalities: matches!(mutation, Mutation::Chain(..)) && is_single,
@@ -255,7 +270,14 @@ impl PatternSearch<'_> {
             }
             let reader = ViewReader::new(signature, index, &runner.slots, &groups, constants);
             let has_parts = view.kind == ViewKind::Identity && signature.views.len() > 1;
-            let effort = if has_parts { Effort { pieces: 0, ..effort } } else { effort };
+            let effort = match has_parts {
+                true => Effort { pieces: 0, ..effort },
+                // Lengths take so few values that some polynomial always fits them.
+                false if view.is_a_length() && mutation.is_some() => {
+                    Effort { nonlinear: false, implicit: false, gep_runs: 0, ..effort }
+                }
+                false => effort,
+            };
             let miner =
                 Miner { runner: &mut runner, reader: &reader, groups: &groups, options, rng: &mut self.rng };
             let mined = miner.mine(view.kind, effort)?;

@@ -99,6 +99,10 @@ impl View {
         }
     }
 
+    pub(super) fn is_a_length(&self) -> bool {
+        self.part.0 == [Step::Length]
+    }
+
     pub(super) fn precision(&self) -> Precision {
         match self.kind {
             ViewKind::Number(precision) => precision,

@@ -1,6 +1,6 @@
 //! Rules that hold on a part of the domain.
 
-use crate::model::{Model, category, float, floats, int};
+use crate::model::{Model, category, float, floats, int, lines};
 use crate::{assert_has, seeded};
 
 #[track_caller]
@@ -103,4 +103,29 @@ fn a_small_integer_selects_pieces_among_numbers_that_do_not_matter() {
             "Inc(amount) => eq(f - 1.01) when mode >= 3 && amount >= 300 && amount <= 4499",
         ],
     );
+}
+
+#[test]
+fn the_step_across_a_threshold_is_no_piece() {
+    let fee = Model::new(vec![float("kg", 0.0, 200.0)], |x| 3.0 * (x[0] - 20.0).max(0.0)).literals(&[20.0]);
+    for seed in 0..5 {
+        let found = lines(&fee.discover(&seeded(seed)));
+        let steps: Vec<&String> = found.iter().filter(|it| it.starts_with("Inc(kg) => eq")).collect();
+        assert_eq!(steps.len(), 2, "{found:#?}");
+    }
+}
+
+#[test]
+fn one_call_shows_a_bound_and_where_an_argument_is_kept() {
+    let larger = Model::new(floats("a b"), |x| x[0].max(x[1]));
+    assert_pieces(larger, &[" => f >= a", " => f >= b", " => f == a when a >= b"]);
+}
+
+#[test]
+fn adding_one_integer_to_the_other_keeps_their_common_divisor() {
+    fn gcd(x: &[f64]) -> f64 {
+        if x[1] == 0.0 { x[0].abs() } else { gcd(&[x[1], x[0] % x[1]]) }
+    }
+    let model = Model::new(vec![int("a", 0.0, 1000.0), int("b", 0.0, 1000.0)], gcd);
+    assert_has(&model.discover(&seeded(0)), &["a = a + b => eq(f)"]);
 }

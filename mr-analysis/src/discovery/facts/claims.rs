@@ -2,11 +2,16 @@
 //!
 //! No claim gives a formula for a number that the function computes, which would only say its code again.
 
+use std::cmp::Ordering;
+
 use mr_runtime::value::{Precision, Value};
 
+use super::Call;
 use crate::discovery::slot::{Element, Slot, SlotKind};
 use crate::discovery::subject::{Input, Signature};
 
+/// A bound that the output never meets may hold only because the two are of different sizes.
+const FEWEST_TOUCHES: usize = 5;
 /// A step of rounding is sought among the body's literals up to this.
 const LARGEST_STEP: f64 = 4096.0;
 
@@ -34,22 +39,19 @@ pub(super) enum Extent {
     Piece,
 }
 
-/// The claims that suit outputs like `model`, which a relation writes as `f`.
-pub(super) fn claims<'a>(signature: &'a Signature, model: &Value, f: &str) -> Vec<Claim<'a>> {
+/// The claims that suit these calls, whose outputs a relation writes as `f`.
+pub(super) fn claims<'a>(signature: &'a Signature, calls: &'a [Call], f: &str) -> Vec<Claim<'a>> {
+    let Some(model) = calls.iter().find_map(|(_, output)| output.unwrapped()) else { return Vec::new() };
     let slots =
         signature.slots.iter().enumerate().filter(|(_, slot)| slot.mutable && slot.is_numeric()).collect();
-    let mut list = List { slots, claims: Vec::new() };
+    let mut list = List { slots, calls, claims: Vec::new() };
     match model {
         Value::Int(_) => {
             list.add_bounds(f);
             list.add_multiples(f, &signature.literals);
         }
-        Value::Float(_) => {
-            list.add_bounds(f);
-            list.add("not negative", format!("{f} >= 0"), Extent::Everywhere, |_, f| {
-                Some(f.as_f64()? >= 0.0)
-            });
-        }
+        Value::Float(_) => list.add_bounds(f),
+        Value::Bool(_) => list.add_answers(f),
         Value::Str(_) => {
             list.add_parts(f, true);
             list.add_lengths(&format!("{f}.chars().count()"));
@@ -66,11 +68,25 @@ pub(super) fn claims<'a>(signature: &'a Signature, model: &Value, f: &str) -> Ve
 /// The claims so far, and the arguments that they may speak of.
 struct List<'a> {
     slots: Vec<(usize, &'a Slot)>,
+    calls: &'a [Call],
     claims: Vec<Claim<'a>>,
 }
 
 fn is_sequence(slot: &Slot) -> bool {
     matches!(slot.kind, SlotKind::Sequence(_))
+}
+
+/// Whether the second sequence is found in the first.
+type Search = fn(&[Value], &[Value]) -> bool;
+
+/// The methods of a text, or else of a list, that look for another one.
+fn searches(is_text: bool) -> impl Iterator<Item = (&'static str, Search)> {
+    let all: [(_, Search); 3] = [
+        ("starts_with", <[Value]>::starts_with),
+        ("ends_with", <[Value]>::ends_with),
+        ("contains", |all, part| (0..=all.len()).any(|at| all[at..].starts_with(part))),
+    ];
+    all.into_iter().take(if is_text { 3 } else { 2 })
 }
 
 impl<'a> List<'a> {
@@ -97,9 +113,12 @@ impl<'a> List<'a> {
         self.add(&format!("equals {path}"), format!("{left} == {right}"), equal, move |input, f| {
             Some(order(input, f)?.is_eq())
         });
-        for (word, sign, side) in
-            [("least", ">=", std::cmp::Ordering::Greater), ("most", "<=", std::cmp::Ordering::Less)]
-        {
+        let touches =
+            |(input, f): &&Call| f.unwrapped().and_then(|f| order(input, f)).is_some_and(Ordering::is_eq);
+        if self.calls.iter().filter(touches).count() < FEWEST_TOUCHES {
+            return;
+        }
+        for (word, sign, side) in [("least", ">=", Ordering::Greater), ("most", "<=", Ordering::Less)] {
             let rel = format!("{left} {sign} {right}");
             self.add(&format!("at {word} {path}"), rel, Extent::Everywhere, move |input, f| {
                 order(input, f).filter(|it| it.is_ne()).map(|it| it == side)
@@ -152,6 +171,51 @@ impl<'a> List<'a> {
         }
     }
 
+    /// A predicate that always gives one answer satisfies nearly any relation between calls. So it is asked where it
+    /// is true, and whether it is one of the standard library's.
+    fn add_answers(&mut self, f: &str) {
+        for (title, not, truth) in [("is true", "", true), ("is false", "!", false)] {
+            self.add(title, format!("{not}{f}"), Extent::Piece, move |_, f| Some(*f == Value::Bool(truth)));
+        }
+        for (at, Slot { path, kind, .. }) in self.slots.clone() {
+            let mut others = Vec::new();
+            let mut agrees =
+                |call: String, answer: Box<dyn Fn(&Input) -> Option<bool>>| others.push((call, answer));
+            let SlotKind::Sequence(element) = kind else { continue };
+            if matches!(element, Element::Number(_, Some(_))) {
+                let is_sorted = |items: &[Value]| items.is_sorted_by_key(Value::as_f64);
+                agrees(
+                    format!("{path}.is_sorted()"),
+                    Box::new(move |input| Some(is_sorted(&input[at].items()?))),
+                );
+            }
+            for &(other_at, other @ Slot { path: part, .. }) in self.slots.iter().filter(|(it, _)| *it != at)
+            {
+                let lend = if *element == Element::Char { "&*" } else { "&" };
+                match &other.kind {
+                    SlotKind::Number(_) if matches!(element, Element::Number(_, Some(_))) => agrees(
+                        format!("{path}.contains(&{part})"),
+                        Box::new(move |input| Some(input[at].items()?.contains(&input[other_at]))),
+                    ),
+                    SlotKind::Sequence(its) if its == element => {
+                        for (method, has) in searches(*element == Element::Char) {
+                            let answer = move |input: &Input| {
+                                Some(has(&input[at].items()?, &input[other_at].items()?))
+                            };
+                            agrees(format!("{path}.{method}({lend}{part})"), Box::new(answer));
+                        }
+                    }
+                    _ => {}
+                }
+            }
+            for (call, answer) in others {
+                self.add("agrees with std", format!("{f} == {call}"), Extent::Everywhere, move |input, f| {
+                    Some(*f == Value::Bool(answer(input)?))
+                });
+            }
+        }
+    }
+
     /// `length` is how a relation writes that of the output.
     fn add_lengths(&mut self, length: &str) {
         let read = |f: &Value| Some(f.length()? as f64);
@@ -182,9 +246,7 @@ impl<'a> List<'a> {
             self.add(&format!("keeps {path}"), format!("{f} == {path}"), Extent::Piece, move |input, f| {
                 (f.length() != Some(0) || input[at].length() != Some(0)).then(|| *f == input[at])
             });
-            let ends: [(_, fn(&[Value], &[Value]) -> bool); 2] =
-                [("starts_with", <[Value]>::starts_with), ("ends_with", <[Value]>::ends_with)];
-            for (method, has) in ends {
+            for (method, has) in searches(is_text) {
                 let test = move |all: &Value, part: &Value| {
                     let (all, part) = (all.items()?, part.items()?);
                     (!part.is_empty() && all != part).then(|| has(&all, &part))

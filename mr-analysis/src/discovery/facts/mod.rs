@@ -5,10 +5,12 @@
 mod claims;
 
 use mr_runtime::value::Value;
+use mr_runtime::wire::Style;
+use rand::RngExt;
 use rand::rngs::SmallRng;
 
 use super::candidate::{Candidate, Form};
-use super::condition::{Condition, all_hold, conjunction};
+use super::condition::{Condition, Feature, all_hold, conjunction};
 use super::constant::Constants;
 use super::region::RegionFinder;
 use super::sample::Sample;
@@ -18,8 +20,9 @@ use super::subject::{Input, Role, Signature, Stopped, Subject};
 use claims::{Claim, Extent};
 
 /// A fact must hold in this many calls in which it could have failed.
-const FEWEST_CALLS: usize = 24;
-const MOST_PIECES: usize = 2;
+const FEWEST_CALLS: usize = 20;
+/// How often a piece is sought for one claim.
+const ATTEMPTS: usize = 3;
 const MOST_CONDITIONS: usize = 3;
 
 /// Finds the facts of one function.
@@ -46,16 +49,20 @@ impl FactFinder<'_> {
         let Self { signature, sample, .. } = self;
         let inputs: Vec<Input> = sample.sources.iter().map(|(_, source)| source.input.clone()).collect();
         let outputs = self.subject.run(&inputs, Role::Source)?;
-        let calls: Vec<Call> =
+        let mut calls: Vec<Call> =
             inputs.into_iter().zip(outputs).filter_map(|(input, mut it)| Some((input, it.pop()??))).collect();
-        let Some(model) = calls.iter().find_map(|(_, output)| output.unwrapped()) else {
-            return Ok(Vec::new());
-        };
+        // A piece that several lengths and numbers mark out is a small part of the domain.
+        let features = Feature::all(&signature.slots);
+        if features.iter().filter(|it| it.slots().len() > 1 && it.has_a_length(&signature.slots)).count() > 2
+        {
+            let drawn = self.subject.draw(self.rng.random(), 3 * calls.len(), Style::Uniform)?.into_iter();
+            calls.extend(drawn.filter_map(|(input, mut it)| Some((input, it.pop()??))));
+        }
 
         let f = &signature.output;
         let inner = if sample.wrapper.is_some() { format!("{f}?") } else { f.clone() };
         let mut facts: Vec<Fact> = Vec::new();
-        for Claim { title, rel, test, extent } in claims::claims(signature, model, &inner) {
+        for Claim { title, rel, test, extent } in claims::claims(signature, &calls, &inner) {
             let test =
                 |input: &Input, output: &Value| test(input, output.unwrapped().filter(|it| it.is_finite())?);
             for when in self.pieces(&calls, &test, extent)? {
@@ -136,7 +143,7 @@ impl FactFinder<'_> {
             Ok(outputs.map(|(input, outputs)| test(input, outputs.first()?.as_ref()?)).collect())
         };
         let mut pieces = Vec::new();
-        for _ in 0..MOST_PIECES {
+        for _ in 0..ATTEMPTS {
             if uncovered.len() < FEWEST_CALLS {
                 break;
             }
