@@ -5,6 +5,7 @@
 use std::cmp::Ordering;
 
 use mr_runtime::value::{Precision, Value};
+use mr_syntax::operator::Arithmetic;
 
 use super::Call;
 use crate::discovery::slot::{Element, Slot, SlotKind};
@@ -87,6 +88,11 @@ fn searches(is_text: bool) -> impl Iterator<Item = (&'static str, Search)> {
         ("contains", |all, part| (0..=all.len()).any(|at| all[at..].starts_with(part))),
     ];
     all.into_iter().take(if is_text { 3 } else { 2 })
+}
+
+/// What makes a `&str` of any text, or else a slice of any list.
+fn lend(is_text: bool) -> &'static str {
+    if is_text { "&*" } else { "&" }
 }
 
 impl<'a> List<'a> {
@@ -177,43 +183,37 @@ impl<'a> List<'a> {
         for (title, not, truth) in [("is true", "", true), ("is false", "!", false)] {
             self.add(title, format!("{not}{f}"), Extent::Piece, move |_, f| Some(*f == Value::Bool(truth)));
         }
-        for (at, Slot { path, kind, .. }) in self.slots.clone() {
-            let mut others = Vec::new();
-            let mut agrees =
-                |call: String, answer: Box<dyn Fn(&Input) -> Option<bool>>| others.push((call, answer));
+        let slots = self.slots.clone();
+        for &(at, Slot { path, kind, .. }) in &slots {
             let SlotKind::Sequence(element) = kind else { continue };
-            if matches!(element, Element::Number(_, Some(_))) {
-                let is_sorted = |items: &[Value]| items.is_sorted_by_key(Value::as_f64);
-                agrees(
-                    format!("{path}.is_sorted()"),
-                    Box::new(move |input| Some(is_sorted(&input[at].items()?))),
-                );
-            }
-            for &(other_at, other @ Slot { path: part, .. }) in self.slots.iter().filter(|(it, _)| *it != at)
-            {
-                let lend = if *element == Element::Char { "&*" } else { "&" };
-                match &other.kind {
-                    SlotKind::Number(_) if matches!(element, Element::Number(_, Some(_))) => agrees(
-                        format!("{path}.contains(&{part})"),
-                        Box::new(move |input| Some(input[at].items()?.contains(&input[other_at]))),
-                    ),
-                    SlotKind::Sequence(its) if its == element => {
-                        for (method, has) in searches(*element == Element::Char) {
-                            let answer = move |input: &Input| {
-                                Some(has(&input[at].items()?, &input[other_at].items()?))
-                            };
-                            agrees(format!("{path}.{method}({lend}{part})"), Box::new(answer));
-                        }
-                    }
-                    _ => {}
-                }
-            }
-            for (call, answer) in others {
-                self.add("agrees with std", format!("{f} == {call}"), Extent::Everywhere, move |input, f| {
-                    Some(*f == Value::Bool(answer(input)?))
+            let (is_text, has_numbers) =
+                (*element == Element::Char, matches!(element, Element::Number(_, Some(_))));
+            if has_numbers {
+                self.add_agreement(format!("{f} == {path}.is_sorted()"), move |input| {
+                    Some(input[at].items()?.is_sorted_by_key(Value::as_f64))
                 });
             }
+            for &(other, Slot { path: part, kind, .. }) in slots.iter().filter(|(other, _)| *other != at) {
+                if has_numbers && matches!(kind, SlotKind::Number(_)) {
+                    self.add_agreement(format!("{f} == {path}.contains(&{part})"), move |input| {
+                        Some(input[at].items()?.contains(&input[other]))
+                    });
+                }
+                let is_alike = matches!(kind, SlotKind::Sequence(its) if its == element);
+                for (method, has) in searches(is_text).filter(|_| is_alike) {
+                    self.add_agreement(
+                        format!("{f} == {path}.{method}({}{part})", lend(is_text)),
+                        move |input| Some(has(&input[at].items()?, &input[other].items()?)),
+                    );
+                }
+            }
         }
+    }
+
+    fn add_agreement(&mut self, rel: String, answer: impl Fn(&Input) -> Option<bool> + 'a) {
+        self.add("agrees with std", rel, Extent::Everywhere, move |input, f| {
+            Some(*f == Value::Bool(answer(input)?))
+        });
     }
 
     /// `length` is how a relation writes that of the output.
@@ -226,11 +226,13 @@ impl<'a> List<'a> {
             let equal = if is_sequence(slot) { Extent::Everywhere } else { Extent::Somewhere };
             self.compare(length, read, (at, slot), equal);
             for &(other_at, other) in &counts[position + 1..] {
-                let operations: [(_, fn(f64, f64) -> f64); 2] = [(" + ", |a, b| a + b), ("*", |a, b| a * b)];
-                for (sign, operation) in operations {
+                for (sign, operation) in [(" + ", Arithmetic::Add), ("*", Arithmetic::Mul)] {
                     let rel = format!("{length} == {}{sign}{}", slot.number_text(), other.number_text());
                     self.add("length", rel, Extent::Everywhere, move |input, f| {
-                        Some(read(f)? == operation(slot.number(&input[at])?, other.number(&input[other_at])?))
+                        Some(
+                            read(f)?
+                                == operation.apply(slot.number(&input[at])?, other.number(&input[other_at])?),
+                        )
                     });
                 }
             }
@@ -241,7 +243,7 @@ impl<'a> List<'a> {
     fn add_parts(&mut self, f: &str, is_text: bool) {
         let suits =
             |slot: &Slot| matches!(&slot.kind, SlotKind::Sequence(it) if (*it == Element::Char) == is_text);
-        let lend = if is_text { "&*" } else { "&" };
+        let lend = lend(is_text);
         for (at, Slot { path, .. }) in self.slots.clone().into_iter().filter(|(_, slot)| suits(slot)) {
             self.add(&format!("keeps {path}"), format!("{f} == {path}"), Extent::Piece, move |input, f| {
                 (f.length() != Some(0) || input[at].length() != Some(0)).then(|| *f == input[at])
