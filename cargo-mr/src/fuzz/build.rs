@@ -14,8 +14,25 @@ use crate::ui;
 use crate::workspace::scratch::{Edits, Scratch};
 use crate::workspace::{self, Function, Program, Workspace};
 
-const MANIFEST: &str =
-    "[workspace]\n\n[package]\nname = \"mr-coverage\"\nedition = \"2024\"\n\n[lib]\npath = \"lib.rs\"\n";
+/// The callbacks run at every branch and must not panic, so they have a profile that the user's settings leave alone.
+const MANIFEST: &str = r#"[workspace]
+
+[package]
+name = "mr-coverage"
+edition = "2024"
+
+[lib]
+path = "lib.rs"
+
+[profile.callbacks]
+inherits = "release"
+opt-level = 3
+debug-assertions = false
+overflow-checks = false
+incremental = false
+lto = "off"
+panic = "unwind"
+"#;
 
 /// The same workspace, with the options that make a build of it an instrumented one.
 pub(super) fn instrumented(workspace: &Workspace) -> Result<Workspace> {
@@ -25,12 +42,14 @@ pub(super) fn instrumented(workspace: &Workspace) -> Result<Workspace> {
 
     // Cargo cannot see what a wrapper adds, so each version of that gets a profile, and with it a folder, of its own.
     let mut hasher = DefaultHasher::new();
-    (mr_coverage::SOURCE, wrapper::FLAGS, wrapper::FLAGS_OF_LINUX).hash(&mut hasher);
+    (MANIFEST, mr_coverage::SOURCE, wrapper::FLAGS, wrapper::FLAGS_OF_LINUX).hash(&mut hasher);
     let profile = format!("mr-fuzz-{:08x}", hasher.finish() as u32);
     let callbacks =
         build_callbacks(&options, &workspace.output_folder().join("callbacks").join(&profile), &platform)
             .context("cannot build the coverage callbacks")?;
 
+    // Arithmetic that wraps at the ends of a type would pass for a violation. The user's own `--config` comes later.
+    options.config.insert(0, "profile.release.overflow-checks=true".to_owned());
     let chosen = options.profile.replace(profile.clone()).or(options.release.then(|| "release".to_owned()));
     let inherits = format!("inherits='{}'", chosen.as_deref().unwrap_or("test"));
     let optimised = chosen.is_none().then_some("opt-level=2");
@@ -50,11 +69,11 @@ fn build_callbacks(options: &CargoOptions, folder: &Path, platform: &str) -> Res
     }
     let target = folder.join("target");
     let mut cargo = workspace::cargo(options)?;
-    cargo.args(["build", "--release", "--offline", "--target", platform]);
+    cargo.args(["build", "--profile=callbacks", "--offline", "--target", platform]);
     cargo.args(options.config.iter().flat_map(|setting| ["--config", setting]));
     cargo.arg("--manifest-path").arg(folder.join("Cargo.toml"));
     workspace::output_of(cargo.env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target))?;
-    Ok(target.join(platform).join("release/libmr_coverage.rlib"))
+    Ok(target.join(platform).join("callbacks/libmr_coverage.rlib"))
 }
 
 /// Builds the copy, and gives its counterpart of each function that has a relation.

@@ -3,7 +3,7 @@
 //! A worker takes the relation that has had least, gives one of its processes a short turn, and notes what came of that.
 //! Time counts for less while a relation keeps finding something new, so such a one gets up to four times as much.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -11,8 +11,9 @@ use indicatif::ProgressBar;
 use mr_runtime::wire::fuzz::{Finding, Turn};
 
 use super::searcher::{Harvest, Searcher};
-use super::{Relation, Settings};
+use super::{Relation, Results, Settings};
 use crate::driver::Failure;
+use crate::interrupt::OnInterrupt;
 use crate::jobs::{self, lock};
 use crate::{text, ui};
 
@@ -25,9 +26,8 @@ const GROUPS_OF_TURN: u64 = 5000;
 const MOST_IDLE: usize = 48;
 const BETWEEN_SAVES: Duration = Duration::from_secs(5);
 
-/// A relation, and its place in the queue.
+/// A relation's place in the queue.
 struct Entrant {
-    relation: Relation,
     idle: Vec<Searcher>,
     turns: u64,
     /// The groups that it has drawn, or that turns under way may.
@@ -46,16 +46,18 @@ impl Entrant {
 
 /// What the workers share.
 struct State {
+    results: Results,
+    /// One for each relation.
     entrants: Vec<Entrant>,
     searchers: usize,
     is_over: bool,
-    last_save: Instant,
+    next_save: Instant,
 }
 
 struct Campaign<'a> {
     settings: &'a Settings,
     started: Instant,
-    state: Mutex<State>,
+    state: Arc<Mutex<State>>,
     spinner: ProgressBar,
 }
 
@@ -69,29 +71,51 @@ struct Assignment {
     started: Instant,
 }
 
-pub(super) fn run(relations: Vec<Relation>, settings: &Settings) -> Result<(Vec<Relation>, Duration)> {
-    let entrant =
-        |relation| Entrant { relation, idle: Vec::new(), turns: 0, groups: 0, served: 0.0, progress: 1.0 };
-    let (entrants, started) = (relations.into_iter().map(entrant).collect(), Instant::now());
-    let state = Mutex::new(State { entrants, searchers: 0, is_over: false, last_save: started });
-    let campaign = Campaign { settings, started, state, spinner: ui::spinner("fuzzing") };
+pub(super) fn run(
+    relations: Vec<Relation>,
+    settings: &Settings,
+    on_interrupt: impl FnOnce(&Results) + Send + 'static,
+) -> Result<Results> {
+    let (started, state) = (Instant::now(), Arc::new(Mutex::new(State::new(relations))));
+    let spinner = ui::spinner("fuzzing");
+    let campaign = Campaign { settings, started, state: Arc::clone(&state), spinner: spinner.clone() };
+    let report_what_is_done = move || {
+        spinner.finish_and_clear();
+        let mut state = lock(&state);
+        state.save();
+        (state.results.time, state.results.interrupted) = (started.elapsed(), true);
+        on_interrupt(&state.results);
+    };
+    let ((), guard) = OnInterrupt::after(|| anyhow::Ok(((), report_what_is_done)))?;
     let endings = jobs::map(&vec![(); jobs::workers()], |()| {
         campaign.work().inspect_err(|_| lock(&campaign.state).is_over = true)
     });
-    let mut state = lock(&campaign.state);
-    state.save();
+    lock(&campaign.state).save();
+    drop(guard);
     endings.into_iter().collect::<Result<()>>()?;
-    Ok((state.entrants.drain(..).map(|entrant| entrant.relation).collect(), started.elapsed()))
+    let relations = std::mem::take(&mut lock(&campaign.state).results.relations);
+    Ok(Results { relations, time: started.elapsed(), interrupted: false })
 }
 
 impl State {
+    fn new(relations: Vec<Relation>) -> State {
+        let entrant = |_| Entrant { idle: Vec::new(), turns: 0, groups: 0, served: 0.0, progress: 1.0 };
+        State {
+            entrants: relations.iter().map(entrant).collect(),
+            results: Results { relations, time: Duration::ZERO, interrupted: false },
+            searchers: 0,
+            is_over: false,
+            next_save: Instant::now(),
+        }
+    }
+
     /// The corpus is only a cache, so the search goes on without it.
     fn save(&mut self) {
-        let mut errors = self.entrants.iter_mut().filter_map(|it| it.relation.corpus.save().err());
+        let mut errors = self.results.relations.iter_mut().filter_map(|it| it.corpus.save().err());
         if let Some(error) = errors.next() {
             ui::warn(format_args!("the corpus is not kept: {error:#}"));
         }
-        self.last_save = Instant::now();
+        self.next_save = Instant::now() + BETWEEN_SAVES;
     }
 }
 
@@ -122,11 +146,11 @@ impl Campaign<'_> {
     fn assign(&self) -> Option<(Assignment, Turn)> {
         let Settings { seed, time, runs, .. } = *self.settings;
         let time_left = time.map(|time| time.saturating_sub(self.started.elapsed()).as_millis() as u64);
-        let State { entrants, searchers, is_over, .. } = &mut *lock(&self.state);
-        let waiting = entrants.iter_mut().enumerate().filter(|(_, it)| {
+        let State { results, entrants, searchers, is_over, .. } = &mut *lock(&self.state);
+        let waiting = entrants.iter_mut().enumerate().filter(|(at, it)| {
             let has_more =
                 (time_left != Some(0) || it.turns == 0) && runs.is_none_or(|runs| it.groups < runs);
-            has_more && it.relation.fault.is_none() && !*is_over
+            has_more && results.relations[*at].fault.is_none() && !*is_over
         });
         let (at, entrant) = waiting.min_by(|(_, a), (_, b)| a.served.total_cmp(&b.served))?;
 
@@ -136,7 +160,7 @@ impl Campaign<'_> {
         entrant.serve(milliseconds.unwrap_or(LONGEST_TURN) as f64);
         (entrant.turns, entrant.groups) = (entrant.turns + 1, entrant.groups + groups);
 
-        let relation = &entrant.relation;
+        let relation = &results.relations[at];
         let mut searcher = entrant.idle.pop().unwrap_or_else(|| {
             *searchers += 1;
             Searcher::new(&relation.test, *searchers)
@@ -158,23 +182,23 @@ impl Campaign<'_> {
     }
 
     fn record(&self, assignment: &Assignment, Harvest { kept, progress, .. }: Harvest) {
-        let mut state = lock(&self.state);
+        let state = &mut *lock(&self.state);
         let entrant = &mut state.entrants[assignment.entrant];
+        let relation = &mut state.results.relations[assignment.entrant];
         if let Some(planned) = assignment.milliseconds {
             entrant.serve(assignment.started.elapsed().as_millis() as f64 - planned as f64);
         }
-        let added =
-            kept.into_iter().map(|tape| entrant.relation.corpus.add(assignment.searcher.number, tape));
+        let added = kept.into_iter().map(|tape| relation.corpus.add(assignment.searcher.number, tape));
         let has_news = added.fold(false, |any, is_new| any | is_new);
         entrant.progress = 0.7 * entrant.progress + 0.3 * f64::from(has_news);
         // The groups of a process that died are not known, and count as drawn so that the search ends.
         if let Some(progress) = progress {
             if progress.has_imported {
-                entrant.relation.corpus.stored.clear();
+                relation.corpus.stored.clear();
             }
-            entrant.groups -= assignment.groups.saturating_sub(entrant.relation.add_progress(progress));
+            entrant.groups -= assignment.groups.saturating_sub(relation.add_progress(progress));
         }
-        if state.last_save.elapsed() > BETWEEN_SAVES {
+        if Instant::now() >= state.next_save {
             state.save();
         }
     }
@@ -224,9 +248,9 @@ impl Campaign<'_> {
 
     /// Changes a relation, and ends the search if it has now failed.
     fn update(&self, at: usize, change: impl FnOnce(&mut Relation)) {
-        let State { entrants, is_over, .. } = &mut *lock(&self.state);
-        change(&mut entrants[at].relation);
-        *is_over |= entrants[at].relation.fault.is_some() && !self.settings.keep_going;
+        let State { results, is_over, .. } = &mut *lock(&self.state);
+        change(&mut results.relations[at]);
+        *is_over |= results.relations[at].fault.is_some() && !self.settings.keep_going;
     }
 
     fn release(&self, at: usize, searcher: Searcher) {
@@ -238,8 +262,7 @@ impl Campaign<'_> {
 
     fn show_progress(&self) {
         let state = lock(&self.state);
-        let sum =
-            |count: fn(&Relation) -> u64| state.entrants.iter().map(|it| count(&it.relation)).sum::<u64>();
+        let sum = |count: fn(&Relation) -> u64| state.results.relations.iter().map(count).sum::<u64>();
         let (checked, kept) =
             (text::thousands(sum(|it| it.checked)), text::thousands(sum(|it| it.kept as u64)));
         let failed = sum(|it| it.fault.is_some().into());

@@ -64,7 +64,8 @@ impl Corpus {
         if std::mem::replace(&mut self.is_saved, true) {
             return Ok(());
         }
-        let tapes = self.stored.iter().chain(self.kept.iter().map(|(_, tape)| tape));
+        let unmatched = self.stored.iter().filter(|tape| !self.hashes.contains(&hash(tape)));
+        let tapes = unmatched.chain(self.kept.iter().map(|(_, tape)| tape));
         write_atomically(&self.file, String::from_iter(tapes.map(Tape::to_line)).as_bytes())
     }
 }

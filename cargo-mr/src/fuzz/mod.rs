@@ -22,6 +22,7 @@ use crate::workspace::scratch::Scratch;
 use crate::workspace::{Function, Workspace};
 
 /// How to search.
+#[derive(Clone, Copy)]
 pub struct Settings {
     pub seed: u64,
     /// For the whole search. At least one of this and `runs` is set.
@@ -34,12 +35,22 @@ pub struct Settings {
     pub keep_going: bool,
 }
 
-/// Searches the relations of `functions`, which are from the user's own build. Gives them with the time that it took.
+/// What the search has learnt.
+pub struct Results {
+    pub relations: Vec<Relation>,
+    pub time: Duration,
+    pub interrupted: bool,
+}
+
+/// Searches the relations of `functions`, which are from the user's own build.
+///
+/// An interrupt ends the command, so the results up to then go to `on_interrupt`.
 pub fn fuzz(
     workspace: &Workspace,
     functions: &[Function],
     settings: &Settings,
-) -> Result<(Vec<Relation>, Duration)> {
+    on_interrupt: impl FnOnce(&Results) + Send + 'static,
+) -> Result<Results> {
     ensure!(
         functions.iter().any(|function| function.relations().next().is_some()),
         "the selected functions have no relation to fuzz; `cargo mr discover` looks for some"
@@ -50,5 +61,5 @@ pub fn fuzz(
     for function in build::copies(&mut scratch, functions)? {
         relations.extend(function.relations().map(|test| Relation::new(workspace, test, settings)));
     }
-    campaign::run(relations, settings)
+    campaign::run(relations, settings, on_interrupt)
 }

@@ -147,8 +147,8 @@ impl Relation {
             let named = format!("file:{}", self.token_file.display());
             report = report.replace(&replay, &shlex::try_quote(&named).unwrap_or_default());
         }
-        // A first group that panics may only have met the confinement.
-        let is_at_once = verdict != Verdict::Violated && self.checked == 0;
+        // A first group that panics may only have met the confinement. Then no run has kept any group but that one.
+        let is_at_once = verdict != Verdict::Violated && self.checked == 0 && self.corpus.stored.len() <= 1;
         let report = if is_at_once { report + &self.test.program.confinement_advice() } else { report };
         self.fault = Some(Fault { verdict, report, inputs, replay: Some(replay), keep });
     }

@@ -1,5 +1,6 @@
 //! `cargo mr fuzz`. Runs are seeded and counted, in one process, so each goes the same way on any machine.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -72,6 +73,12 @@ fn a_violation_replays_under_cargo_test_and_comes_first_in_the_next_run() {
     let file = fs::read_dir(corpus()).unwrap().next().unwrap().unwrap().path();
     fs::write(&file, [b"3 i1 \xff\n".to_vec(), fs::read(&file).unwrap()].concat()).unwrap();
     fuzz(&fixture, "worded --runs=1").expect(1).says("xylophone");
+    let text = fs::read_to_string(&file).unwrap();
+    assert_eq!(
+        HashSet::<&str>::from_iter(text.lines()).len(),
+        text.lines().count(),
+        "a tape is stored twice"
+    );
 }
 
 #[test]
@@ -104,6 +111,27 @@ fn trouble_inside_the_window_fails_and_names_its_input() {
         .says("checked too little")
         .says("5,000: `when` was false")
         .says("4 failed");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupt_prints_what_was_found() {
+    use rustix::process::{Pid, Signal, kill_process};
+    use std::process::Stdio;
+
+    let fixture = fixture();
+    let mut command = fixture.mr_command();
+    command.args(["fuzz", "sum", "--profile=dev", "--jobs=1", "--time=600", "--json"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    // The first save of the corpus shows that the search is under way.
+    while !corpus().exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let document: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((output.status.code(), &document["interrupted"]), (Some(130), &json!(true)));
+    assert!(relation(&document, "sum")["checked"].as_u64().unwrap() > 0);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::Status;
-use crate::fuzz::{self, Settings, Verdict};
+use crate::fuzz::{self, Results, Settings, Verdict};
 use crate::options::{Global, Selection};
 use crate::ui;
 use crate::workspace::Workspace;
@@ -43,9 +43,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         timeout: Duration::from_secs(args.timeout),
         keep_going: args.keep_going,
     };
-    let (relations, time) = fuzz::fuzz(&workspace, &functions, &settings)?;
-    print::relations(&relations, time, &settings);
-    ui::json(&print::json(&relations, time, settings.seed))?;
-    let all_held = relations.iter().all(|relation| relation.verdict() == Verdict::Held);
+    let report = move |results: &Results| {
+        print::results(results, &settings);
+        ui::json(&print::json(results, settings.seed))
+    };
+    let results = fuzz::fuzz(&workspace, &functions, &settings, move |results| _ = report(results))?;
+    report(&results)?;
+    let all_held = results.relations.iter().all(|relation| relation.verdict() == Verdict::Held);
     Ok(if all_held { Status::Success } else { Status::Findings })
 }

@@ -1,18 +1,17 @@
 //! What `cargo mr fuzz` prints.
 
-use std::time::Duration;
-
 use console::style;
 use mr_runtime::wire::fuzz::Reach;
 use serde_json::{Value, json};
 
-use crate::fuzz::{Fault, MissingDomain, Relation, Settings, Verdict};
+use crate::fuzz::{Fault, MissingDomain, Relation, Results, Settings, Verdict};
 use crate::text::{self, thousands};
 use crate::{say, ui};
 
-pub(super) fn relations(relations: &[Relation], time: Duration, settings: &Settings) {
+pub(super) fn results(&Results { ref relations, time, interrupted }: &Results, settings: &Settings) {
     let failed = relations.iter().filter(|relation| relation.fault.is_some()).count();
-    let was_cut_short = failed > 0 && !settings.keep_going;
+    let stopped_at_fault = failed > 0 && !settings.keep_going;
+    let was_cut_short = stopped_at_fault || interrupted;
     for relations in relations.chunk_by(|a, b| a.test.function == b.test.function) {
         let function = &relations[0].test.function;
         ui::heading(&function.name, format!("{}:{}", function.file, function.line));
@@ -36,12 +35,14 @@ pub(super) fn relations(relations: &[Relation], time: Duration, settings: &Setti
         }
     }
     let held = relations.iter().filter(|relation| relation.verdict() == Verdict::Held).count();
-    let ending = match relations.len() - held {
+    // A search that was cut short says nothing against a relation that it has not checked.
+    let ending = match if was_cut_short { failed } else { relations.len() - held } {
+        0 if interrupted => style("no fault found until the interrupt".to_owned()).yellow(),
         0 => style("no fault found".to_owned()).green(),
-        _ if was_cut_short && failed < relations.len() => {
-            style(format!("{failed} failed; --keep-going searches the others on")).red()
+        _ if stopped_at_fault && failed < relations.len() => {
+            style(format!("{failed} failed; --keep-going would go on with the others")).red()
         }
-        _ => style(format!("{} failed", relations.len() - held)).red(),
+        count => style(format!("{count} failed")).red(),
     };
     let checked = thousands(relations.iter().map(|relation| relation.checked).sum::<u64>());
     let (count, seconds) = (text::count(relations.len(), "relation"), time.as_secs_f64());
@@ -103,8 +104,9 @@ fn unchecked(relation: &Relation) -> String {
     relation.report("metamorphic test checked too little", [("checked", Some(checked)), ("skipped", skipped)])
 }
 
-pub(super) fn json(relations: &[Relation], time: Duration, seed: u64) -> Value {
-    json!({ "seed": seed, "seconds": time.as_secs_f64(), "relations": Vec::from_iter(relations.iter().map(relation_json)) })
+pub(super) fn json(Results { relations, time, interrupted }: &Results, seed: u64) -> Value {
+    let relations = Vec::from_iter(relations.iter().map(relation_json));
+    json!({ "seed": seed, "seconds": time.as_secs_f64(), "interrupted": interrupted, "relations": relations })
 }
 
 fn relation_json(relation: &Relation) -> Value {
