@@ -7,11 +7,12 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const FAULTS: [&str; 4] = ["dense_set", "leap_day", "large_code", "narrow_cast"];
+const FAULTS: [&str; 5] = ["dense_set", "leap_day", "large_code", "narrow_cast", "red_black"];
 const SEEDS: u64 = 3;
-/// Neither limit depends on how busy the machine is: bolero's is in CPU seconds, and ours in groups.
+/// A fault counts if it is found within this much CPU time.
 const SECONDS: u64 = 10;
-const GROUPS: u64 = 100_000;
+/// Our `--time` is on the clock, so our runs end at a count of groups.
+const GROUPS: u64 = 200_000;
 
 /// What `cargo bolero test --engine libfuzzer --sanitizer NONE` builds with.
 const BOLERO_FLAGS: &str = "--cfg fuzzing --cfg fuzzing_libfuzzer -Cpasses=sancov-module \
@@ -45,7 +46,9 @@ pub fn measure() -> Result<()> {
     let with_bolero: Search = &|fault, seed| bolero(&program, fault, seed);
 
     print_heading(
-        &format!("Of {SEEDS} runs, those that found the fault; their median groups and CPU seconds"),
+        &format!(
+            "Of {SEEDS} runs, those that found the fault in {SECONDS} CPU seconds; their median groups and CPU seconds"
+        ),
         &FAULTS,
     );
     for (name, search) in [("cargo mr fuzz", with_ours), ("bolero with libFuzzer", with_bolero)] {
@@ -64,8 +67,9 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
 
 fn cell(search: Search, fault: &str) -> Result<String> {
     let runs = (1..=SEEDS).map(|seed| timed(|| search(fault, seed))).collect::<Result<Vec<_>>>()?;
+    let in_time = runs.into_iter().filter(|(_, time)| *time <= SECONDS as f64);
     let (mut groups, mut times): (Vec<u64>, Vec<f64>) =
-        runs.into_iter().filter_map(|(groups, time)| Some((groups?, time))).unzip();
+        in_time.filter_map(|(groups, time)| Some((groups?, time))).unzip();
     groups.sort_unstable();
     times.sort_by(f64::total_cmp);
     let middle = groups.len() / 2;
