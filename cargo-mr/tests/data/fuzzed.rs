@@ -18,6 +18,11 @@ pub mod faulty {
         if gate::is_word(text) { 0 } else { text.len() }
     }
 
+    #[metamorphic(rel = "f == text.chars().count()")]
+    pub fn marked(text: &str) -> usize {
+        text.chars().filter(|&it| !gate::is_mark(it)).count()
+    }
+
     #[metamorphic(dmo = "Append(items, 0)", rel = "eq(f + 1)")]
     pub fn counted(items: &[u8]) -> usize {
         (items.len() as u8).into()

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::harness::{Fixture, Run, manifest};
 
 const GATE: &str = "pub fn is_code(n: u64) -> bool { n.wrapping_add(99) == 0x1234_5678_9abc }\n\
+                    pub fn is_mark(it: char) -> bool { it == '𝄞' }\n\
                     pub fn is_word(text: &str) -> bool { text == \"xylophone\" }\n";
 
 /// A build with coverage compiles every dependency again, so the tests take turns with one crate.
@@ -52,6 +53,7 @@ fn deep_faults_are_found_and_shrunk() {
     assert_eq!(inputs("narrow")["n"].as_str().unwrap().parse::<u32>().unwrap() % 65_536, 65_535);
     assert!(inputs("coded").to_string().contains(&(0x1234_5678_9abc_u64 - 99).to_string()));
     assert_eq!(*inputs("worded"), json!({ "text": "\"xylophone\"" }));
+    assert_eq!(*inputs("marked"), json!({ "text": "\"𝄞\"" }));
     assert_eq!(inputs("counted")["items"].as_str().unwrap().matches('0').count() % 256, 255);
     assert_eq!(inputs("size")["tree"].as_str().unwrap().matches("Node").count(), 12);
 }

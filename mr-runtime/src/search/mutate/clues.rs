@@ -20,6 +20,11 @@ fn signed(value: u64, bits: u32) -> i128 {
     ((value << spare) as i64 >> spare).into()
 }
 
+/// The choice that makes the character with this code.
+fn character(code: u64) -> Option<Choice> {
+    Some(Choice::Int(rank(char::from_u32(code.try_into().ok()?)?).into()))
+}
+
 impl Mutation<'_> {
     pub(super) fn follow_clue(&mut self) -> Option<()> {
         let side = self.dice.below(2);
@@ -44,12 +49,19 @@ impl Mutation<'_> {
 
     /// For an input, or a length, that reached the comparison as it is.
     fn substitute(&mut self, seen: u64, wanted: u64, bits: u32) -> Option<()> {
-        let (tape, from) = (self.tape, self.place());
+        let (tape, from, seen_character) = (self.tape, self.place(), character(seen));
         let is_seen = |&at: &usize| {
+            if tape.slots[at].kind == ChoiceKind::Char {
+                return Some(tape.choices[at]) == seen_character;
+            }
             tape.choices[at].int().is_some_and(|int| int == seen.into() || int == signed(seen, bits))
                 && (holds_value(&tape.slots[at]) || tape.slots[at].kind == ChoiceKind::Length)
         };
         let at = (from..tape.choices.len()).chain(0..from).find(is_seen)?;
+        if tape.slots[at].kind == ChoiceKind::Char {
+            self.script.choices[at] = Some(character(wanted.wrapping_add(self.dice.jitter() as u64))?);
+            return Some(());
+        }
         let wanted = if tape.slots[at].window.low < 0.0 { signed(wanted, bits) } else { wanted.into() };
         let wanted = wanted + self.dice.jitter();
         if let Some(list) = tape.lists.iter().find(|list| list.length_at == at) {
