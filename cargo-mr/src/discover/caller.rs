@@ -85,7 +85,7 @@ impl<'a> Caller<'a> {
     }
 
     /// Searches for laws, which take each input whole.
-    pub fn laws(&mut self, names: &TypeNames, seeds: &[Input], options: &Options) -> Vec<Candidate> {
+    pub fn laws(&mut self, names: &TypeNames, seeds: &[laws::Seed], options: &Options) -> Vec<Candidate> {
         let test = self.connection.test;
         let spelling =
             |ty: &str| names.spell(ty, test.function.parameters.iter().find(|it| mentions_type(&it.ty, ty)));
@@ -96,6 +96,11 @@ impl<'a> Caller<'a> {
         let found = laws::find(self, &outline, seeds, options);
         (self.parts, self.panic) = (leaves, panic);
         found
+    }
+
+    /// The place of an input among those that the search for laws takes.
+    pub fn operand(&self, name: &str) -> Option<usize> {
+        self.shapes.iter().position(|input| input.name == name)
     }
 
     /// The inputs that no operator changes, because of their `source`.

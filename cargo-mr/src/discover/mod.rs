@@ -151,6 +151,7 @@ pub fn discover<'a>(
     for ((job, _), result) in jobs.iter().zip(results) {
         discoveries[job.owner].record(result);
     }
+    laws::propose(workspace, &mut builder, &mut discoveries, &jobs, settings);
     let holding = verify::screen_all(&mut builder, &mut discoveries, settings)?;
     offer::offer_all(workspace, &mut discoveries, holding, settings)?;
     Ok(discoveries)

@@ -12,6 +12,9 @@ use crate::workspace::Test;
 /// A function that takes longer than this for a group gets a smaller sample.
 const SLOW: Duration = Duration::from_millis(5);
 
+pub const ALWAYS_REFUSED: &str = "it returned `None` or `Err` for every input drawn";
+pub const NO_OPERATOR: &str = "no operator suits its parameters; give one with --dmo";
+
 /// What one search proposes.
 pub struct SearchResult {
     pub candidates: Vec<Candidate>,
@@ -80,9 +83,9 @@ fn notes(caller: &Caller, findings: &Findings, job: &Job, settings: &Settings) -
             Some(format!("`{dmo}` gave too few groups: its follow-ups leave the domain, or give no finite output"))
         }
         None if findings.usable_sources == 0 && caller.non_finite.is_none() => {
-            Some(format!("it returned `None` or `Err` for every input drawn; {narrow}"))
+            Some(format!("{ALWAYS_REFUSED}; {narrow}"))
         }
-        None if has_no_pattern && findings.usable_sources > 0 && caller.non_finite.is_none() => Some("no operator suits its parameters; give one with --dmo".to_owned()),
+        None if has_no_pattern && findings.usable_sources > 0 && caller.non_finite.is_none() => Some(NO_OPERATOR.to_owned()),
         _ => None,
     });
     notes

@@ -33,6 +33,13 @@ impl<'a> TrialBuilder<'a> {
         Self { workspace, scratch: None }
     }
 
+    /// Hands the scratch copy over to a builder whose programs are confined. Earlier tests stop working, and this
+    /// builder opens the copy again when it is next used.
+    pub fn confined(&mut self) -> Result<Self> {
+        let scratch = self.scratch.take().map_or_else(|| Scratch::open(self.workspace, "discover"), Ok)?;
+        Ok(Self { workspace: self.workspace, scratch: Some(scratch.confined()?) })
+    }
+
     /// Gives each trial its test, or the compiler's reason for refusing it. Earlier tests stop working.
     pub fn build(&mut self, trials: &[Trial]) -> Result<Vec<Result<Test, CompileError>>> {
         if trials.is_empty() {

@@ -8,14 +8,14 @@
 
 mod blame;
 mod changes;
-mod effects;
-mod generics;
+pub(crate) mod effects;
+pub(crate) mod generics;
 mod history;
 mod insertions;
 mod invariants;
 mod needs;
 mod plan;
-mod scope;
+pub(crate) mod scope;
 mod select;
 
 use std::collections::{BTreeMap, BTreeSet};

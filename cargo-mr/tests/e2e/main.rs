@@ -6,6 +6,7 @@ mod agreement;
 mod browser;
 mod confinement;
 mod discover;
+mod discover_laws;
 mod driver;
 mod fuzz;
 mod list;

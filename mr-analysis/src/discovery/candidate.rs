@@ -134,6 +134,17 @@ impl Candidate {
         self.fallback.iter_mut().for_each(|fallback| fallback.inherit(arguments));
     }
 
+    /// `forms` as one candidate, each the fallback of the one before.
+    pub fn first_of(forms: impl DoubleEndedIterator<Item = Candidate>) -> Option<Candidate> {
+        forms.rfold(None, |fallback, form| Some(Candidate { fallback: fallback.map(Box::new), ..form }))
+    }
+
+    /// Adds to [`settings`](Self::settings), for the fallback too.
+    pub fn add_settings(&mut self, settings: &[String]) {
+        self.settings.extend_from_slice(settings);
+        self.fallback.iter_mut().for_each(|fallback| fallback.add_settings(settings));
+    }
+
     /// Sets [`valid`](Self::valid), for the fallback too.
     pub fn keep_to(&mut self, valid: &Option<String>) {
         self.valid.clone_from(valid);

@@ -1,6 +1,7 @@
 //! The search, on functions whose relations are known.
 
 mod evolution;
+mod laws;
 mod model;
 mod papers;
 mod piecewise;

@@ -20,13 +20,6 @@ pub(super) fn try_laws(search: &mut Search) -> Result<(), Stopped> {
     let outline = search.outline;
     let fed_back: Vec<usize> =
         outline.changeable().filter(|(_, operand)| takes_output(search, operand)).map(|(at, _)| at).collect();
-    // Every one of these laws is true of a function that gives an argument back.
-    if fed_back
-        .iter()
-        .any(|&at| search.sources.iter().all(|it| it.answer.value().is_none_or(|f| *f == it.input[at])))
-    {
-        return Ok(());
-    }
     for &at in fed_back.iter().filter(|&&at| !search.knows(Law::Commutativity, at)).collect::<Vec<_>>() {
         // `max(f, b) == f` and `max(a, f) == f` are one idea, so the first operand that has such a law stands for all.
         if try_twice(search, at)? {

@@ -2,7 +2,7 @@
 
 use mr_runtime::value::Value;
 
-use crate::discovery::{Candidate, Input, Law};
+use crate::discovery::{Candidate, Form, Input, Law};
 
 /// A claim must hold in this many groups in which it could have failed.
 const FEWEST_TELLING: usize = 6;
@@ -47,6 +47,12 @@ pub struct Change {
 }
 
 impl Change {
+    pub fn candidate(&self, law: Law, rel: &str) -> Candidate {
+        let title = if self.title.is_empty() { law.name() } else { &self.title };
+        let candidate = Candidate::law(law, title, self.dmo.clone(), rel.to_owned());
+        Candidate { vars: self.vars.clone(), when: self.when.clone(), ..candidate }
+    }
+
     pub fn by(dmo: String) -> Self {
         Self { title: dmo.replace("self.", ""), dmo, ..Self::default() }
     }
@@ -59,16 +65,29 @@ type Check<'a> = Box<dyn Fn(&Group) -> Option<bool> + 'a>;
 pub(super) struct Claim<'a> {
     law: Law,
     rel: String,
+    form: Form,
     check: Check<'a>,
 }
 
 /// How a claim fared.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub enum Standing {
     Holds,
     NearlyHolds,
     /// Or too few groups tell.
     Fails,
+}
+
+impl Standing {
+    /// `held` counts only the groups in which the law could have failed.
+    pub fn of(law: Law, held: usize, failed: usize) -> Self {
+        match failed {
+            _ if held < FEWEST_TELLING.max(RARELY * failed) => Standing::Fails,
+            0 => Standing::Holds,
+            _ if law.is_simple() => Standing::NearlyHolds,
+            _ => Standing::Fails,
+        }
+    }
 }
 
 impl<'a> Claim<'a> {
@@ -78,7 +97,14 @@ impl<'a> Claim<'a> {
 
     /// A claim that some groups satisfy for a trivial reason, for which `check` gives `None`.
     pub fn partial(law: Law, rel: impl Into<String>, check: impl Fn(&Group) -> Option<bool> + 'a) -> Self {
-        Self { law, rel: rel.into(), check: Box::new(check) }
+        let form =
+            if matches!(law, Law::Containment | Law::Sorted) { Form::Inequality } else { Form::Equality };
+        Self { law, rel: rel.into(), form, check: Box::new(check) }
+    }
+
+    /// Marks it as one that only bounds the output.
+    pub fn inequality(self) -> Self {
+        Self { form: Form::Inequality, ..self }
     }
 
     pub fn standing(&self, groups: &[Group]) -> Standing {
@@ -93,18 +119,11 @@ impl<'a> Claim<'a> {
                 _ => {}
             }
         }
-        match failed {
-            _ if held < FEWEST_TELLING.max(RARELY * failed) => Standing::Fails,
-            0 => Standing::Holds,
-            _ => Standing::NearlyHolds,
-        }
+        Standing::of(self.law, held, failed)
     }
 
     fn candidate(&self, change: &Change) -> Candidate {
-        let title = if change.title.is_empty() { self.law.name() } else { &change.title };
-        let mut candidate = Candidate::law(self.law, title, change.dmo.clone(), self.rel.clone());
-        (candidate.vars, candidate.when) = (change.vars.clone(), change.when.clone());
-        candidate
+        Candidate { form: self.form, ..change.candidate(self.law, &self.rel) }
     }
 }
 

@@ -6,6 +6,7 @@
 mod algebra;
 mod claim;
 mod contents;
+mod effects;
 mod joining;
 mod linear;
 mod outline;
@@ -15,18 +16,27 @@ mod sequences;
 mod switches;
 mod values;
 
+pub use claim::{Change, Standing};
+pub use effects::{Answers, Question, effect};
 pub use outline::{Operand, Outline};
+pub use values::usual;
 
-use super::{Candidate, Input, Law, Options, Stopped, Subject};
+use mr_runtime::value::Value;
+
+use super::{Candidate, Law, Options, Stopped, Subject};
 use search::Search;
 
+/// A value that a function accepts for one operand, though it refuses most that are drawn.
+pub struct Seed {
+    pub operand: usize,
+    pub value: Value,
+}
+
 /// Finds the laws of a function. The subject's inputs have one value for each operand of `outline`.
-///
-/// `seeds` are further sources, for a function that refuses most of what is drawn.
 pub fn find(
     subject: &mut dyn Subject,
     outline: &Outline,
-    seeds: &[Input],
+    seeds: &[Seed],
     options: &Options,
 ) -> Vec<Candidate> {
     let Ok(Some(mut search)) = Search::start(subject, outline, seeds, options) else { return Vec::new() };

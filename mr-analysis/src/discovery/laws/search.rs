@@ -1,6 +1,6 @@
 //! The sources that every law is tried on, and the calls that make groups of them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use mr_runtime::value::{CollectionKind, Step, Value};
@@ -8,9 +8,10 @@ use mr_runtime::wire::Style;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
+use super::Seed;
 use super::claim::{Change, Claim, Group, choose};
 use super::outline::Outline;
-use super::values::{Likeness, normalize};
+use super::values::{Likeness, normalize, usual};
 use crate::discovery::{Candidate, Input, Law, Options, Outputs, Role, Stopped, Subject};
 
 /// How many batches may be drawn to get one batch of sources that the function accepts.
@@ -68,16 +69,15 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// `None` if the function gives one output or none, of which any law would be empty.
+    /// `None` if the function gives only one output, or only gives an argument back. Any law would then be empty.
     pub fn start(
         subject: &'a mut dyn Subject,
         outline: &'a Outline<'a>,
-        seeds: &[Input],
+        seeds: &[Seed],
         options: &Options,
     ) -> Result<Option<Self>, Stopped> {
         let mut rng = SmallRng::seed_from_u64(options.seed);
-        let mut drawn: Vec<(Input, Outputs)> =
-            seeds.iter().cloned().zip(subject.run(seeds, Role::Source)?).collect();
+        let mut drawn: Vec<(Input, Outputs)> = Vec::new();
         let is_answered = |(_, outputs): &&(Input, Outputs)| Answer::of(outputs).value().is_some();
         for batch in 0..MOST_BATCHES {
             let style = if batch == 1 { Style::Uniform } else { Style::Mixed };
@@ -86,6 +86,15 @@ impl<'a> Search<'a> {
                 break;
             }
         }
+        let sown = |(seed, (input, _)): (&Seed, &(Input, Outputs))| {
+            let mut input = input.clone();
+            input[seed.operand] = seed.value.clone();
+            input
+        };
+        let sown: Vec<Input> = seeds.iter().zip(&drawn).map(sown).collect();
+        let outputs = subject.run(&sown, Role::Source)?;
+        drawn.extend(sown.into_iter().zip(outputs));
+
         let wrapper = drawn.iter().find_map(|(_, outputs)| match outputs.first()?.as_ref()?.name()? {
             "Some" | "None" => Some("is_none"),
             "Ok" | "Err" => Some("is_err"),
@@ -104,10 +113,13 @@ impl<'a> Search<'a> {
         }
 
         let outputs = || sources.iter().filter_map(|source| source.answer.value());
-        let mut counts: BTreeMap<u64, (usize, &Value)> = BTreeMap::new();
-        outputs().for_each(|output| counts.entry(output.fingerprint()).or_insert((0, output)).0 += 1);
-        let usual = counts.values().max_by_key(|(count, _)| count).filter(|_| counts.len() > 1);
-        let Some(usual_output) = usual.map(|(_, output)| Value::clone(output)) else { return Ok(None) };
+        let gives_back =
+            |at: usize| sources.iter().all(|it| it.answer.value().is_none_or(|f| *f == it.input[at]));
+        if (0..outline.operands.len()).any(gives_back) {
+            return Ok(None);
+        }
+        let usual = usual(outputs()).filter(|usual| outputs().any(|output| output != *usual));
+        let Some(usual_output) = usual.cloned() else { return Ok(None) };
         Ok(Some(Self {
             likeness: Likeness::of(outputs(), outline.has_singles()),
             sources: sources.into(),

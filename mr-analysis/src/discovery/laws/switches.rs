@@ -144,5 +144,5 @@ fn ordered(search: &Search) -> Vec<Claim<'static>> {
             Some(is_subset(new, old))
         }));
     }
-    claims
+    claims.into_iter().map(Claim::inequality).collect()
 }

@@ -1,5 +1,7 @@
 //! Comparing and changing whole values.
 
+use std::collections::BTreeMap;
+
 use mr_runtime::value::{Step, Value};
 
 /// Tells whether two values are equal but for rounding. The attribute's own rule has the last word.
@@ -124,6 +126,13 @@ pub(super) fn is_numbers(value: &Value) -> bool {
         Value::List(parts) | Value::Tuple(parts) => parts.iter().all(is_numbers),
         _ => value.as_f64().is_some(),
     }
+}
+
+/// The value that comes most often.
+pub fn usual<'a>(values: impl Iterator<Item = &'a Value>) -> Option<&'a Value> {
+    let mut counts: BTreeMap<u64, (usize, &Value)> = BTreeMap::new();
+    values.for_each(|value| counts.entry(value.fingerprint()).or_insert((0, value)).0 += 1);
+    counts.into_values().max_by_key(|(count, _)| *count).map(|(_, value)| value)
 }
 
 /// The items of a list, set or string, and none of anything else.
