@@ -120,6 +120,8 @@ fn look_up(map: &BTreeMap<u32, u32>, key: u32) -> Option<u32> {
 
 #[metamorphic(dmo = "xs.push(x), xs.reverse(), xs.pop()", rel = "eq(f + x - xs[0])", vars(x: i32), when = "!xs.is_empty()")]
 #[metamorphic(source(xs = history(vec![1], |xs, x: i32| xs.push(x))), dmo = "Reverse(xs)", rel = "eq(f)", cases = 300)]
+#[metamorphic(dmo = "xs.push(x), xs.pop()", rel = "eq(f)", vars(x: i32), name = undone)]
+#[metamorphic(source(xs = history(vec![1], |xs, x: i32| xs.push(x))), dmo = "xs.push(7), xs.pop()", rel = "eq(f)", cases = 300)]
 fn sum(xs: &[i32]) -> i32 {
     xs.iter().sum()
 }

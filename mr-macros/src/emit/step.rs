@@ -39,6 +39,10 @@ fn step(step: &Step, position: Position) -> TokenStream {
         Step::DrawWatched(it) => draw_watched(it),
         Step::DrawHistory(recipe) => built::recipe(recipe),
         Step::Effect(effect) => quote!(#effect;),
+        Step::NoteChange { old, new } => {
+            let group = group(position);
+            quote!(if #group.wants_changes && !__mr::states(&#old, &#new).mr_same(&#old, &#new) { #group.follow_up(false); })
+        }
         Step::DefineValid { variable, parameters, conditions } => {
             let parameters = parameters.iter().map(|(name, of_type)| quote!(#name: &#of_type));
             quote!(let #variable = |#(#parameters),*| -> bool { (#((#conditions))&&*) };)

@@ -226,6 +226,11 @@ pub enum Step {
     },
     /// Evaluates a term for its effect alone.
     Effect(Term),
+    /// Counts the input as changed if these two differ, though a later method call may undo that.
+    NoteChange {
+        old: Ident,
+        new: Ident,
+    },
     /// Makes a call, and names its output.
     Call(Ident, Call),
     /// Sets `abs`, `rel` and `ulps` for this group.

@@ -82,8 +82,6 @@ impl Scope<'_> {
 
     /// The same for a call whose other parameters have these `values`.
     fn copy_among(self, variable: &Ident, values: &[Ident]) -> Term {
-        let parameters = self.context.subject.iter().flat_map(|subject| &subject.callee.parameters);
-        let is_state = parameters.zip(&self.frame.slots).any(|(it, slot)| slot == variable && it.is_built());
         match self.maker(variable) {
             Some(Maker::Watched(watch)) => Kind::Built(Built::Copy(watch, self.position)).term(),
             Some(Maker::History(recipe, _)) => Kind::Built(Built::Replay(recipe, self.position)).term(),
@@ -92,10 +90,16 @@ impl Scope<'_> {
                 // It is a history that has an error.
                 None => stand_in(),
             },
-            // An earlier stage of a composition made it, and no call will use it.
-            None if is_state => Term::variable(variable),
+            None if self.is_given_away(variable) => Term::variable(variable),
             None => Kind::Cloned(Term::variable(variable)).term(),
         }
+    }
+
+    /// Whether this is a state that an earlier stage of a composition made. No call will use it, so it is moved on.
+    fn is_given_away(self, variable: &Ident) -> bool {
+        let parameters = self.context.subject.iter().flat_map(|subject| &subject.callee.parameters);
+        self.maker(variable).is_none()
+            && parameters.zip(&self.frame.slots).any(|(it, slot)| slot == variable && it.is_built())
     }
 
     /// How a call with these values and these variables for its arguments gets the one at `at`.
@@ -178,6 +182,8 @@ impl Scope<'_> {
                     let new = scope.context.variable("new");
                     steps.push(Step::LetMutable(new.clone(), scope.copy_among(old, &values)));
                     values[binding.slot] = new;
+                } else if !scope.is_given_away(old) {
+                    steps.push(Step::NoteChange { old: old.clone(), new: values[binding.slot].clone() });
                 }
                 let root = Kind::Place(values[binding.slot].clone(), binding.path.clone());
                 steps.push(Step::Effect(scope.method_effect(call, root)));
