@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 const CRATES: [&str; 4] = ["mr-coverage", "mr-macros", "mr-runtime", "mr-syntax"];
+/// What the tests of `cargo mr wsdl` need beside them.
+const COMPANIONS: [&str; 2] = ["mr-soap", "mr-xml"];
 
 fn main() -> io::Result<()> {
     let variable = |name| env::var(name).expect("cargo sets it");
@@ -17,7 +19,8 @@ fn main() -> io::Result<()> {
     let folders: Option<Vec<PathBuf>> = CRATES.into_iter().map(folder_of).collect();
 
     let mut files = Vec::new();
-    for (name, folder) in CRATES.iter().zip(folders.unwrap_or_default()) {
+    let companions = COMPANIONS.iter().filter_map(|name| Some((name, folder_of(name)?)));
+    for (name, folder) in folders.map(|it| CRATES.iter().zip(it).chain(companions)).into_iter().flatten() {
         for part in ["Cargo.toml", "LICENSE-APACHE", "LICENSE-MIT", "src"] {
             if folder.join(part).exists() {
                 println!("cargo::rerun-if-changed={}", folder.join(part).display());

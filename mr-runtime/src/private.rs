@@ -9,6 +9,7 @@ pub use crate::arithmetic::{
 };
 pub use crate::base::comparator::Comparator;
 pub use crate::base::dispatch::Type;
+pub use crate::base::hash::stable_hash;
 pub use crate::base::skip::{Skip, or_refuse, or_skip};
 pub use crate::compare::absent::{Outputs, presence, split};
 pub use crate::compare::any_order::items;

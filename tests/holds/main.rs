@@ -25,3 +25,4 @@ mod rows;
 mod shadowing;
 mod sharing;
 mod std_inputs;
+mod wsdl;

@@ -10,6 +10,7 @@ mod regions;
 mod report;
 mod score;
 mod simulate;
+mod wsdl;
 
 use anyhow::Result;
 
@@ -42,6 +43,8 @@ pub enum Command {
     /// Exchange relations in MRDL, the XML format of the MT4WS tool
     #[command(subcommand)]
     Mrdl(mrdl::Args),
+    /// Turn the WSDL description of a SOAP service into a test file
+    Wsdl(wsdl::Args),
 }
 
 impl Command {
@@ -55,6 +58,7 @@ impl Command {
             Command::Simulate(args) => simulate::run(&args, global),
             Command::Report(args) => report::run(&args, global),
             Command::Mrdl(args) => mrdl::run(&args, global),
+            Command::Wsdl(args) => wsdl::run(&args, global),
         }
     }
 }

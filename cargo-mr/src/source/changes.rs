@@ -81,10 +81,7 @@ impl Changes {
             move || changes.restore(lock_file.as_deref())
         };
         let ((), _guard) = OnInterrupt::after(|| {
-            let mut files = changes.files.iter();
-            files
-                .try_for_each(|(path, it)| changes.replace(path, it.old.as_deref(), Some(&it.new_text())))
-                .inspect_err(|_| restore())?;
+            changes.replace_all().inspect_err(|_| restore())?;
             anyhow::Ok(((), restore.clone()))
         })?;
 
@@ -96,6 +93,18 @@ impl Changes {
             bail!("the new attributes do not compile, so the source has been put back as it was");
         }
         Ok(())
+    }
+
+    /// Writes all the files, or none.
+    pub fn apply_without_building(self) -> Result<()> {
+        let write = || self.replace_all().inspect_err(|_| self.restore(None));
+        OnInterrupt::after(|| write().map(|()| ((), || {}))).map(drop)
+    }
+
+    fn replace_all(&self) -> Result<()> {
+        self.files
+            .iter()
+            .try_for_each(|(path, it)| self.replace(path, it.old.as_deref(), Some(&it.new_text())))
     }
 
     /// `lock_file` is the old Cargo.lock, which cargo changes to follow a manifest.

@@ -19,3 +19,4 @@ mod score_evidence;
 mod score_selection;
 mod simulate;
 mod snapshots;
+mod wsdl;

@@ -81,7 +81,7 @@ impl ToTokens for Domain {
                 let alphabet = alphabet_or_any(alphabet);
                 quote_spanned!(span=> __mr::characters(&#alphabet, #text))
             }
-            Form::Evaluated(inner) => quote_spanned!(span=> __mr::evaluated(|| #inner)),
+            Form::Evaluated(inner) => quote_spanned!(span=> __mr::evaluated(move || #inner)),
             Form::Option(inner) => quote_spanned!(span=> __mr::option(#inner)),
             Form::Each(items) => quote_spanned!(span=> __mr::each(#items)),
             Form::Strategy(strategy) => quote_spanned!(span=> __mr::strategy(#strategy)),

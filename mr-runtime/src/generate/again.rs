@@ -32,11 +32,11 @@ impl<T: 'static> Generator<T> for Recalling<T> {
 /// share nothing with the others.
 struct Evaluated<T> {
     inner: BoxedGenerator<T>,
-    evaluate: fn() -> BoxedGenerator<T>,
+    evaluate: Box<dyn Fn() -> BoxedGenerator<T>>,
 }
 
-pub fn evaluated<T: 'static>(evaluate: fn() -> BoxedGenerator<T>) -> BoxedGenerator<T> {
-    Box::new(Evaluated { inner: evaluate(), evaluate })
+pub fn evaluated<T: 'static>(evaluate: impl Fn() -> BoxedGenerator<T> + 'static) -> BoxedGenerator<T> {
+    Box::new(Evaluated { inner: evaluate(), evaluate: Box::new(evaluate) })
 }
 
 impl<T: 'static> Generator<T> for Evaluated<T> {

@@ -36,14 +36,22 @@ pub fn shares(text: &str, name: &str) -> Result<bool> {
     Ok(manifest.get("workspace").and_then(|it| it.get("dependencies")?.get(name)).is_some())
 }
 
+/// The dependency under `key`, in any table.
+fn find<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a Item> {
+    table.iter().find_map(|(name, item)| match name.ends_with("dependencies") {
+        true => item.get(key),
+        false => find(item.as_table_like()?, key),
+    })
+}
+
+/// The `path` of the dependency under `key`.
+pub fn path_of(text: &str, key: &str) -> Result<Option<String>> {
+    let manifest: DocumentMut = text.parse()?;
+    Ok(find(manifest.as_table(), key).and_then(|entry| entry.get("path")?.as_str()).map(str::to_owned))
+}
+
 /// Where the dependency under `key` comes from.
 pub fn source_of(text: &str, key: &str) -> Result<Option<InlineTable>> {
-    fn find<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a Item> {
-        table.iter().find_map(|(name, item)| match name.ends_with("dependencies") {
-            true => item.get(key),
-            false => find(item.as_table_like()?, key),
-        })
-    }
     let manifest: DocumentMut = text.parse()?;
     let source = find(manifest.as_table(), key).map(|entry| match entry.as_str() {
         Some(version) => InlineTable::from_iter([("version", version)]),

@@ -1,6 +1,7 @@
 //! Making mr-runtime a dev-dependency of the user's package.
 
 mod carried;
+mod companion;
 mod manifest;
 mod origin;
 
@@ -13,6 +14,7 @@ use toml_edit::{InlineTable, Value};
 use super::Changes;
 use crate::files::{relative_to, way_from};
 use crate::workspace::Workspace;
+pub use companion::add_companion;
 use origin::Origin;
 
 const RUNTIME: &str = "mr-runtime";
