@@ -82,6 +82,10 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
         .http_status_as_error(false)
         .user_agent(concat!("mr-soap/", env!("CARGO_PKG_VERSION")));
     #[cfg(feature = "https")]
+    #[allow(
+        deprecated,
+        reason = "ring lacks only post-quantum key exchange, and is far less to build than aws-lc"
+    )]
     let config = config.tls_config(
         ureq::tls::TlsConfig::builder()
             .root_certs(ureq::tls::RootCerts::PlatformVerifier)
