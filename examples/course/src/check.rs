@@ -1,6 +1,7 @@
 //! Runs a student's relations on the correct program, and then on the faulty one.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -31,6 +32,7 @@ pub enum Program {
 /// One lesson's file, as handed in.
 pub struct Answer<'a> {
     lesson: &'a Lesson,
+    path: PathBuf,
     /// As messages name it.
     file: String,
     relations: String,
@@ -44,11 +46,13 @@ impl<'a> Answer<'a> {
         let solution = read(&course().join("solutions").join(&name))?;
         let (_, program) =
             solution.split_once(DIVIDE).context("the solution has lost its dividing comment")?;
-        let text = read(&folder.join(&name))?;
+        let path = folder.join(&name);
+        let text = read(&path)?;
         let Some((relations, theirs)) = text.split_once(DIVIDE) else { return Ok(None) };
         let folder = folder.canonicalize()?;
         let file = format!("{}/{name}", folder.file_name().unwrap_or("answers".as_ref()).display());
-        let answer = Answer { lesson, file, relations: relations.to_owned(), program: program.to_owned() };
+        let answer =
+            Answer { lesson, path, file, relations: relations.to_owned(), program: program.to_owned() };
         Ok((essence(theirs) == essence(program)).then_some(answer))
     }
 
@@ -81,9 +85,55 @@ impl<'a> Answer<'a> {
         };
         Package::new(self.lesson.name, &self.file, &format!("{}{DIVIDE}{program}", self.relations))
     }
+
+    /// The name of the function that the relations are about.
+    pub fn function(&self) -> Result<&str> {
+        let name = self.program.split_once("fn ").and_then(|(_, rest)| rest.split_once('('));
+        Ok(name.context("the program has no function")?.0)
+    }
+
+    /// Copies the relations of `package` into the student's file, if a command has added to them. The program stays.
+    pub fn take_relations(&self, package: &Package) -> Result<()> {
+        let copy = package.read(&self.file)?;
+        let (relations, _) = copy.split_once(DIVIDE).context("the copy has lost its dividing comment")?;
+        if relations == self.relations {
+            return Ok(());
+        }
+        ensure!(
+            read(&self.path)?.starts_with(&format!("{}{DIVIDE}", self.relations)),
+            "{} was changed while the command ran, so paste the new attribute into it yourself",
+            self.file
+        );
+        let saved = fs::read_to_string(&self.path)?;
+        let (_, program) = saved.split_once(DIVIDE).context("the file has lost its dividing comment")?;
+        let mark = if saved.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+        let relations = relations.replace('\n', if saved.contains("\r\n") { "\r\n" } else { "\n" });
+        fs::write(&self.path, [mark, &relations, DIVIDE, program].concat())
+            .with_context(|| format!("cannot write {}", self.path.display()))
+    }
 }
 
 /// Code without what a formatter may change.
 fn essence(code: &str) -> String {
     code.replace(|character: char| character.is_whitespace() || character == ',', "")
+}
+
+#[test]
+fn designed_relations_reach_the_students_file_unless_that_has_changed() {
+    let lesson = &crate::lessons::LESSONS[2];
+    let (folder, exercise) =
+        (tempfile::tempdir().unwrap(), read(&course().join("exercises/operators.rs")).unwrap());
+    let on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let path = folder.path().join("operators.rs");
+    fs::write(&path, on_windows(&exercise)).unwrap();
+    let answer = Answer::read(lesson, folder.path()).unwrap().unwrap();
+    assert_eq!(answer.function().unwrap(), "surface");
+
+    let designed =
+        exercise.replace("// TODO", "#[metamorphic(dmo = \"Inc(length)\", rel = \"gt(f)\")]\n// TODO");
+    let faulty = designed.replace(lesson.fault.right, lesson.fault.wrong);
+    let package = Package::new(lesson.name, &answer.file, &faulty).unwrap();
+    answer.take_relations(&package).unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), on_windows(&designed));
+    assert!(answer.take_relations(&package).unwrap_err().to_string().contains("was changed"));
 }

@@ -33,6 +33,8 @@ struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Tool {
+    /// Build a relation step by step, try it on the faulty program, and add it to your file
+    Design,
     /// Mine relations from the faulty program
     Discover,
     /// Map where the faulty program violates the relations
@@ -75,18 +77,19 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
 
 fn run_tool(lesson: &Lesson, folder: &Path, tool: Tool, rest: &[String]) -> Result<ExitCode> {
     let (command, program) = match tool {
+        Tool::Design => ("design", Program::Faulty),
         Tool::Discover => ("discover", Program::Faulty),
         Tool::Regions => ("regions", Program::Faulty),
         Tool::Score => ("score", Program::Correct),
     };
     let answer = Answer::read(lesson, folder)?.context(PROGRAM_CHANGED)?;
-    let status = answer
-        .package(program)?
-        .cargo_mr()?
-        .arg(command)
-        .args(rest)
-        .status()
-        .context("cannot run cargo mr")?;
+    let (package, designs) = (answer.package(program)?, matches!(tool, Tool::Design));
+    let mut tool = package.cargo_mr()?;
+    tool.arg(command).args(designs.then(|| answer.function()).transpose()?).args(rest);
+    let status = tool.status().context("cannot run cargo mr")?;
+    if designs {
+        answer.take_relations(&package)?;
+    }
     Ok(ExitCode::from(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(2)))
 }
 

@@ -54,6 +54,11 @@ impl Package {
         Ok(Package { root })
     }
 
+    /// The file as it is now, after any `cargo mr` command.
+    pub fn read(&self, file: &str) -> Result<String> {
+        read(&self.root.join(file))
+    }
+
     /// The seed is fixed, so that one file always gets one verdict.
     pub fn test(&self) -> Result<Run> {
         let output = self
