@@ -2,6 +2,7 @@
 //!
 //! `run` gives [`Status::Findings`] for exit status 1. Any error is printed and gives exit status 2.
 
+mod design;
 mod discover;
 mod fuzz;
 mod list;
@@ -30,6 +31,8 @@ pub enum Command {
     List(list::Args),
     /// Find a function's relations, and add them to the source
     Discover(discover::Args),
+    /// Build a relation from the specification, by choosing an operator and a mapping rule
+    Design(design::Args),
     /// Measure the mutation score and statement coverage of relations
     Score(score::Args),
     /// Search for violations for as long as you like, guided by coverage
@@ -52,6 +55,7 @@ impl Command {
         match self {
             Command::List(args) => list::run(&args, global),
             Command::Discover(args) => discover::run(&args, global),
+            Command::Design(args) => design::run(&args, global),
             Command::Score(args) => score::run(&args, global),
             Command::Fuzz(args) => fuzz::run(&args, global),
             Command::Regions(args) => regions::run(&args, global),

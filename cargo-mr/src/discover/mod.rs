@@ -28,10 +28,11 @@ use crate::jobs;
 use crate::score::Strength;
 use crate::workspace::{Function, Workspace};
 pub use near_miss::Miss;
-pub use patterns::Given;
+pub use patterns::{Given, spellings_of};
 use prepare::prepare;
 use search::{SearchResult, search_one};
-use trial::TrialBuilder;
+pub use sources::inherited;
+pub use trial::{Trial, TrialBuilder};
 
 /// How to search and verify.
 pub struct Settings {

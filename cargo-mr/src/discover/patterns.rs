@@ -85,19 +85,27 @@ pub fn probe(pattern: &Pattern, function: &Function) -> String {
 /// The pattern as it was given, and then with `PI` or the like written with its path, for where that is not in scope.
 /// The first of them that compiles is the one meant.
 pub fn spellings(pattern: Pattern) -> Vec<Pattern> {
-    let mut spellings = vec![pattern];
+    spellings_of(pattern, |it| [&mut it.dmo].into_iter().chain(&mut it.calls).chain(&mut it.vars).collect())
+}
+
+/// Gives the expressions that the user wrote into a `T`.
+type Texts<T> = fn(&mut T) -> Vec<&mut String>;
+
+/// Like [`spellings`], for anything that holds expressions.
+pub fn spellings_of<T: Clone + PartialEq>(given: T, texts: Texts<T>) -> Vec<T> {
+    let mut spellings = vec![given];
     for name in CONSTANTS {
-        let with_path: Vec<Pattern> = spellings.iter().filter_map(|it| with_path(it, name)).collect();
+        let with_path: Vec<T> = spellings.iter().filter_map(|it| with_path(it, texts, name)).collect();
         spellings.extend(with_path);
     }
     spellings
 }
 
-/// `None` if the pattern does not name the constant.
-fn with_path(pattern: &Pattern, name: &str) -> Option<Pattern> {
+/// `None` if none of the texts names the constant.
+fn with_path<T: Clone + PartialEq>(given: &T, texts: Texts<T>, name: &str) -> Option<T> {
     let is_word = |character: char| character.is_alphanumeric() || "_:".contains(character);
-    let mut changed = pattern.clone();
-    for text in [&mut changed.dmo].into_iter().chain(&mut changed.calls).chain(&mut changed.vars) {
+    let mut changed = given.clone();
+    for text in texts(&mut changed) {
         let places: Vec<usize> = text.rmatch_indices(name).map(|(at, _)| at).collect();
         for at in places {
             if !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word) {
@@ -105,7 +113,7 @@ fn with_path(pattern: &Pattern, name: &str) -> Option<Pattern> {
             }
         }
     }
-    (changed != *pattern).then_some(changed)
+    (changed != *given).then_some(changed)
 }
 
 /// The `dmo` as a call: `f(3*x, y)`. `None` if it calls a method, or changes a field or one parameter twice.

@@ -30,7 +30,8 @@ pub fn prepare(
         let function = discovery.function;
         let file = SourceFile::read(workspace.root(), &function.path);
         let read = |file: SourceFile| {
-            discovery.inherited = sources::inherited(function, &file.locate(function)?.markers, settings)?;
+            discovery.inherited =
+                sources::inherited(function, &file.locate(function)?.markers, settings.timeout)?;
             Ok(TypeNames::new(function, &file.syntax))
         };
         let names = match file.and_then(read) {

@@ -1,11 +1,11 @@
 //! Keeps a search to the text and listed values that a function's own relations keep to.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use anyhow::Result;
 use mr_runtime::wire::{Scope, Style};
 
-use super::Settings;
 use crate::driver::{Launch, Session};
 use crate::inputs::Part;
 use crate::source::Marker;
@@ -15,7 +15,7 @@ use crate::workspace::Function;
 ///
 /// A search uses only the settings that stand in an attribute of their own. Without these it would call a function
 /// with any path, although each of its relations lists two.
-pub fn inherited(function: &Function, markers: &[Marker], settings: &Settings) -> Result<Option<String>> {
+pub fn inherited(function: &Function, markers: &[Marker], timeout: Duration) -> Result<Option<String>> {
     let mut shared = BTreeSet::new();
     for marker in markers.iter().filter(|marker| !marker.arguments.is_relation()) {
         let given = marker.arguments.attribute().settings;
@@ -32,8 +32,7 @@ pub fn inherited(function: &Function, markers: &[Marker], settings: &Settings) -
         if own.is_empty() {
             continue;
         }
-        let inputs =
-            Session::new(test, Launch::with_timeout(settings.timeout)).shapes(Style::Mixed, Scope::Source)?;
+        let inputs = Session::new(test, Launch::with_timeout(timeout)).shapes(Style::Mixed, Scope::Source)?;
         let parts: Vec<Part> = Part::parameters(test, &inputs).iter().flat_map(Part::with_inner).collect();
         for entry @ (_, target, _) in own {
             let is_numbers =

@@ -31,7 +31,7 @@ use crate::{jobs, text, ui};
 use attributes::Attributes;
 pub use groups::GroupsFile;
 use mutants::Mutants;
-pub use run::Settings;
+pub use run::{Run, Settings, check};
 use special::SpecialValues;
 pub use status::TestStatus;
 use test::TestReport;

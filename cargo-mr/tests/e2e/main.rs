@@ -5,6 +5,7 @@ mod harness;
 mod agreement;
 mod browser;
 mod confinement;
+mod design;
 mod discover;
 mod discover_laws;
 mod driver;

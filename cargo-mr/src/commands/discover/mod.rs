@@ -65,7 +65,7 @@ pub struct Args {
     selection: Selection,
 }
 
-fn settings(text: &str) -> Result<String> {
+pub(super) fn settings(text: &str) -> Result<String> {
     let arguments: Arguments = text.parse()?;
     ensure!(
         !arguments.is_empty() && !arguments.is_relation(),
