@@ -23,6 +23,8 @@ pub struct PlottedMap {
     pub legend: Vec<(&'static str, &'static str)>,
     /// Backquotes mark code.
     pub sentences: Vec<String>,
+    /// The simplest failing inputs that the uniform samples do not explain.
+    pub special: Option<String>,
 }
 
 /// A band along one axis, or a map of two.
@@ -55,7 +57,8 @@ impl RegionMap<'_> {
         let mut legend = Vec::from_iter(kinds().map(|(kind, meaning)| (class(kind), meaning)));
         legend.retain(|(class, _)| plots.iter().flat_map(|plot| &plot.layers).any(|layer| layer.0 == *class));
         legend.extend(plots.iter().any(|plot| !plot.marks.is_empty()).then_some(("special", SPECIAL)));
-        PlottedMap { plots, legend, sentences: self.sentences() }
+        let special = self.special.iter().find_map(|special| special.shown.first());
+        PlottedMap { plots, legend, sentences: self.sentences(), special: special.map(|it| text::inputs(it)) }
     }
 
     fn sentences(&self) -> Vec<String> {
@@ -68,11 +71,6 @@ impl RegionMap<'_> {
         if let Some(shape) = self.follow_up_shape().filter(|_| !follow_ups.is_empty()) {
             sentences.push(format!("Their follow-ups: {follow_ups} (shape: {shape})."));
         }
-        if let Some(inputs) = self.special.iter().find_map(|special| special.shown.first()) {
-            let inputs = text::inputs(inputs);
-            sentences
-                .push(format!("Evenly spread inputs miss a failure at special values, such as {inputs}."));
-        }
         let skip = |(cause, &count): (&String, &usize)| {
             let share = percent(count as f64 / self.sampling.samples.len() as f64);
             format!("where {cause} ({share} of the draws)")
@@ -81,9 +79,12 @@ impl RegionMap<'_> {
             let skips = Vec::from_iter(self.sampling.skipped.iter().map(skip)).join(", and ");
             sentences.push(format!("Inputs were skipped, and so not checked, {skips}."));
         }
-        let no_map =
-            |reason| format!("There is no map, since each axis must be a single number, and {reason}.");
-        sentences.extend(self.no_map().map(no_map));
+        let left_out = Vec::from_iter(self.layout.left_out.iter().map(|(name, _)| format!("`{name}`")));
+        if let Some(reason) = self.no_map() {
+            sentences.push(format!("There is no map, as {reason}."));
+        } else if !left_out.is_empty() {
+            sentences.push(format!("The map cannot show {}, which may matter too.", left_out.join(" or ")));
+        }
         sentences
     }
 }
