@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use quote::ToTokens;
+use syn::spanned::Spanned;
+
 use super::changes::{Planned, Setup};
 use super::needs::Need;
 use super::plan::mend;
 use super::scope::parameters;
 use crate::workspace::{CompileError, ErrorSpan};
-use syn::spanned::Spanned;
 
 /// The error for a trait that is implemented twice.
 const CONFLICT: &str = "E0119";
@@ -58,7 +60,7 @@ fn at_span(error: &CompileError, span: &ErrorSpan, setup: &Setup, planned: &Plan
         return Some(match inputs.find_map(|(name, _)| name) {
             Some(name) => Verdict::Refused(format!(
                 "`{name}` cannot be drawn: {}; {}",
-                error.message,
+                cause(error),
                 mend(&name.to_string())
             )),
             None => refused(error),
@@ -80,10 +82,30 @@ fn at_span(error: &CompileError, span: &ErrorSpan, setup: &Setup, planned: &Plan
         return at_fault.find(is_it).cloned().map(Verdict::Met);
     }
     let (Need::Derive { ty, .. } | Need::Constructed { ty, .. }) = at_fault.next()?;
-    Some(Verdict::Refused(format!(
-        "in `{}`, {}; for an input, {}",
-        index.types[*ty].name,
-        error.message,
-        mend("NAME")
-    )))
+    let name = &index.types[*ty].name;
+    let holds_it = |ty: &syn::Type| index.mentions(ty.to_token_stream()).contains(name);
+    let label = match parameters(function).find(|(_, ty)| holds_it(ty)).and_then(|(label, _)| label) {
+        Some(label) => Some(label.to_string()),
+        None => function
+            .signature
+            .receiver()
+            .filter(|_| !error.message.contains("Debug"))
+            .map(|_| "self".to_owned()),
+    };
+    let cause = format!("in `{name}`, {}", cause(error));
+    Some(Verdict::Refused(match label {
+        Some(label) => format!("`{label}` cannot be drawn: {cause}; {}", mend(&label)),
+        None => format!("a test must print its values, but {cause}; write a `Debug` for `{name}`"),
+    }))
+}
+
+/// The error's message. The runtime's own advises a derive, which is no help for a type that could not be given one.
+fn cause(error: &CompileError) -> String {
+    match error.message.strip_prefix("no input of type ").and_then(|rest| rest.split_once(" can be drawn: "))
+    {
+        Some((ty, _)) => {
+            format!("{ty} has no `Draw`, and only the types of the function's own crate are given one")
+        }
+        None => error.message.clone(),
+    }
 }

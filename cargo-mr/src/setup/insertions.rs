@@ -130,6 +130,9 @@ impl Writer<'_> {
         for need in needs {
             match need {
                 Need::Derive { ty, ability } => derived.entry(*ty).or_default().push(*ability),
+                // A function beside a plain type sees its fields, and one elsewhere can do with the same `Draw`.
+                Need::Constructed { ty, .. }
+                    if needs.contains(&Need::Derive { ty: *ty, ability: Ability::Draw }) => {}
                 Need::Constructed { ty, call } => insertions.push(self.draw(*ty, call)),
             }
         }

@@ -17,6 +17,8 @@ mod needs;
 mod plan;
 pub(crate) mod scope;
 mod select;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -68,16 +70,11 @@ fn plan_for(bare: &Bare, with: &[String]) -> Result<plan::Plan, String> {
             "its file lies outside the workspace; run the command in the crate that owns the file".to_owned()
         );
     }
-    let mut plan = plan::plan(&bare.of.index, bare.definition(), with)?;
-    if let Some(name) = bare.outside() {
-        let danger = format!("it uses `{name}`, and `cargo test` would not confine a relation on it");
-        if bare.by_module {
-            return Err(format!("{danger}; select it by its own name if any input is safe"));
-        }
-        plan.notes
-            .push(format!("{danger}; before you write one, keep its inputs safe with --with 'domain(..)'"));
+    let plan = plan::plan(&bare.of.index, bare.definition(), with)?;
+    match bare.outside().filter(|_| bare.by_module) {
+        Some(name) => Err(format!("it uses `{name}`, so it is called only if you select it by its own name")),
+        None => Ok(plan),
     }
-    Ok(plan)
 }
 
 impl Prepared<'_> {
@@ -132,6 +129,11 @@ impl Prepared<'_> {
 
     fn planned(&self, function: &Function) -> Option<&Planned> {
         self.planned.iter().find(|it| is_at(function, &it.bare.function))
+    }
+
+    /// A name that shows that a function of the copy uses files, other programs or the network.
+    pub fn outside(&self, function: &Function) -> Option<String> {
+        self.planned(function)?.bare.outside()
     }
 
     /// The choices that were made for a function of the copy.

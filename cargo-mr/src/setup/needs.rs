@@ -67,6 +67,8 @@ pub struct Needs<'a> {
     pub found: BTreeSet<Need>,
     /// The names of other crates' types that are drawn.
     pub foreign: BTreeSet<String>,
+    /// The module of the function, whose relations cannot name a field that is private to another.
+    module: Option<&'a [String]>,
     seen: BTreeSet<(usize, Ability)>,
     /// The types whose constructor is being looked for.
     constructing: Vec<usize>,
@@ -88,7 +90,11 @@ impl<'a> Visit<'a> for Parts<'a> {
 impl<'a> Needs<'a> {
     pub fn new(index: &'a Index) -> Self {
         let (found, foreign, seen, constructing) = Default::default();
-        Self { index, found, foreign, seen, constructing }
+        Self { index, found, foreign, module: None, seen, constructing }
+    }
+
+    pub fn seen_from(self, module: &'a [String]) -> Self {
+        Self { module: Some(module), ..self }
     }
 
     /// Does `step`, and keeps none of what it found if it fails.
@@ -146,6 +152,9 @@ impl<'a> Needs<'a> {
                 self.require_own(id, Ability::Debug)?;
                 if !own.is_plain() {
                     return self.construct(own);
+                }
+                if self.module.is_some_and(|it| own.hides_fields_from(it)) && self.construct(own).is_ok() {
+                    return Ok(());
                 }
             }
         }

@@ -7,6 +7,7 @@ use mr_syntax::print;
 use quote::ToTokens;
 use syn::{GenericParam, Meta, Safety, Type, parse_quote};
 
+use super::effects::preconditions;
 use super::generics::{LENGTH, StandIn, bounds_of, opaque_bounds, stand_in};
 use super::history::{History, history};
 use super::needs::{Ability, Need, Needs};
@@ -45,7 +46,7 @@ pub fn plan(index: &Index, function: &Definition, with: &[String]) -> Result<Pla
     let mut planner = Planner {
         function,
         given: given.map(|it: Arguments| it.attribute().settings).collect(),
-        needs: Needs::new(index),
+        needs: Needs::new(index).seen_from(&function.module),
         bindings: Bindings::default(),
         types: Vec::new(),
         plan: Plan::default(),
@@ -207,11 +208,11 @@ impl Planner<'_> {
     }
 
     fn finish(self, with: &[String]) -> Plan {
-        let Self { needs, types, mut plan, .. } = self;
+        let Self { function, needs, types, mut plan, given, .. } = self;
         let types: Vec<String> = types.iter().map(|(name, ty)| format!("{name} = {ty}")).collect();
         if !types.is_empty() {
             let types = format!("types({})", types.join(", "));
-            plan.notes.push(format!("it is searched with `{types}`; --with gives other types"));
+            plan.notes.push(format!("it is searched with `{types}`; --with gives others"));
             plan.settings.insert(0, types);
         }
         for need in &needs.found {
@@ -221,6 +222,12 @@ impl Planner<'_> {
                 plan.notes
                     .push(format!("`{name}` guards its fields, so it is drawn through `{constructor}`"));
             }
+        }
+        for condition in
+            preconditions(function).into_iter().filter(|_| given.iter().all(|it| it.fixtures.is_empty()))
+        {
+            plan.notes.push(format!("it asserts `{condition}`, so the search keeps to that"));
+            plan.settings.push(format!("valid = {condition:?}"));
         }
         plan.settings.extend_from_slice(with);
         Plan { needs: needs.found, foreign: needs.foreign, ..plan }

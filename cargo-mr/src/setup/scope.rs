@@ -72,6 +72,13 @@ impl<'a> Own<'a> {
         }
     }
 
+    pub fn hides_fields_from(&self, module: &[String]) -> bool {
+        let is_private = |field: &&syn::Field| matches!(field.vis, syn::Visibility::Inherited);
+        matches!(self.item.data, syn::Data::Struct(_))
+            && !module.starts_with(self.module())
+            && self.fields().iter().any(is_private)
+    }
+
     pub fn is(&self, ty: &Type, module: &[String]) -> bool {
         !matches!(ty, Type::Reference(_))
             && Self::of(self.index, ty, module).is_some_and(|it| it.id == self.id)

@@ -122,6 +122,7 @@ pub mod odd {
 
     /// The one that can.
     pub fn twice(n: i16) -> i32 {
+        assert!(n >= 0, "no debts");
         2 * i32::from(n)
     }
 }

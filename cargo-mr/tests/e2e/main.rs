@@ -21,3 +21,4 @@ mod score_selection;
 mod simulate;
 mod snapshots;
 mod wsdl;
+mod unannotated;

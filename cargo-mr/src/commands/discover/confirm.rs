@@ -1,10 +1,11 @@
-//! `--interactive`: asks the user about each relation.
+//! Which relations are written: `--interactive` asks the user about each.
 
 use anyhow::{Context, Result};
 use console::style;
 
 use super::{new_relations, print};
 use crate::discover::{Discovery, SourceStatus};
+use crate::setup::Prepared;
 use crate::ui;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +32,20 @@ pub fn ask(discoveries: &mut [Discovery]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Declines the relations of each function that has no attribute and reaches outside its process. The search was
+/// confined, but `cargo test` is not.
+pub fn decline_unsafe(prepared: &Prepared, discoveries: &mut [Discovery]) {
+    for discovery in discoveries.iter_mut().filter(|it| !it.relations.is_empty()) {
+        let Some(name) = prepared.outside(discovery.function) else { continue };
+        discovery.relations.iter_mut().for_each(|it| it.result.status = SourceStatus::Declined);
+        ui::note(format_args!(
+            "nothing is written on `{}`, which uses `{name}`; keep its inputs safe with --with 'domain(..)', and \
+             confirm each relation with --interactive",
+            discovery.function.name
+        ));
+    }
 }
 
 fn read_answer() -> Result<Answer> {

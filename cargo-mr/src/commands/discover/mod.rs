@@ -118,6 +118,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     print::summary(&discoveries, writes);
     if args.interactive {
         confirm::ask(&mut discoveries)?;
+    } else if writes && !workspace.options.running.unconfined {
+        confirm::decline_unsafe(&prepared, &mut discoveries);
     }
     if writes {
         let changes = write(&prepared, &mut discoveries)?;
@@ -143,6 +145,11 @@ fn discover_in_copy<'a>(prepared: &'a Prepared, settings: &Settings) -> Result<V
         if message.contains("os error") || message.contains("Os {") {
             notes.extend(function.program.confinement.as_ref().map(|it| it.advice()));
         }
+        notes.extend(prepared.outside(function).map(|name| {
+            format!(
+                "it uses `{name}`, and `cargo test` would run a relation on it unconfined, with drawn inputs"
+            )
+        }));
         notes.splice(..0, prepared.notes(function).iter().cloned());
     }
     discoveries.extend(prepared.refused.iter().map(|(function, why)| Discovery::refused(function, why)));

@@ -76,3 +76,10 @@ fn the_carried_crates_need_no_workspace() {
         !files.iter().any(|(name, text)| name.ends_with("Cargo.toml") && text.contains("workspace = true"))
     );
 }
+
+#[test]
+fn a_packaged_manifest_finds_its_sibling_too() {
+    let packaged = "[package]\nname = 'mr-runtime'\nreadme = 'README.md'\n[dependencies.mr-macros]\nversion = '=0.1.0'\n";
+    let expected = "[package]\nname = 'mr-runtime'\n[dependencies.mr-macros]\nversion = '=0.1.0'\npath = \"../mr-macros\"\n";
+    assert_eq!(standing_alone(packaged, &DocumentMut::new()).unwrap(), expected);
+}

@@ -17,6 +17,26 @@ pub fn with_dev_dependency(text: &str, name: &str, entry: InlineTable) -> Result
     })
 }
 
+/// Adds `features` to the dependency under `key`: to the dev-dependency, if it is both kinds.
+pub fn with_features(text: &str, key: &str, features: &[&str]) -> Result<String> {
+    edited(text, |manifest| {
+        let mut tables = ["dev-dependencies", "dev_dependencies", "dependencies"].into_iter();
+        let table = tables.find(|table| manifest.get(table).is_some_and(|it| it.get(key).is_some()))?;
+        let entry = &mut manifest[table][key];
+        if let Some(version) = entry.as_value().filter(|it| it.is_str()).cloned() {
+            let mut whole = InlineTable::from_iter([("version", version.as_str()?)]);
+            *whole.decor_mut() = version.decor().clone();
+            *entry = value(whole);
+        }
+        let list = entry.as_table_like_mut()?.entry("features").or_insert(value(Array::new()));
+        list.as_array_mut()?.extend(features.iter().copied());
+        if let Some(inline) = entry.as_inline_table_mut() {
+            inline.fmt();
+        }
+        Some(())
+    })
+}
+
 /// Keeps `folder` out of the members, if this manifest has a workspace.
 pub fn with_excluded(text: &str, folder: &str) -> Result<String> {
     edited(text, |manifest| {
@@ -105,6 +125,19 @@ mod tests {
         let exclude = |text: &str| with_excluded(text, "v");
         check("[workspace]\r\nexclude = ['a'«, \"v\"»] # old\r\n", exclude);
         check("[package]\r\nname = 'a'«»", exclude);
+    }
+
+    #[test]
+    fn a_feature_joins_the_entry_that_is_there() {
+        let add = |text| with_features(text, "m", &["b"]).unwrap();
+        assert_eq!(
+            add("[dependencies]\nm = '1' # why\n"),
+            "[dependencies]\nm = { version = \"1\", features = [\"b\"] } # why\n"
+        );
+        assert_eq!(
+            add("[dev-dependencies.m]\nfeatures = ['a']\n"),
+            "[dev-dependencies.m]\nfeatures = ['a', \"b\"]\n"
+        );
     }
 
     #[test]

@@ -41,7 +41,7 @@ fn usable(package: &Package) -> Option<&Dependency> {
     package.dependencies.iter().find(|it| it.name == RUNTIME && is_always_there(it))
 }
 
-/// Adds the dev-dependency, with these `features`, unless `package` has the runtime. Gives a sentence on each change.
+/// Makes sure that the tests of `package` have the runtime, with these `features`. Gives a sentence on each change.
 pub fn add_runtime(
     workspace: &Workspace,
     package: &Package,
@@ -49,8 +49,20 @@ pub fn add_runtime(
     audience: Audience,
     changes: &mut Changes,
 ) -> Result<Vec<String>> {
-    if usable(package).is_some() {
-        return Ok(Vec::new());
+    let path = relative_to(workspace.root(), &package.manifest_path);
+    if let Some(present) = usable(package) {
+        let all = package.dependencies.iter().filter(|it| it.name == RUNTIME).flat_map(|it| &it.features);
+        let missing = Vec::from_iter(features.iter().copied().filter(|it| all.clone().all(|had| had != it)));
+        if missing.is_empty() {
+            return Ok(Vec::new());
+        }
+        let key = present.rename.as_deref().unwrap_or(RUNTIME);
+        edit(changes, &path, |text| manifest::with_features(text, key, &missing))?;
+        return Ok(vec![format!(
+            "Turned on `{}` for {RUNTIME} in {}.",
+            missing.join("`, `"),
+            path.display()
+        )]);
     }
     ensure!(
         audience == Audience::Scratch || !workspace.options.locked,
@@ -75,7 +87,6 @@ pub fn add_runtime(
         entry.insert("features", Value::from_iter(features.iter().copied()));
     }
     entry.fmt();
-    let path = relative_to(workspace.root(), &package.manifest_path);
     said.push(format!("Added the dev-dependency `{RUNTIME} = {entry}` to {}.", path.display()));
     edit(changes, &path, |text| manifest::with_dev_dependency(text, RUNTIME, entry))?;
     Ok(said)
