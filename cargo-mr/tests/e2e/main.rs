@@ -20,5 +20,5 @@ mod score_evidence;
 mod score_selection;
 mod simulate;
 mod snapshots;
-mod wsdl;
 mod unannotated;
+mod wsdl;
