@@ -279,7 +279,9 @@ fn any_test_is_shrunk_to_an_input_that_fails_and_is_no_worse() {
         for seed in 0..SEEDS {
             shrink_from(seed, T::__any(), |value: &T| {
                 let text = format!("{value:?}");
-                let lot = scrambled(crate::base::hash::stable_hash(text.as_bytes()) ^ seed) % 8;
+                let lot =
+                    crate::base::random::scrambled(crate::base::hash::stable_hash(text.as_bytes()) ^ seed)
+                        % 8;
                 (lot > 0).then_some(lot < 3 && text.len() as u64 > seed % 16)
             });
         }
