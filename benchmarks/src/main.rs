@@ -1,4 +1,4 @@
-//! Measures mr-runtime beside a hand loop, quickcheck and proptest, and on a corpus of published crates.
+//! Measures mr-runtime beside a hand loop, quickcheck, proptest and Hegel, and on a corpus of published crates.
 //! docs/performance.md has the method.
 
 mod build_cost;
@@ -6,6 +6,7 @@ mod cargo;
 mod corpus;
 mod detection;
 mod fuzz;
+mod peers;
 mod score_cost;
 mod speed;
 
@@ -30,20 +31,21 @@ fn print_row(name: &str, cells: &[String]) {
 fn main() -> Result<()> {
     let mut parts: Vec<String> = std::env::args().skip(1).collect();
     if parts.is_empty() {
-        parts = ["speed", "detection", "build", "score", "fuzz", "corpus"].map(String::from).into();
+        parts = ["speed", "detection", "peers", "build", "score", "fuzz", "corpus"].map(String::from).into();
     }
     let mut parts = parts.into_iter();
     while let Some(part) = parts.next() {
         match part.as_str() {
             "speed" => speed::measure()?,
             "detection" => detection::measure()?,
+            "peers" => peers::measure()?,
             "build" => build_cost::measure()?,
             "score" => score_cost::measure()?,
             "fuzz" => fuzz::measure()?,
             "corpus" => corpus::measure(&corpus::Options::parse(&mut parts)?)?,
             _ => {
                 bail!(
-                    "unknown part `{part}`; the parts are speed, detection, build, score, fuzz and, last, corpus"
+                    "unknown part `{part}`; the parts are speed, detection, peers, build, score, fuzz and, last, corpus"
                 )
             }
         }
