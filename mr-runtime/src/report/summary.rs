@@ -143,7 +143,9 @@ pub(crate) fn summary(test: &Test, Findings { tally, long, ranges, .. }: &Findin
     _ = write!(line, ", {excused} excused as rounding (seed {seed})");
     if long.tally.draws() > 0 {
         let groups = plural(long.tally.checked, "long group");
-        _ = write!(line, "; {groups} of up to {} items, {}", long.longest, skipped(&long.tally));
+        let items =
+            if long.longest > 0 { format!(" of up to {} items", long.longest) } else { String::new() };
+        _ = write!(line, "; {groups}{items}, {}", skipped(&long.tally));
     }
     if let Some(ranges) = ranges.as_ref().map(ToString::to_string).filter(|ranges| !ranges.is_empty()) {
         _ = write!(line, "; {ranges}");
