@@ -165,7 +165,7 @@ impl Planner<'_> {
                 Some(label) => format!("give a value with --with 'fixture({label} = ..)'"),
                 None => format!("give a type with --with 'types({name} = ..)'"),
             };
-            format!("`{}` must be a `{bound}`, which cannot be drawn; {mend}", label.unwrap_or(name))
+            format!("`{}` must implement `{bound}`, as no drawn value does; {mend}", label.unwrap_or(name))
         })
     }
 
@@ -220,7 +220,7 @@ impl Planner<'_> {
                 let (name, constructor) =
                     (&needs.index.types[*ty].name, needs.index.functions[call.function].title());
                 plan.notes
-                    .push(format!("`{name}` guards its fields, so it is drawn through `{constructor}`"));
+                    .push(format!("`{name}` has private or checked fields, so `{constructor}` draws it"));
             }
         }
         for condition in
