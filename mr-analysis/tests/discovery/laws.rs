@@ -74,6 +74,7 @@ fn laws_of<T: std::fmt::Debug>(shapes: &[Shape], function: fn(&[Vec<i64>]) -> T)
         ty: shape.type_name.to_string(),
         shape: shape.clone(),
         may_change: true,
+        may_swap: true,
     };
     let operands: Vec<Operand> = ["a", "b", "c"].into_iter().zip(shapes).map(operand).collect();
     let outline = Outline {

@@ -17,8 +17,8 @@ mod term;
 mod tests;
 
 use anyhow::Result;
-use mr_analysis::discovery::Candidate;
-use mr_analysis::discovery::laws::Seed;
+use mr_analysis::discovery::laws::{Seed, Standing};
+use mr_analysis::discovery::{Candidate, Law};
 use mr_runtime::value::Value;
 
 use super::caller::Caller;
@@ -106,15 +106,20 @@ fn take_results(
     let run = |test: &Option<Test>| test.as_ref().map(|it| screen::groups(it, settings)).unwrap_or_default();
     let all_groups = jobs::map_with_progress("trying laws", &to_run, run);
 
-    let (mut groups, mut found) = (&all_groups[..], Vec::new());
+    let (mut groups, mut found, mut settled) = (&all_groups[..], Vec::new(), Vec::new());
     for law in &plan.suggested {
         let own = groups.split_off(..law.forms().count()).unwrap_or_default();
-        let survivor = screen::surviving(law, own);
-        if let Some(seeds) = plan.seeds.as_mut().filter(|_| survivor.is_some() && Plan::makes_its_source(law))
-        {
+        let Some((survivor, standing)) = screen::surviving(law, own) else { continue };
+        let is_made = Plan::makes_its_source(law);
+        if let Some(seeds) = plan.seeds.as_mut().filter(|_| is_made) {
             seeds.add(&own[0]);
         }
-        found.extend(survivor);
+        // One round trip each way says enough: `parse` and `from_str` are mostly the same inverse.
+        let way = (law.law == Some(Law::RoundTrip)).then_some(is_made);
+        if way.is_none_or(|way| !settled.contains(&way)) {
+            settled.extend(way.filter(|_| standing == Standing::Holds));
+            found.push(survivor);
+        }
     }
     let mut effects = state::laws(&plan.probes, groups);
     effects.iter_mut().for_each(|law| law.inherit(&discovery.inherited));

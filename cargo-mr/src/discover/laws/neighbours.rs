@@ -27,12 +27,14 @@ pub struct Neighbourhood<'a> {
     pub own: Callable,
     /// What its relations call its output.
     pub f: String,
+    /// Whether a `source` says what it may be given. Another text may name a file or a server.
+    pub has_source: bool,
     /// Each with its definition, unless it is std's. The likeliest to belong with the function comes first.
     pub others: Vec<(Callable, Option<&'a Definition>)>,
 }
 
 impl<'a> Neighbourhood<'a> {
-    pub fn new(index: &'a Index, id: usize, f: &str) -> Option<Self> {
+    pub fn new(index: &'a Index, id: usize, f: &str, has_source: bool) -> Option<Self> {
         let function = &index.functions[id];
         let own = Callable::of(index, function, &function.module)?;
         let mut others: Vec<(usize, &Definition)> = index
@@ -53,7 +55,7 @@ impl<'a> Neighbourhood<'a> {
             effects::outside(index, id).is_none().then_some((other, Some(definition)))
         });
         let others = from_std(&own).into_iter().map(|it| (it, None)).chain(others).collect();
-        Some(Self { index, id, own, f: f.to_owned(), others })
+        Some(Self { index, id, own, f: f.to_owned(), has_source, others })
     }
 
     pub fn definition(&self) -> &'a Definition {
@@ -104,7 +106,6 @@ impl<'a> Neighbourhood<'a> {
 
 fn is_near(index: &Index, function: &Definition, other: &Definition) -> bool {
     let is_callable = !other.is_nested
-        && (!other.is_test_code || function.is_test_code || !other.signature.inputs.is_empty())
         && (other.owner.is_none() || other.block.is_some())
         && !matches!(other.signature.safety, Safety::Unsafe(_))
         && other.signature.asyncness.is_none()

@@ -13,6 +13,7 @@ pub fn outline<'a>(test: &Description, shapes: &[Field], spelling: Spelling<'a>)
         let parameter = test.function.parameters.iter().find(|it| it.name == *name);
         let is_history = test.histories.iter().any(|it| it == name);
         let is_named = name.chars().all(|it| it.is_alphanumeric() || it == '_');
+        let is_drawn = parameter.is_some() && is_named && !is_history;
         let is_confined = Part { path: name.to_string(), shape }.is_confined(test);
         Operand {
             name: name.to_string(),
@@ -23,7 +24,8 @@ pub fn outline<'a>(test: &Description, shapes: &[Field], spelling: Spelling<'a>)
             } else {
                 shape.clone()
             },
-            may_change: parameter.is_some() && is_named && !is_history && !is_confined,
+            may_change: is_drawn && !is_confined,
+            may_swap: is_drawn && !test.source.iter().any(|(target, _)| mentions(target, name)),
         }
     };
     let names = test.function.parameters.iter().map(|parameter| parameter.name.clone());

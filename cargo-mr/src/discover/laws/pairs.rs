@@ -40,11 +40,14 @@ fn undone_by(around: &Neighbourhood, other: &Callable) -> Vec<Candidate> {
         let same_place = (other.inputs.len() == terms.len()).then_some(at);
         let fits = |place: usize| Some((place, f.seen_as(&other.inputs[place].1.kind)?));
         let given = same_place.into_iter().chain(0..other.inputs.len()).find_map(fits)?;
-        let back = other.value(&other.bind_all(&[given], &rest)?)?.seen_as(&input.typed.kind)?;
+        let (is_shown, back) = (given.1.text != f.text, other.value(&other.bind_all(&[given], &rest)?)?);
+        // With `Display` on both sides, `other` is a second parser and no inverse.
+        let back = back.seen_as(&input.typed.kind).filter(|seen| !is_shown || seen.text == back.text)?;
         let exact = law(Law::RoundTrip, other, present(format!("{} == {}", back.text, input.text)));
         // A parser may accept several spellings of one value.
         let stable = format!("{} == {}", around.again(&[(at, &back.text)]), around.f);
-        let stable = is_parser(own, &input.typed).then(|| law(Law::RoundTrip, other, present(stable)));
+        let stable = (is_parser(own, &input.typed) && !around.has_source)
+            .then(|| law(Law::RoundTrip, other, present(stable)));
         Candidate::first_of([exact].into_iter().chain(stable))
     };
     let mut laws: Vec<Candidate> = (0..terms.len()).filter_map(gives_back).take(2).collect();
@@ -74,7 +77,7 @@ fn tuples(around: &Neighbourhood, other: &Callable, f: &Term) -> Option<String> 
 
 /// That the function reads back whatever `writer` writes. Its input is then made by `writer`, and not drawn.
 fn reads_back(around: &Neighbourhood, writer: &Callable) -> Option<Candidate> {
-    let (terms, f) = (around.own.terms(), around.output()?);
+    let (terms, f) = (around.own.terms(), around.output().filter(|_| !around.has_source)?);
     let is_made = |it: &Term| it.typed.kind.is_encoding() || around.own.is_absent.is_some();
     let place =
         writer.types().position(|it| it.kind == f.typed.kind).filter(|_| writer.is_absent.is_none())?;

@@ -63,7 +63,8 @@ pub fn plans<'a>(
                 && relative_to(workspace.root(), &index.files[it.file].path) == function.path
         });
         let package = workspace.metadata.packages.iter().find(|it| it.name == function.program.package)?;
-        let around = id.and_then(|id| Neighbourhood::new(index, id, &test.output));
+        let has_source = discovery.inherited.is_some() || !test.source.is_empty();
+        let around = id.and_then(|id| Neighbourhood::new(index, id, &test.output, has_source));
         let seeds =
             around.as_ref().and_then(|it| Seeds::literals(it, package.manifest_path.parent()?.as_std_path()));
         let seeds = seeds.and_then(|literals| {
@@ -87,13 +88,10 @@ fn plan<'a>(
         return Plan { job, doubtful: found, suggested: Vec::new(), probes: Vec::new(), seeds };
     };
     let mut suggested = pairs::laws(around);
-    // A follow-up of a history would have to be a history too.
-    if test.histories.is_empty() && test.fixtures.is_empty() {
+    if !around.has_source && test.fixtures.is_empty() {
         suggested.extend(pairs::algebra(around, &found));
     }
-    // The function's own `source` keeps it from texts that may name a file or a server.
-    let has_source = discovery.inherited.is_some() || !test.source.is_empty();
-    suggested.retain(|law| !(has_source && Plan::makes_its_source(law)));
+
     let seeded = seeds.as_ref().and_then(Seeds::source);
     for law in &mut suggested {
         law.inherit(&discovery.inherited);

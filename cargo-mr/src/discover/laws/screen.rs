@@ -56,12 +56,13 @@ fn standing(law: Law, groups: &[Group]) -> Standing {
     Standing::of(law, telling.count(), groups.iter().filter(|it| !has_held(it)).count())
 }
 
-/// The forms of a law that hold on their groups, or else those that nearly do.
-pub fn surviving(law: &Candidate, groups: &[Vec<Group>]) -> Option<Candidate> {
+/// The forms of a law that hold on their groups, or else those that nearly do, and which of the two.
+pub fn surviving(law: &Candidate, groups: &[Vec<Group>]) -> Option<(Candidate, Standing)> {
     let standings: Vec<Standing> = groups.iter().filter_map(|it| Some(standing(law.law?, it))).collect();
     let forms = |wanted: Standing| {
         let forms = law.forms().zip(&standings).filter(|(_, it)| **it == wanted);
         Candidate::first_of(forms.map(|(form, _)| form.clone()).collect::<Vec<_>>().into_iter())
+            .map(|law| (law, wanted))
     };
     forms(Standing::Holds).or_else(|| forms(Standing::NearlyHolds))
 }

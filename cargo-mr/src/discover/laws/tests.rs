@@ -8,7 +8,7 @@ use crate::source::index::Index;
 fn around<T>(source: &str, name: &str, read: impl FnOnce(&Neighbourhood) -> T) -> T {
     let index = Index::of(&[("lib.rs", source)]);
     let id = index.functions.iter().position(|it| it.name == name).unwrap();
-    read(&Neighbourhood::new(&index, id, "f").unwrap())
+    read(&Neighbourhood::new(&index, id, "f", false).unwrap())
 }
 
 fn suggested(source: &str, name: &str) -> Vec<String> {

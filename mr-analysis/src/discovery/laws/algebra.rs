@@ -58,10 +58,18 @@ fn try_swaps(search: &mut Search) -> Result<(), Stopped> {
         [_] => !place.is_in_every_item() && !fields(place.shape).is_empty(),
         _ => false,
     };
-    let places: Vec<Place> = search.outline.places().into_iter().filter(is_whole).collect();
+    let outline = search.outline;
+    let places: Vec<Place> =
+        outline.places().into_iter().filter(is_whole).chain(outline.only_swappable()).collect();
+    let is_free = |place: &Place| outline.operands[place.operand].may_change;
     for (index, second) in places.iter().enumerate() {
         let is_partner = |it: &&Place| {
-            it.shape.type_name == second.shape.type_name && it.steps().len() == second.steps().len()
+            let is_alike = if is_free(it) && is_free(second) {
+                it.shape.type_name == second.shape.type_name
+            } else {
+                it.shape == second.shape
+            };
+            is_alike && it.steps().len() == second.steps().len()
         };
         // Swaps with one earlier place give all the others.
         for first in places[..index].iter().filter(is_partner) {

@@ -58,12 +58,9 @@ fn try_appending(search: &mut Search, at: usize, is_text: bool) -> Result<(), St
         return Ok(());
     }
     for separator in SEPARATORS.into_iter().filter(|_| is_text) {
-        let change = change(format!("{xs} = format!({:?})", format!("{{{xs}}}{separator}{{{more}}}")));
+        let change = change(format!("{xs} = [&*{xs}, &*{more}].join({separator:?})"));
         let groups = groups_with(search, separator)?;
-        // `format!` cannot take `self` from its surroundings.
-        if xs != "self"
-            && search.propose(at, &change, &groups, &joinings(search, &tail_call, separator)).is_some()
-        {
+        if search.propose(at, &change, &groups, &joinings(search, &tail_call, separator)).is_some() {
             return Ok(());
         }
     }
@@ -101,12 +98,7 @@ fn joinings(search: &Search, tail_call: &str, separator: &'static str) -> Vec<Cl
             gives(format!("{f} && {g}"), |f, g| Some(if *f == Value::Bool(true) { g } else { f }.clone())),
             gives(format!("{f} || {g}"), |f, g| Some(if *f == Value::Bool(true) { f } else { g }.clone())),
         ],
-        Some(Value::Str(_)) if !separator.is_empty() => {
-            vec![Claim::new(Law::Concatenation, format!("eq([{f}, {g}].join({separator:?}))"), move |it| {
-                let head = joined(it.f(), &Value::Str(separator.to_owned()));
-                head.and_then(|head| joined(&head, &it.outputs[2])).as_ref() == Some(it.f2())
-            })]
-        }
+        Some(Value::Str(_)) if !separator.is_empty() => joined_texts(&f, &g, separator),
         Some(Value::List(_) | Value::Str(_)) => {
             let forwards = gives(format!("[{f}, {g}].concat()"), joined);
             let backwards = gives(format!("[{g}, {f}].concat()"), |f, g| joined(g, f));
@@ -116,6 +108,24 @@ fn joinings(search: &Search, tail_call: &str, separator: &'static str) -> Vec<Cl
         Some(Value::Tuple(_)) if search.outputs().all(is_numbers) => vec![added()],
         _ => Vec::new(),
     }
+}
+
+/// That two texts come out joined by the separator that went in, or by another, as in a slug.
+fn joined_texts(f: &str, g: &str, separator: &'static str) -> Vec<Claim<'static>> {
+    let claims = [separator, "-", "_", ""].into_iter().flat_map(|joint| {
+        let rel = format!("eq([{f}, {g}].join({joint:?}))");
+        let is_joined = move |it: &Group| {
+            let head = joined(it.f(), &Value::Str(joint.to_owned()));
+            head.and_then(|head| joined(&head, &it.outputs[2])).as_ref() == Some(it.f2())
+        };
+        let has_both = |it: &Group| it.f().length() != Some(0) && it.outputs[2].length() != Some(0);
+        let unless_empty = format!("{f}.is_empty() || {g}.is_empty() || {rel}");
+        [
+            Claim::new(Law::Concatenation, rel, is_joined),
+            Claim::partial(Law::Concatenation, unless_empty, move |it| has_both(it).then(|| is_joined(it))),
+        ]
+    });
+    claims.collect()
 }
 
 /// That a longer input only adds to the output.

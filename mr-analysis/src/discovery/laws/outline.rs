@@ -25,6 +25,8 @@ pub struct Operand {
     pub shape: Shape,
     /// Whether a follow-up may have another value for it.
     pub may_change: bool,
+    /// Whether it may at least change places with another that is drawn alike.
+    pub may_swap: bool,
 }
 
 /// An operand, or a part of one that a `dmo` can name.
@@ -125,6 +127,12 @@ impl Outline<'_> {
             shape,
         });
         whole.flat_map(Place::with_inner).collect()
+    }
+
+    /// The operands that a follow-up may only swap.
+    pub(super) fn only_swappable(&self) -> impl Iterator<Item = Place<'_>> {
+        let operands = self.operands.iter().enumerate().filter(|(_, it)| it.may_swap && !it.may_change);
+        operands.map(|(operand, it)| Place { operand, path: Path::root(it.name.clone()), shape: &it.shape })
     }
 
     /// `f(&f, width)`: a call in which these operands have these arguments, and the others keep theirs.
