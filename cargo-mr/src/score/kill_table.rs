@@ -24,6 +24,9 @@ const BATCH: usize = 16;
 /// Most mutants that a relation can kill die within this many groups.
 const FIRST_GROUPS: u64 = 40;
 
+/// After this many relations have checked too little on a mutant, only those of one call are tried on it.
+const MOST_UNCHECKED: usize = 2;
+
 /// What one round may cost for each relation, in steps. Few relations get as much as [`FEWEST_SHARES`] would.
 const STEPS_OF_A_SHARE: u64 = 12_000_000;
 const FEWEST_SHARES: u64 = 20;
@@ -187,6 +190,10 @@ impl<'a> KillTable<'a> {
             }
             for (entrant, baseline) in self.entrants.iter().zip(&self.baselines) {
                 if !relations.contains(&entrant.relation) || !baseline.runs(built.arm.point) {
+                    continue;
+                }
+                // A mutant that refuses its inputs has every pair of calls skipped, which takes long to find out.
+                if trial.unchecked >= MOST_UNCHECKED && !baseline.test.dmo.is_empty() {
                     continue;
                 }
                 let kill = trial.run(baseline)?;

@@ -19,11 +19,13 @@ pub struct Trial<'a> {
     /// The most groups for each test.
     groups: u64,
     shared: Option<Session>,
+    /// How many runs gave up, since the mutant had nearly all of their groups skipped.
+    pub unchecked: usize,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(built: &'a BuiltMutant, seeds: &'a [u64], groups: u64) -> Self {
-        Self { built, seeds, groups, shared: None }
+        Self { built, seeds, groups, shared: None, unchecked: 0 }
     }
 
     /// Has these tests share a process.
@@ -72,6 +74,7 @@ impl<'a> Trial<'a> {
         };
         let failure = match outcome {
             Ok(result) => {
+                self.unchecked += usize::from(result.verdict == RunVerdict::Unchecked);
                 return Ok(
                     cause_of_verdict(&result).map(|cause| (cause, (result.checked + 1).min(run.cases)))
                 );
