@@ -11,7 +11,7 @@ use crate::score::smallest_cover;
 /// The most relations for one function, unless it has more real pieces than this.
 const MOST_RELATIONS: usize = 6;
 /// Of more laws than that, the first of so many kinds is offered however few mutants it kills.
-const SURE_LAWS: usize = 3;
+const SURE_KINDS: usize = 3;
 
 /// A relation that may be offered.
 pub struct Contender<'a> {
@@ -46,16 +46,18 @@ pub fn by_strength(contenders: &[Contender]) -> Vec<usize> {
     let left: Vec<BTreeSet<usize>> = contenders.iter().map(|it| &it.kills - &killed).collect();
     let mut chosen = [laws.clone(), smallest_cover(&left)].concat();
     let mut fixed = laws.len();
-    if !has_room(contenders, &chosen) {
+    let choice = Choice { contenders, has_many_pieces: most_real_pieces(contenders) > MOST_RELATIONS };
+    if !choice.has_room(&chosen) {
+        // The second law of a kind gives way to a relation that kills more.
         chosen = laws.clone();
-        if chosen.len() > MOST_RELATIONS {
-            chosen.dedup_by_key(|law| contenders[*law].candidate.law);
-            chosen.truncate(SURE_LAWS);
+        chosen.dedup_by_key(|law| contenders[*law].candidate.law);
+        if laws.len() > MOST_RELATIONS {
+            chosen.truncate(SURE_KINDS);
         }
         fixed = chosen.len();
-        add_the_strongest(contenders, &mut chosen);
+        choice.add_the_strongest(&mut chosen);
     }
-    improve(contenders, &mut chosen, fixed);
+    choice.improve(&mut chosen, fixed);
     fill_up(&mut chosen, laws);
     chosen
 }
@@ -94,59 +96,62 @@ fn fill_up(chosen: &mut Vec<usize>, others: impl IntoIterator<Item = usize>) {
     }
 }
 
-/// Pieces do not count against the limit where a rule has more real ones than that.
-fn has_room(contenders: &[Contender], chosen: &[usize]) -> bool {
-    let others = chosen.iter().filter(|&&index| contenders[index].candidate.piece_of().is_none());
-    chosen.len() <= MOST_RELATIONS
-        || (others.count() <= MOST_RELATIONS && most_real_pieces(contenders) > MOST_RELATIONS)
-}
-
-/// A piece is real if it has code of its own: a mutant that no other piece of its rule kills.
+/// The real pieces of a rule are the fewest that kill as much as all of its pieces.
 fn most_real_pieces(contenders: &[Contender]) -> usize {
-    let mut rules: BTreeMap<_, Vec<&BTreeSet<usize>>> = BTreeMap::new();
+    let mut rules: BTreeMap<_, Vec<BTreeSet<usize>>> = BTreeMap::new();
     for Contender { candidate, kills } in contenders {
         if let Some(rule) = candidate.piece_of() {
-            rules.entry(rule).or_default().push(kills);
+            rules.entry(rule).or_default().push(kills.clone());
         }
     }
-    let real = |pieces: &Vec<&BTreeSet<usize>>| {
-        let is_own = |mutant: &usize| pieces.iter().filter(|kills| kills.contains(mutant)).count() == 1;
-        pieces.iter().filter(|kills| kills.iter().any(is_own)).count()
-    };
-    rules.values().map(real).max().unwrap_or_default()
+    rules.values().map(|pieces| smallest_cover(pieces).len()).max().unwrap_or_default()
 }
 
-fn add_the_strongest(contenders: &[Contender], chosen: &mut Vec<usize>) {
-    loop {
-        let killed = killed_by(contenders, chosen);
-        let mut gains: Vec<(Reverse<usize>, usize)> =
-            (contenders.iter().map(|it| Reverse(it.kills.difference(&killed).count()))).zip(0..).collect();
-        gains.retain(|&(Reverse(gain), _)| gain > 0);
-        gains.sort_unstable();
-        let mut strongest_first = gains.into_iter().map(|(_, index)| index);
-        match strongest_first.find(|&index| has_room(contenders, &[&chosen[..], &[index]].concat())) {
-            Some(index) => chosen.push(index),
-            None => return,
+/// What there is to choose from.
+struct Choice<'a> {
+    contenders: &'a [Contender<'a>],
+    /// Whether a rule has more real pieces than the limit, which then does not count pieces.
+    has_many_pieces: bool,
+}
+
+impl Choice<'_> {
+    fn has_room<'i>(&self, chosen: impl IntoIterator<Item = &'i usize>) -> bool {
+        let counts = |&&index: &&usize| !self.has_many_pieces || !self.contenders[index].candidate.is_piece;
+        chosen.into_iter().filter(counts).count() <= MOST_RELATIONS
+    }
+
+    /// How many mutants each contender would add to those of `chosen`, or 0 if there is no room for it.
+    fn gains(&self, chosen: &[usize]) -> Vec<usize> {
+        let killed = killed_by(self.contenders, chosen);
+        let gain = |(index, it): (usize, &Contender)| match self.has_room(chosen.iter().chain([&index])) {
+            true => it.kills.difference(&killed).count(),
+            false => 0,
+        };
+        self.contenders.iter().enumerate().map(gain).collect()
+    }
+
+    /// The contender that would add most to `chosen`, and the preferred one of several.
+    fn strongest(&self, chosen: &[usize]) -> Option<usize> {
+        let gains = self.gains(chosen);
+        (0..gains.len()).filter(|&index| gains[index] > 0).min_by_key(|&index| Reverse(gains[index]))
+    }
+
+    fn add_the_strongest(&self, chosen: &mut Vec<usize>) {
+        while let Some(index) = self.strongest(chosen) {
+            chosen.push(index);
         }
     }
-}
 
-/// Trades each relation after the `fixed` ones for one that kills more, or as much and is preferred, or for none.
-fn improve(contenders: &[Contender], chosen: &mut Vec<usize>, fixed: usize) {
-    let mut place = fixed;
-    while place < chosen.len() {
-        let old = chosen.remove(place);
-        let killed = killed_by(contenders, chosen);
-        let gain = |index: usize| contenders[index].kills.difference(&killed).count();
-        let is_better = |&index: &usize| (gain(index), old) > (gain(old), index);
-        let fits = |&index: &usize| has_room(contenders, &[&chosen[..], &[index]].concat());
-        let better = (0..contenders.len()).filter(is_better).filter(fits);
-        let best = better.min_by_key(|&index| Reverse(gain(index))).unwrap_or(old);
-        if gain(old) > 0 {
-            chosen.insert(place, best);
+    /// Trades each relation after the `fixed` ones for one that kills more, or as much and is preferred, or for none.
+    fn improve(&self, chosen: &mut Vec<usize>, fixed: usize) {
+        let mut place = fixed;
+        while place < chosen.len() {
+            let old = chosen.remove(place);
+            let best = self.strongest(chosen);
+            best.into_iter().for_each(|best| chosen.insert(place, best));
+            // Each trade kills more, is preferred or saves a place, so this ends.
+            place = if best == Some(old) { place + 1 } else { fixed };
         }
-        // Each trade kills more or is preferred, so this ends.
-        place = if best == old && gain(old) > 0 { place + 1 } else { fixed };
     }
 }
 
@@ -186,13 +191,13 @@ mod tests {
     }
 
     #[test]
-    fn with_too_many_the_weakest_go_and_laws_only_if_they_are_more_than_six() {
+    fn with_too_many_the_weakest_go_but_not_the_first_law_of_a_kind() {
         let with_laws = |count| {
             let mut all = vec![(law(Law::Idempotence), vec![]); count];
             all.extend((1..=7).map(|size| (formula("Inc(a)", None), (10 * size..11 * size).collect())));
             chosen(by_strength, &all)
         };
-        assert_eq!(with_laws(2), [0, 1, 5, 6, 7, 8]);
+        assert_eq!(with_laws(2), [0, 4, 5, 6, 7, 8]);
         assert_eq!(with_laws(7), [0, 9, 10, 11, 12, 13]);
     }
 
