@@ -1,6 +1,6 @@
 //! RQ1: finding relations by mapping rule, by guessing, and with `cargo mr discover`.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use crate::attributes::{COMPARISONS, OPERATORS, Operator};
@@ -71,11 +71,17 @@ struct Discoveries {
 struct Discovery {
     name: String,
     relations: Vec<Mined>,
+    strength: Option<Strength>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+struct Strength {
+    tried: usize,
+    killed: usize,
 }
 
 #[derive(Deserialize)]
 struct Mined {
-    form: String,
     when: Option<String>,
 }
 
@@ -83,14 +89,16 @@ pub fn discovery() -> Result<Table> {
     let lab = Lab::of_programs("discovery", |program| program.with_relations(&[]))?;
     // A search that the clock cuts short would depend on the machine.
     let found: Discoveries = lab.cargo_mr(&["discover", "--time-limit", "3600"])?;
-    let headings = ["program", "relations", "equalities", "with a `when`"];
+    let headings = ["program", "relations", "with a `when`", "mutants", "killed", "raw"];
     let mut table = Table::new("RQ1: what `cargo mr discover` finds, given only the settings", headings);
     for program in &PROGRAMS {
-        let functions = found.functions.iter().filter(|it| it.name == program.function);
-        let mined: Vec<&Mined> = functions.flat_map(|it| &it.relations).collect();
-        let equalities = mined.iter().filter(|it| it.form != "inequality").count();
-        let pieces = mined.iter().filter(|it| it.when.is_some()).count();
-        table.row(program.name, [mined.len(), equalities, pieces].map(|count| count.to_string()));
+        let function = found.functions.iter().find(|it| it.name == program.function);
+        let Discovery { relations, strength, .. } = function.context("a program was not searched")?;
+        let Strength { tried, killed } = strength.unwrap_or_default();
+        let pieces = relations.iter().filter(|it| it.when.is_some()).count();
+        let counts = [relations.len(), pieces, tried, killed].map(|count| count.to_string());
+        let raw = format!("{:.1}%", (1000 * killed / tried.max(1)) as f64 / 10.0);
+        table.row(program.name, counts.into_iter().chain([raw]));
     }
     Ok(table)
 }
