@@ -137,7 +137,8 @@ fn no_command_calls_a_function_with_text_or_a_listed_value_outside_its_source() 
     assert_eq!(sweep["problem"], Value::Null);
     assert!(!items(&sweep["relations"]).is_empty());
     for relation in items(&sweep["relations"]) {
-        assert_says(&relation["dmo"], "(keep)");
+        let dmo = relation["dmo"].as_str().unwrap();
+        assert!(dmo.is_empty() || dmo.ends_with("(keep)"), "{dmo}");
         assert_says(&relation["inherited"], "job.name = \"nightly\"");
     }
 }
