@@ -38,10 +38,13 @@ impl<'a> Part<'a> {
 
     /// Whether a `source` or a `#[draw]` holds it to text or listed values, which no command may leave.
     pub fn is_confined(&self, test: &Description) -> bool {
-        let has_source = |part: &Self| test.source.iter().any(|(target, _)| part.is_within(target));
         let is_confined =
-            |part: &Self| !part.shape.is_numbers() && (has_source(part) || part.is_narrowed(test));
+            |part: &Self| !part.shape.is_numbers() && (part.has_source(test) || part.is_narrowed(test));
         self.with_inner().iter().any(is_confined)
+    }
+
+    pub fn has_source(&self, test: &Description) -> bool {
+        test.source.iter().any(|(target, _)| self.is_within(target))
     }
 
     /// Whether its own generator leaves out values that the `domain` allows, or does not say what it draws.

@@ -151,6 +151,9 @@ impl Printer {
         };
         if space_before {
             self.space();
+        } else if closes_angle || mark == "," {
+            // A lifetime leaves a space for the type that may follow it.
+            self.text.truncate(self.text.trim_end().len());
         }
         self.text.push_str(mark);
         if space_after {
@@ -180,9 +183,13 @@ mod tests {
         ] {
             assert_eq!(expression(&text.parse::<TokenStream>().unwrap()), text);
         }
-        for text in
-            ["&mut [u8]", "Result<Vec<(i32, &'a str)>, std::io::Error>", "impl Into<f64> + Copy", "[f64; 3]"]
-        {
+        for text in [
+            "&mut [u8]",
+            "Result<Vec<(i32, &'a str)>, std::io::Error>",
+            "impl Into<f64> + Copy",
+            "[f64; 3]",
+            "Vec<Cow<'_, Word<'a>>>",
+        ] {
             assert_eq!(of_type(&text.parse::<TokenStream>().unwrap()), text);
         }
     }

@@ -1,15 +1,17 @@
-//! Trying to break a relation outside the default windows: with large numbers, and with long strings and lists.
+//! Trying to break a relation beyond the usual draws: with tiny inputs, long strings and lists, and large numbers.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use mr_runtime::value::{Path, Precision, ShapeKind, Value};
-use mr_runtime::wire::{Calls, Choice, Group, Request, Scope, Style, Tape, Verdict, Widen};
+use mr_runtime::wire::{Calls, Choice, Group, Request, Resize, Scope, Style, Tape, Verdict};
 
 use crate::driver::{Batch, Launch, Session};
 use crate::inputs::Part;
 use crate::workspace::Test;
 
+/// A rule on several fields may differ only where most of them are equal.
+const TINY_DRAWS: usize = 4000;
 const WIDE_DRAWS: usize = 800;
 const LONG_DRAWS: usize = 100;
 /// Half of the long inputs have about one of these lengths.
@@ -26,7 +28,7 @@ const MEMORY: u64 = 1 << 30;
 /// No bound is put lower than the end of the default window.
 const LEAST_BOUND: f64 = 1000.0;
 
-/// How a relation fails outside the default windows.
+/// How a relation fails beyond the usual draws.
 pub struct Breach {
     /// The smallest violation, with its text.
     pub group: Group,
@@ -65,24 +67,25 @@ pub fn breach(test: &Test, seed: u64) -> Option<Breach> {
                 .push(OpenNumber { path, is_signed: window.low < 0.0 || *precision != Precision::Integer });
         }
     }
-    let mut search = |widen, count, nameable: &[OpenNumber]| {
-        let violations = violations(&mut session, seed, widen, count);
+    let mut search = |resize, count, nameable: &[OpenNumber]| {
+        let violations = violations(&mut session, seed, resize, count);
         let request = Request { text: true, paths: true, ..Request::default() };
         let groups = session.run(&violations, &request).ok()?;
         Some(Breach { bounds: bounds(&groups, nameable), group: groups.into_iter().next()? })
     };
-    let long = if has_length { search(Widen::Length, LONG_DRAWS, &[]) } else { None };
-    long.or_else(|| has_number.then(|| search(Widen::Numbers, WIDE_DRAWS, &numbers))?)
+    search(Resize::Tiny, TINY_DRAWS, &[])
+        .or_else(|| has_length.then(|| search(Resize::Long, LONG_DRAWS, &[]))?)
+        .or_else(|| has_number.then(|| search(Resize::Large, WIDE_DRAWS, &numbers))?)
 }
 
-/// The violating inputs among `count` widened ones, smallest first.
-fn violations(session: &mut Session, seed: u64, widen: Widen, count: usize) -> Vec<Tape> {
-    let constants = if widen == Widen::Length { LENGTHS.to_vec() } else { Vec::new() };
-    let request = Request { widen, constants, calls: Calls::None, ..Request::default() };
+/// The violating inputs among `count` resized ones, smallest first.
+fn violations(session: &mut Session, seed: u64, resize: Resize, count: usize) -> Vec<Tape> {
+    let constants = if resize == Resize::Long { LENGTHS.to_vec() } else { Vec::new() };
+    let request = Request { resize, constants, calls: Calls::None, ..Request::default() };
     let drawn = session.draw(seed, count, &request).unwrap_or_default();
     let mut tapes: Vec<Tape> =
         drawn.into_iter().filter(|it| it.verdict != Verdict::Skipped).map(|it| it.tape).collect();
-    if widen == Widen::Length {
+    if resize != Resize::Large {
         tapes.sort_by_key(|tape| tape.0.len());
     } else {
         let is_extreme = |choice: &Choice| matches!(*choice, Choice::Float(it) if it != 0.0 && !FLOAT_SIZES.contains(&it.abs()));
@@ -93,7 +96,7 @@ fn violations(session: &mut Session, seed: u64, widen: Widen, count: usize) -> V
 
     let (start, mut found) = (Instant::now(), Vec::new());
     let request = Request { outputs_only: true, ..Request::default() };
-    for batch in tapes.chunks(BATCH) {
+    for batch in tapes.chunks(if resize == Resize::Tiny { count } else { BATCH }) {
         let mut groups = Vec::new();
         let outcome = session.stream(Batch::Tapes(batch), &request, |group| groups.push(group));
         let violating = batch.iter().zip(&groups).filter(|(_, group)| is_violation(group));

@@ -12,6 +12,7 @@ use super::connection::{Connection, call_text, source_output};
 use super::inputs::Parts;
 use super::laws::{mentions_type, outline};
 use super::names::TypeNames;
+use super::outputs::OutputReader;
 use super::{Problem, Settings};
 use crate::driver::{Launch, Session};
 use crate::text::shorten;
@@ -25,6 +26,7 @@ pub struct Caller<'a> {
     connection: Connection<'a>,
     shapes: Vec<Field>,
     parts: Parts,
+    reader: OutputReader,
     pub signature: Signature,
     follow_up_scope: Scope,
     deadline: Instant,
@@ -59,7 +61,9 @@ impl<'a> Caller<'a> {
         connection.session.unbuffered = pace > Duration::from_millis(2);
 
         let parts = Parts::new(&shapes);
-        let outputs: Vec<Value> = groups.iter().filter_map(source_output).collect();
+        let reader = OutputReader::new(test, &shapes, names);
+        let outputs = groups.iter().filter_map(|group| group.calls.first()?.output.as_deref());
+        let outputs: Vec<Value> = outputs.map(|text| reader.read(text)).collect();
         let non_finite = groups.iter().filter_map(|group| {
             let output = source_output(group).filter(|output| !output.is_finite())?;
             Some(format!("{} = {}", call_text(test, &group.calls[0].arguments), shorten(&output.to_string())))
@@ -73,6 +77,7 @@ impl<'a> Caller<'a> {
             },
             shapes,
             parts,
+            reader,
             non_finite: non_finite.min_by_key(String::len),
             deadline: Instant::now() + settings.time_limit,
             connection,
@@ -144,7 +149,7 @@ impl<'a> Caller<'a> {
             return Vec::new();
         }
         let outputs = group.calls.iter().filter_map(|call| call.output.as_deref());
-        outputs.map(|output| Some(Value::parse(output))).collect()
+        outputs.map(|output| Some(self.reader.read(output))).collect()
     }
 }
 

@@ -62,7 +62,7 @@ pub fn by_strength(contenders: &[Contender]) -> Vec<usize> {
     chosen
 }
 
-/// Without mutants: the laws, then the best relation for each set of parameters, then the best of the rest.
+/// Without mutants: the laws, then the best relation for each set of parameters, then the best other equalities.
 pub fn by_preference(contenders: &[Contender]) -> Vec<usize> {
     let (mut chosen, mut seen) = (Vec::new(), BTreeSet::new());
     let changed = |candidate: &Candidate| -> Vec<String> {
@@ -73,7 +73,7 @@ pub fn by_preference(contenders: &[Contender]) -> Vec<usize> {
     let formulas = (0..contenders.len()).filter(|&index| is_formula(contenders[index].candidate));
     fill_up(&mut chosen, laws(contenders));
     fill_up(&mut chosen, formulas.clone().filter(|&index| seen.insert(changed(contenders[index].candidate))));
-    fill_up(&mut chosen, formulas);
+    fill_up(&mut chosen, formulas.filter(|&index| contenders[index].candidate.form != Form::Inequality));
     if chosen.is_empty() {
         chosen.extend((0..contenders.len()).take(1));
     }

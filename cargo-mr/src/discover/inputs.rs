@@ -45,7 +45,7 @@ impl Parts {
         let sequences =
             self.0.iter().filter(|(_, shape)| matches!(shape.drawn().kind, ShapeKind::Collection { .. }));
         let parts = sequences.map(|(path, shape)| Part { path: path.to_string(), shape });
-        parts.filter(|part| part.is_confined(test)).map(|part| part.path).collect()
+        parts.filter(|part| part.has_source(test) && part.is_confined(test)).map(|part| part.path).collect()
     }
 
     /// `None` for a group with no paths, or one whose draw was given up halfway.

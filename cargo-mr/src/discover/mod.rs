@@ -11,6 +11,7 @@ mod laws;
 mod names;
 mod near_miss;
 mod offer;
+mod outputs;
 mod patterns;
 mod prepare;
 mod search;
@@ -72,6 +73,7 @@ pub struct Discovery<'a> {
     inherited: Option<String>,
     /// Proposed by the search, and not yet verified.
     candidates: Vec<Candidate>,
+    if_nothing: Option<String>,
     /// How long one group takes.
     pace: Duration,
 }
@@ -155,6 +157,11 @@ pub fn discover<'a>(
     laws::propose(workspace, &mut builder, &mut discoveries, &jobs, settings);
     let holding = verify::screen_all(&mut builder, &mut discoveries, settings)?;
     offer::offer_all(workspace, &mut discoveries, holding, settings)?;
+    for Discovery { relations, notes, problem, if_nothing, .. } in &mut discoveries {
+        if relations.is_empty() && problem.is_none() && notes.is_empty() {
+            notes.extend(if_nothing.take());
+        }
+    }
     Ok(discoveries)
 }
 
@@ -171,6 +178,7 @@ impl<'a> Discovery<'a> {
             problem: None,
             inherited: None,
             candidates,
+            if_nothing: None,
             pace: Duration::ZERO,
         }
     }
@@ -190,6 +198,7 @@ impl<'a> Discovery<'a> {
                 found.candidates.iter_mut().for_each(|candidate| candidate.inherit(&self.inherited));
                 add_new(&mut self.candidates, found.candidates);
                 add_new(&mut self.notes, found.notes);
+                self.if_nothing = Some(found.if_nothing);
                 self.pace = self.pace.max(found.pace);
             }
             Err(problem) => drop(self.problem.get_or_insert(problem)),

@@ -1,22 +1,37 @@
 //! How an attribute on a function can write a type, of which the test program gives only the whole path.
 
 use mr_runtime::wire::{FunctionInfo, Parameter};
+use mr_syntax::print;
 use syn::visit::Visit;
+
+use crate::inputs::mentions;
 
 /// The types that are in scope at one function.
 #[derive(Clone, Debug)]
 pub struct TypeNames {
     module: String,
-    /// The method's own type, and what its file imports.
+    /// The method's own type, and then what its file imports.
     in_scope: Vec<String>,
+    /// The aliases of tuples that its file declares.
+    tuples: Vec<String>,
 }
 
 impl TypeNames {
     pub fn new(function: &FunctionInfo, file: &syn::File) -> Self {
         let owner = function.name.trim_start_matches('<').split([':', ' ']).next().unwrap_or_default();
-        let mut names = Self { module: function.module.clone(), in_scope: vec![owner.to_owned()] };
+        let mut names =
+            Self { module: function.module.clone(), in_scope: vec![owner.to_owned()], tuples: Vec::new() };
         names.visit_file(file);
         names
+    }
+
+    pub fn owner(&self) -> &str {
+        &self.in_scope[0]
+    }
+
+    /// Whether a written type holds a tuple.
+    pub fn is_tuple(&self, written: &str) -> bool {
+        written.contains('(') || self.tuples.iter().any(|alias| mentions(written, alias))
     }
 
     /// `Zone` for `shop::geo::Zone`, if that is in scope. The spelling in `parameter` comes first.
@@ -46,11 +61,17 @@ impl Visit<'_> for TypeNames {
     fn visit_use_name(&mut self, import: &syn::UseName) {
         self.in_scope.push(import.ident.to_string());
     }
+
+    fn visit_item_type(&mut self, alias: &syn::ItemType) {
+        if print::of_type(&alias.ty).contains('(') {
+            self.tuples.push(alias.ident.to_string());
+        }
+    }
 }
 
 #[test]
 fn a_type_is_written_as_the_function_would_write_it() {
-    let names = TypeNames { module: "shop::post".into(), in_scope: vec!["Rate".into()] };
+    let names = TypeNames { module: "shop::post".into(), in_scope: vec!["Rate".into()], tuples: Vec::new() };
     let parameter = Parameter { name: "to".into(), ty: "Option<&geo::Zone>".into() };
     let spell = |type_name| names.spell(type_name, Some(&parameter));
     assert_eq!(spell("shop::geo::Zone").as_deref(), Some("geo::Zone"));

@@ -1,7 +1,7 @@
 //! Telling a relation that a bug spoils from one that is merely false.
 
 use mr_analysis::discovery::{Candidate, Form, Law};
-use mr_runtime::wire::{CallRole, Group, Request, Style, Verdict, Widen};
+use mr_runtime::wire::{CallRole, Group, Request, Resize, Style, Verdict};
 
 use super::Verified;
 use super::connection::call_text;
@@ -54,7 +54,7 @@ impl Miss {
         }
         // A round trip that fails on all long inputs is a bug. A lesser law may just end where the text is cut.
         if candidate.law.is_none_or(|law| law > Law::Idempotence)
-            && !is_rare(tally(Request { widen: Widen::Length, ..Request::default() }, LONG_DRAWS)?)
+            && !is_rare(tally(Request { resize: Resize::Long, ..Request::default() }, LONG_DRAWS)?)
             && is_rare(tally(Request::default(), LONG_DRAWS)?)
         {
             return None;

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use mr_analysis::discovery::{self as search, Candidate, Findings, Pattern};
+use mr_analysis::discovery::{self as search, Candidate, Findings, Pattern, View};
 
 use super::caller::Caller;
 use super::prepare::Job;
 use super::{Problem, Settings};
+use crate::text;
 use crate::workspace::Test;
 
 /// A function that takes longer than this for a group gets a smaller sample.
@@ -19,6 +20,8 @@ pub const NO_OPERATOR: &str = "no operator suits its parameters; give one with -
 pub struct SearchResult {
     pub candidates: Vec<Candidate>,
     pub notes: Vec<String>,
+    /// The note for the case that nothing holds, and no other note says why.
+    pub if_nothing: String,
     pub pace: Duration,
 }
 
@@ -45,10 +48,25 @@ pub fn search_one(job: &Job, test: &Test, settings: &Settings) -> Result<SearchR
         Some(problem) => Err(problem),
         None => Ok(SearchResult {
             notes: notes(&caller, &findings, job, settings),
+            if_nothing: if_nothing(&caller, &findings),
             pace: caller.pace,
             candidates: findings.candidates,
         }),
     }
+}
+
+fn if_nothing(caller: &Caller, findings: &Findings) -> String {
+    let tried = text::count(findings.patterns, "change");
+    if caller.signature.views.iter().all(View::is_opaque) {
+        return format!(
+            "none of {tried} of the input leaves the output as it is, and its `Debug` text shows no number or \
+             length that a formula could use; search a small function that returns one part of it"
+        );
+    }
+    format!(
+        "no law and no formula held for any of {tried} of the input; a tighter `domain` may help, or a change of \
+         your own with --dmo, or `cargo mr design` if the specification has a rule"
+    )
 }
 
 fn notes(caller: &Caller, findings: &Findings, job: &Job, settings: &Settings) -> Vec<String> {

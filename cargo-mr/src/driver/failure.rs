@@ -42,6 +42,8 @@ pub enum CrashCause {
     StackOverflow,
     OutOfMemory,
     Abort,
+    /// It sent a `String` that is not UTF-8, which only faulty unsafe code can make.
+    InvalidText,
     Signal(i32),
     Exit(i32),
 }
@@ -70,6 +72,7 @@ impl fmt::Display for CrashCause {
             CrashCause::StackOverflow => write!(out, "overflowed its stack"),
             CrashCause::OutOfMemory => write!(out, "ran out of memory"),
             CrashCause::Abort => write!(out, "aborted"),
+            CrashCause::InvalidText => write!(out, "made a string that is not UTF-8"),
             CrashCause::Signal(signal) => write!(out, "was ended by signal {signal}"),
             CrashCause::Exit(code) => write!(out, "exited with status {code}"),
         }

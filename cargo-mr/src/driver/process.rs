@@ -79,7 +79,7 @@ impl Log {
 pub(super) struct Process {
     child: Child,
     requests: Sender<String>,
-    messages: Receiver<Result<Message, String>>,
+    messages: Receiver<Result<Message, Failure>>,
     stderr: Log,
     /// Disconnects when standard error has been read to its end.
     stderr_open: Receiver<()>,
@@ -141,9 +141,7 @@ impl Process {
 
     pub(super) fn receive(&self, limit: Duration) -> Result<Message, Failure> {
         match self.messages.recv_timeout(limit) {
-            Ok(message) => message.map_err(|cause| {
-                Failure::Broken(format!("{cause}; are mr-runtime and cargo-mr of the same release?"))
-            }),
+            Ok(message) => message,
             Err(RecvTimeoutError::Timeout) => Err(Failure::Hung(limit)),
             Err(RecvTimeoutError::Disconnected) => Err(self.cause_of_death()),
         }
@@ -178,7 +176,7 @@ fn spawn(
 }
 
 /// Sorts the output into messages and what the function printed, which may share a line with a message.
-fn read_messages(mut output: impl BufRead, messages: &SyncSender<Result<Message, String>>, printed: &Log) {
+fn read_messages(mut output: impl BufRead, messages: &SyncSender<Result<Message, Failure>>, printed: &Log) {
     let marker = memchr::memmem::Finder::new(MARKER);
     let mut line = Vec::new();
     let mut past_banner = false;
@@ -199,8 +197,10 @@ fn read_messages(mut output: impl BufRead, messages: &SyncSender<Result<Message,
             let _ = output.by_ref().take(LONGEST_MESSAGE).read_until(b'\n', &mut line);
         }
         let message = match line.strip_suffix(b"\n") {
-            Some(text) => Message::from_line(&String::from_utf8_lossy(&text[noise + MARKER.len()..])),
-            None if line.len() as u64 >= LONGEST_MESSAGE => Err("a message is over 256 MiB".to_owned()),
+            Some(text) => parse(&text[noise + MARKER.len()..]),
+            None if line.len() as u64 >= LONGEST_MESSAGE => {
+                Err(Failure::Broken("a message is over 256 MiB".to_owned()))
+            }
             // The child died in mid-message.
             None => return,
         };
@@ -210,6 +210,14 @@ fn read_messages(mut output: impl BufRead, messages: &SyncSender<Result<Message,
         past_banner = true;
         line.clear();
     }
+}
+
+fn parse(line: &[u8]) -> Result<Message, Failure> {
+    let line = str::from_utf8(line)
+        .map_err(|_| Failure::Crashed { cause: CrashCause::InvalidText, stderr: String::new() })?;
+    Message::from_line(line).map_err(|cause| {
+        Failure::Broken(format!("{cause}; are mr-runtime and cargo-mr of the same release?"))
+    })
 }
 
 /// Describes the tests of `program` that have these names, which must all be ours.

@@ -163,6 +163,14 @@ impl Candidate {
         if self.law.is_some() && (&self.dmo, &self.rel) == (&other.dmo, &other.rel) {
             return true;
         }
+        // Reversing is one way to shuffle.
+        if self.invariant
+            && other.invariant
+            && self.dmo.replace("Shuffle(", "Reverse(") == other.dmo
+            && self.dmo != other.dmo
+        {
+            return self.access.is_empty() || self.access == other.access;
+        }
         // An equality of whole lists says that their lengths are equal too.
         let covers =
             self.access == other.access || (self.access.is_empty() && (self.invariant || other.invariant));

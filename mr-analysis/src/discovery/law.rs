@@ -9,6 +9,8 @@ pub enum Law {
     Agreement,
     /// What a method does to this one's answer: `self.put(key, value) => eq(Some(value))`.
     Effect,
+    /// What is sought is found, and where the output says: `xs.get(f?) == Some(&x)`.
+    Lookup,
     /// `f(&f) == f`
     Idempotence,
     /// `f(&f) == xs`
@@ -27,6 +29,8 @@ pub enum Law {
     Sorted,
     /// The output for two sequences joined follows from the output for each.
     Concatenation,
+    /// Only the spacing, the case or the punctuation of a text changes.
+    SameText,
     /// Another order of the input changes only the order of the output: `Shuffle(xs) => eq(unordered(f))`.
     Reordering,
     /// A change of a whole value leaves the output as it is: `Shuffle(xs) => eq(f)`.
@@ -44,7 +48,7 @@ pub enum Law {
 impl Law {
     /// Whether the law is so plain that rare exceptions to it look like a bug.
     pub fn is_simple(self) -> bool {
-        self <= Law::Sorted && self != Law::Effect
+        self <= Law::Sorted && !matches!(self, Law::Effect | Law::Lookup)
     }
 
     /// Its name for the user.
@@ -53,6 +57,7 @@ impl Law {
             Law::RoundTrip => "round trip",
             Law::Agreement => "agreement",
             Law::Effect => "effect",
+            Law::Lookup => "lookup",
             Law::Idempotence => "idempotence",
             Law::Involution => "involution",
             Law::Commutativity => "commutativity",
@@ -62,6 +67,7 @@ impl Law {
             Law::SameItems => "same items",
             Law::Sorted => "sorted",
             Law::Concatenation => "concatenation",
+            Law::SameText => "same text",
             Law::Reordering => "reordering",
             Law::Invariance => "invariance",
             Law::PassesThrough => "passes through",

@@ -19,10 +19,13 @@ use super::rule::{FOLLOW_UP, Rule};
 use super::sample::Sample;
 use super::slot::SlotKind;
 use super::subject::{Signature, Stopped, Subject};
-use super::view::ViewKind;
+use super::view::{View, ViewKind};
 
 /// With fewer groups than this, an input pattern shows nothing.
 const MIN_GROUPS: usize = 12;
+
+/// With more numbers than this, swaps and composite operators on fields would give hundreds of candidates.
+const MANY_NUMBERS: usize = 4;
 
 /// That of `eq(f + 1)`.
 const PLAIN_COMPLEXITY: usize = 2;
@@ -127,6 +130,20 @@ fn run(
     search.findings
 }
 
+/// Whether rare exceptions to a rule would look like a bug. They do not where the output seldom moves anyway: a `bool`,
+/// a length, or one that a parameter matters to only now and then.
+fn is_plain(rule: &Rule, view: &View, mutation: Option<&Mutation>) -> bool {
+    let ignores_a_number = *rule == Rule::plain(Comparison::Eq)
+        && mutation
+            .is_some_and(|it| matches!(it, Mutation::Chain(..) | Mutation::Swap(..)) && !it.is_negation());
+    rule.is_single()
+        && rule.complexity() <= PLAIN_COMPLEXITY
+        && view.kind != ViewKind::Truth
+        && !view.is_a_length()
+        && !ignores_a_number
+        && !mutation.is_some_and(Mutation::changes_a_length)
+}
+
 /// Tries one input pattern after another on the same sample, and collects the candidates.
 struct PatternSearch<'a> {
     subject: &'a mut dyn Subject,
@@ -140,7 +157,14 @@ struct PatternSearch<'a> {
 
 impl PatternSearch<'_> {
     fn try_mutations(&mut self) -> Result<(), Stopped> {
+        let numbers = self.signature.slots.iter().filter(|slot| slot.mutable && slot.range().is_some());
+        let is_crowded = numbers.count() > MANY_NUMBERS && !self.options.all;
         for (mutation, inverse) in mutation::applicable(self.signature) {
+            let is_a_field = |&slot: &usize| self.signature.slots[slot].path.0.len() > 1;
+            let is_extra = mutation.is_composite() || matches!(mutation, Mutation::Swap(..));
+            if is_crowded && is_extra && mutation.targets().iter().any(is_a_field) {
+                continue;
+            }
             if mutation.is_composite() && !self.options.all && self.is_ignored(mutation.targets()[0]) {
                 continue;
             }
@@ -268,13 +292,19 @@ impl PatternSearch<'_> {
             if is_invariant && view.kind != ViewKind::Identity {
                 break;
             }
+            // Upper case changes a length only through a few letters, such as `ß`.
+            if view.is_a_length() && matches!(mutation, Some(Mutation::Edit(Edit::Upper, _))) {
+                continue;
+            }
             let reader = ViewReader::new(signature, index, &runner.slots, &groups, constants);
             let has_parts = view.kind == ViewKind::Identity && signature.views.len() > 1;
             let effort = match has_parts {
                 true => Effort { pieces: 0, ..effort },
                 // Lengths take so few values that some polynomial always fits them.
                 false if view.is_a_length() && mutation.is_some() => {
-                    Effort { nonlinear: false, implicit: false, gep_runs: 0, ..effort }
+                    // A repeated input gives a longer output in nearly any function.
+                    let inequalities = effort.inequalities && !matches!(mutation, Some(Mutation::Repeat(_)));
+                    Effort { inequalities, nonlinear: false, implicit: false, gep_runs: 0, ..effort }
                 }
                 false => effort,
             };
@@ -319,10 +349,7 @@ impl PatternSearch<'_> {
                     is_piece: rule.comparison == Comparison::Eq
                         && !when.is_empty()
                         && !when.iter().any(|it| it.is_on_a_length(&reader.slots)),
-                    is_plain: when.is_empty()
-                        && rule.is_single()
-                        && rule.complexity() <= PLAIN_COMPLEXITY
-                        && !mutation.is_some_and(Mutation::changes_a_length),
+                    is_plain: when.is_empty() && is_plain(rule, view, mutation),
                     composite: mutation.is_some_and(Mutation::is_composite),
                     access: view.access.clone(),
                     invariant: *rule == Rule::plain(Comparison::Eq),
@@ -330,7 +357,8 @@ impl PatternSearch<'_> {
                 let fallback = fallback.map(|rule| Box::new(candidate(&rule, engine)));
                 let candidate = Candidate { fallback, ..candidate(&rule, engine) };
                 is_invariant |= has_parts && is_certain && candidate.invariant;
-                if !self.findings.candidates.contains(&candidate) {
+                let is_idle = view.is_a_length() && candidate.invariant && candidate.when.is_some();
+                if !is_idle && !self.findings.candidates.contains(&candidate) {
                     self.findings.candidates.push(candidate);
                 }
             }

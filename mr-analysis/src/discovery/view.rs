@@ -99,6 +99,11 @@ impl View {
         }
     }
 
+    /// Whether it can only tell that two outputs are equal.
+    pub fn is_opaque(&self) -> bool {
+        self.kind == ViewKind::Identity
+    }
+
     pub(super) fn is_a_length(&self) -> bool {
         self.part.0 == [Step::Length]
     }

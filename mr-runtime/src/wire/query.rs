@@ -30,7 +30,7 @@ pub struct Request {
     pub constants: Vec<f64>,
     pub calls: Calls,
     pub scope: Scope,
-    pub widen: Widen,
+    pub resize: Resize,
     /// Whether floats must agree to their last digits, where the attribute has no `tol`.
     pub tight: bool,
     /// Whether to send the inputs and calls.
@@ -63,15 +63,17 @@ pub enum Scope {
     Domain,
 }
 
-/// What a draw takes past the default windows, where its domain is open.
+/// How a usual draw is changed, as far as its domain allows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Widen {
+pub enum Resize {
     #[default]
     Nothing,
     /// Some numbers are of any size that their type holds.
-    Numbers,
+    Large,
     /// One string or collection is long, often about as long as one of the request's constants.
-    Length,
+    Long,
+    /// Every collection has two items at most, and every number and character is one of a few, so that many are equal.
+    Tiny,
 }
 
 /// How a whole test is run.
@@ -119,10 +121,10 @@ codec! { to_server:
         Examples { seed, cases },
         #[cfg(feature = "fuzz")] Fuzz(query)
     }
-    struct Request { style, constants, calls, scope, widen, tight, text, outputs_only, paths, flush }
+    struct Request { style, constants, calls, scope, resize, tight, text, outputs_only, paths, flush }
     enum Style { Mixed, Uniform }
     enum Scope { Source, Domain }
-    enum Widen { Nothing, Numbers, Length }
+    enum Resize { Nothing, Large, Long, Tiny }
     enum LongInputs { None, Timed, Counted }
     enum Calls { All, Source, None }
     struct TestRun { sibling, seed, cases, style, shrink, needs_evidence, long_inputs, trace }

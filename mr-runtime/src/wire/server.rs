@@ -1,9 +1,9 @@
 //! The test program's end: it reads queries, and has the engine answer them.
 
-use super::widen::widened;
+use super::resize::resized;
 use super::{
-    Call, CallRole, Constants, Decode, Description, Encode, Group, MARKER, Message, Query, Request,
-    RunResult, RunVerdict, Scope, Stage, Style, Tape, TestRun, VERSION, Verdict, Widen,
+    Call, CallRole, Constants, Decode, Description, Encode, Group, MARKER, Message, Query, Request, Resize,
+    RunResult, RunVerdict, Scope, Stage, Style, Tape, TestRun, VERSION, Verdict,
 };
 use crate::base::skip::Skip;
 use crate::exec::{
@@ -124,9 +124,9 @@ fn answer(test: &'static Test, query: &Query, outbox: &mut Outbox) -> Result<(),
             executor.source.reseed(*seed);
             for draw in 0..*count as u64 {
                 let mut start = Start::Fresh { draw, example: 0 };
-                if request.widen != Widen::Nothing {
+                if request.resize != Resize::Nothing {
                     let usual = executor.run(&start, Mode::no_calls()).tape;
-                    let choices = widened(usual, request, &mut executor.source);
+                    let choices = resized(usual, request, &mut executor.source);
                     start = Start::Replay(Case { choices, ..Case::default() });
                 }
                 outbox.send_group(run_group(executor, start, request), request);
@@ -163,8 +163,8 @@ fn run_group(executor: &mut Executor, start: Start, request: &Request) -> Group 
     let log = request.text || request.outputs_only;
     let mode = Mode { log, paths: request.paths, calls: request.calls, ..Mode::default() };
     let mut execution = judge(executor, &start, mode);
-    // A widened number may be too large for its type. Its stand-in makes as good an input.
-    if execution.fit == Fit::Altered && request.widen == Widen::Nothing {
+    // A resized number may be too large for its type. Its stand-in makes as good an input.
+    if execution.fit == Fit::Altered && request.resize == Resize::Nothing {
         execution.outcome = Outcome::Skipped(Skip::SourceOutside);
     }
     if request.outputs_only {

@@ -28,7 +28,7 @@ use super::trial::{Trial, TrialBuilder};
 use super::{Discovery, Settings};
 use crate::workspace::{Test, Workspace};
 use crate::{jobs, text, ui};
-pub use outline::{mentions_type, outline};
+pub use outline::{mentions_type, outline, output_type};
 use plan::Plan;
 
 /// Adds to the candidates of each function that was searched, and takes out the laws that do not compile.

@@ -39,7 +39,7 @@ pub fn outline<'a>(test: &Description, shapes: &[Field], spelling: Spelling<'a>)
 }
 
 /// The type of `f`, as written.
-fn output_type(function: &FunctionInfo) -> &str {
+pub fn output_type(function: &FunctionInfo) -> &str {
     let is_mutable = |parameter: &&Parameter| parameter.ty.starts_with('&') && mentions(&parameter.ty, "mut");
     match function.parameters.iter().find(is_mutable) {
         Some(state) if matches!(&*function.output, "" | "()") => &state.ty,

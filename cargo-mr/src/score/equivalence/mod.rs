@@ -15,7 +15,7 @@ mod small;
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
-use mr_runtime::wire::{Scope, Widen};
+use mr_runtime::wire::{Resize, Scope};
 
 pub use evidence::{Branches, Evidence};
 pub use outputs::hidden_output;
@@ -95,12 +95,12 @@ impl<'a> EquivalenceCheck<'a> {
             let small = small::small_inputs(&domain.inputs, SMALL.div_ceil(parts), seed);
             samples.push(sample().given(small, &switch)?);
             let counts = [
-                (Widen::Nothing, USUAL.div_ceil(parts)),
-                (Widen::Numbers, if domain.has_open_number { WIDE.div_ceil(parts) } else { 0 }),
-                (Widen::Length, if domain.has_open_length { LONG.div_ceil(thinning) } else { 0 }),
+                (Resize::Nothing, USUAL.div_ceil(parts)),
+                (Resize::Large, if domain.has_open_number { WIDE.div_ceil(parts) } else { 0 }),
+                (Resize::Long, if domain.has_open_length { LONG.div_ceil(thinning) } else { 0 }),
             ];
-            for (widen, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
-                samples.push(sample().draw(&Draws { count, widen, numbers: &code.numbers, seed }, &switch)?);
+            for (resize, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
+                samples.push(sample().draw(&Draws { count, resize, numbers: &code.numbers, seed }, &switch)?);
             }
         }
         doubt = doubt.or_else(|| samples.iter().find_map(Sample::shortfall));
@@ -110,7 +110,7 @@ impl<'a> EquivalenceCheck<'a> {
             if sources.insert((&test.domain, &test.valid, &test.source, &test.when)) {
                 let draws = Draws {
                     count: FROM_A_SOURCE.div_ceil(thinning),
-                    widen: Widen::Nothing,
+                    resize: Resize::Nothing,
                     numbers: &code.numbers,
                     seed,
                 };
@@ -187,7 +187,7 @@ impl<'a> EquivalenceCheck<'a> {
         let mut further = Vec::new();
         for domain in self.domains.iter().filter(|_| !numbers.is_empty()) {
             let (count, seed) = (AT_THRESHOLDS.div_ceil(self.domains.len() * self.thinning), !self.seed);
-            let draws = Draws { count, widen: Widen::Nothing, numbers, seed };
+            let draws = Draws { count, resize: Resize::Nothing, numbers, seed };
             further.push(Sample::new(domain.test, domain.scope).draw(&draws, &self.switch)?);
         }
         let reaching: Vec<&Sample> = self.samples.iter().filter(|it| it.reached.contains(&point)).collect();

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use mr_runtime::value::Value;
-use mr_runtime::wire::{Calls, Group, OUT_OF_STEPS, Request, Scope, Tape, Widen};
+use mr_runtime::wire::{Calls, Group, OUT_OF_STEPS, Request, Resize, Scope, Tape};
 
 use crate::driver::{Batch, Failure, Session};
 use crate::score::model::KillCause;
@@ -38,7 +38,7 @@ pub struct DifferingInput {
 /// What to draw for a [`Sample`].
 pub struct Draws<'n> {
     pub count: usize,
-    pub widen: Widen,
+    pub resize: Resize,
     /// To draw around, besides the function's own constants.
     pub numbers: &'n [f64],
     pub seed: u64,
@@ -67,7 +67,7 @@ impl<'a> Sample<'a> {
     }
 
     pub fn draw(mut self, draws: &Draws, original: &Switch) -> Result<Self> {
-        let request = Request { widen: draws.widen, constants: draws.numbers.to_vec(), ..self.request() };
+        let request = Request { resize: draws.resize, constants: draws.numbers.to_vec(), ..self.request() };
         let (launch, tracer) = original.traced(self.test)?;
         let (mut session, mut seen) = (Session::new(self.test, launch), HashSet::new());
         self.wanted = draws.count;

@@ -3,6 +3,7 @@
 //! No claim gives a formula for a number that the function computes, which would only say its code again.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use mr_runtime::value::{Precision, Value};
 use mr_syntax::operator::Arithmetic;
@@ -15,6 +16,8 @@ use crate::discovery::subject::{Input, Signature};
 const FEWEST_TOUCHES: usize = 5;
 /// A step of rounding is sought among the body's literals up to this.
 const LARGEST_STEP: f64 = 4096.0;
+
+const SMALL_PRIMES: [i128; 3] = [2, 3, 5];
 
 /// Whether a claim holds of an input and its output. `None` if it could not have failed there.
 type Test<'a> = Box<dyn Fn(&Input, &Value) -> Option<bool> + 'a>;
@@ -52,7 +55,10 @@ pub(super) fn claims<'a>(signature: &'a Signature, calls: &'a [Call], f: &str) -
             list.add_multiples(f, &signature.literals);
         }
         Value::Float(_) => list.add_bounds(f),
-        Value::Bool(_) => list.add_answers(f),
+        Value::Bool(_) => {
+            list.add_answers(f);
+            list.add_divisibility(f, &signature.literals);
+        }
         Value::Str(_) => {
             list.add_parts(f, true);
             list.add_lengths(&format!("{f}.chars().count()"));
@@ -75,6 +81,14 @@ struct List<'a> {
 
 fn is_sequence(slot: &Slot) -> bool {
     matches!(slot.kind, SlotKind::Sequence(_))
+}
+
+fn whole(value: &Value) -> Option<i128> {
+    if let Value::Int(whole) = *value { Some(whole) } else { None }
+}
+
+fn steps(literals: &[f64]) -> impl Iterator<Item = i128> {
+    literals.iter().filter(|it| it.fract() == 0.0 && (2.0..=LARGEST_STEP).contains(*it)).map(|it| *it as i128)
 }
 
 /// Whether the second sequence is found in the first.
@@ -138,15 +152,36 @@ impl<'a> List<'a> {
         }
     }
 
+    fn integers(&self) -> Vec<(usize, &'a Slot)> {
+        let is_integer = |slot: &Slot| slot.range().is_some_and(|it| it.precision == Precision::Integer);
+        self.slots.iter().copied().filter(|(_, slot)| is_integer(slot)).collect()
+    }
+
+    /// That a predicate has one answer for all multiples of a number, or for all that are none, as with leap years.
+    fn add_divisibility(&mut self, f: &str, literals: &[f64]) {
+        let divisors: BTreeSet<i128> = steps(literals).chain(SMALL_PRIMES).collect();
+        let cases = [(true, true), (true, false), (false, true), (false, false)];
+        for (at, Slot { path, .. }) in self.integers() {
+            for (&divisor, (is_multiple, answer)) in
+                divisors.iter().rev().flat_map(|it| cases.map(|case| (it, case)))
+            {
+                let (sign, not) = (if is_multiple { "!=" } else { "==" }, if answer { "" } else { "!" });
+                let title = format!(
+                    "{answer} for {} of {divisor}",
+                    if is_multiple { "multiples" } else { "no multiple" }
+                );
+                let rel = format!("{not}{f} || {path} % {divisor} {sign} 0");
+                self.add(&title, rel, Extent::NearlyEverywhere, move |input, f| {
+                    ((whole(&input[at])? % divisor == 0) == is_multiple).then(|| *f == Value::Bool(answer))
+                });
+            }
+        }
+    }
+
     fn add_multiples(&mut self, f: &str, literals: &[f64]) {
-        let whole = |value: &Value| if let Value::Int(it) = *value { Some(it) } else { None };
         // Everything is a multiple of 1, and 0 is one of everything.
         let divides = |part: i128, all: i128| (part.unsigned_abs() > 1 && all != 0).then(|| all % part == 0);
-        let integers = self
-            .slots
-            .iter()
-            .filter(|(_, it)| it.range().is_some_and(|it| it.precision == Precision::Integer));
-        for (at, Slot { path, .. }) in integers.copied().collect::<Vec<_>>() {
+        for (at, Slot { path, .. }) in self.integers() {
             self.add(
                 &format!("divides {path}"),
                 format!("{path} % {f} == 0"),
@@ -160,8 +195,7 @@ impl<'a> List<'a> {
                 move |input, f| divides(whole(&input[at])?, whole(f)?),
             );
         }
-        let steps = literals.iter().filter(|it| it.fract() == 0.0 && (2.0..=LARGEST_STEP).contains(*it));
-        for step in steps.map(|it| *it as i128) {
+        for step in steps(literals) {
             self.add(
                 &format!("multiple of {step}"),
                 format!("{f} % {step} == 0"),
@@ -169,7 +203,7 @@ impl<'a> List<'a> {
                 move |_, f| divides(step, whole(f)?),
             );
         }
-        for prime in [2, 3, 5] {
+        for prime in SMALL_PRIMES {
             let rel = format!("{f} % {prime} != 0");
             self.add(&format!("no multiple of {prime}"), rel, Extent::NearlyEverywhere, move |_, f| {
                 Some(whole(f)? % prime != 0)

@@ -5,7 +5,7 @@ use mr_runtime::value::{CollectionKind, Value};
 use super::claim::{Change, Claim, Group};
 use super::outline::Operand;
 use super::search::Search;
-use super::values::{is_subset, items, joined};
+use super::values::{has_text, is_subset, items, joined};
 use crate::discovery::Law;
 
 pub(super) fn try_laws(search: &mut Search) {
@@ -143,10 +143,6 @@ fn same_items(search: &Search, rel: String, at: usize) -> Claim<'static> {
     Claim::partial(Law::SameItems, rel, move |it| {
         (*it.f() != it.input[at]).then(|| likeness.same_items(it.f(), &it.input[at]))
     })
-}
-
-fn has_text(whole: &Value, part: &Value) -> bool {
-    matches!((whole, part), (Value::Str(whole), Value::Str(part)) if whole.contains(part))
 }
 
 /// The claims that the output is made of two sequences.

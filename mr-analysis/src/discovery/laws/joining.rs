@@ -3,8 +3,9 @@
 use mr_runtime::value::{CollectionKind, ShapeKind, Value};
 
 use super::claim::{Change, Claim, Group};
+use super::growth::{Direction, containments};
 use super::search::Search;
-use super::values::{is_numbers, is_subset, items, joined, sum};
+use super::values::{is_numbers, joined, sum};
 use crate::discovery::{Law, Stopped};
 
 /// Two texts are joined with nothing, and else with one of these between them.
@@ -65,7 +66,7 @@ fn try_appending(search: &mut Search, at: usize, is_text: bool) -> Result<(), St
         }
     }
     if !search.knows(Law::Containment, at) && !search.knows(Law::SameItems, at) {
-        search.propose(at, &plain, &groups, &growths(search));
+        search.propose(at, &plain, &groups, &containments(search, Direction::Grows));
     }
     Ok(())
 }
@@ -102,7 +103,12 @@ fn joinings(search: &Search, tail_call: &str, separator: &'static str) -> Vec<Cl
         Some(Value::List(_) | Value::Str(_)) => {
             let forwards = gives(format!("[{f}, {g}].concat()"), joined);
             let backwards = gives(format!("[{g}, {f}].concat()"), |f, g| joined(g, f));
-            [forwards, backwards].into_iter().chain(search.outputs().all(is_numbers).then(added)).collect()
+            let added = search.outputs().all(is_numbers).then(added);
+            [forwards, backwards]
+                .into_iter()
+                .chain(added)
+                .chain(joined_by_an_argument(search, &f, &g))
+                .collect()
         }
         Some(Value::Set(_)) if !search.gives_maps() => vec![gives(format!("&{f} | &{g}"), joined)],
         Some(Value::Tuple(_)) if search.outputs().all(is_numbers) => vec![added()],
@@ -118,7 +124,6 @@ fn joined_texts(f: &str, g: &str, separator: &'static str) -> Vec<Claim<'static>
             let head = joined(it.f(), &Value::Str(joint.to_owned()));
             head.and_then(|head| joined(&head, &it.outputs[2])).as_ref() == Some(it.f2())
         };
-        let has_both = |it: &Group| it.f().length() != Some(0) && it.outputs[2].length() != Some(0);
         let unless_empty = format!("{f}.is_empty() || {g}.is_empty() || {rel}");
         [
             Claim::new(Law::Concatenation, rel, is_joined),
@@ -128,23 +133,23 @@ fn joined_texts(f: &str, g: &str, separator: &'static str) -> Vec<Claim<'static>
     claims.collect()
 }
 
-/// That a longer input only adds to the output.
-fn growths(search: &Search) -> Vec<Claim<'static>> {
-    let [f, f2] = search.inner_outputs();
-    let grows = |rel: String, check: fn(&Value, &Value) -> bool| {
-        Claim::partial(Law::Containment, rel, move |it| it.differs().then(|| check(it.f(), it.f2())))
-    };
-    let is_prefix = |old: &Value, new: &Value| items(new).starts_with(&items(old));
-    let mut claims = match search.outputs().next() {
-        Some(Value::Str(_)) => return vec![grows(format!("{f2}.starts_with(&*{f})"), is_prefix)],
-        Some(Value::List(_)) => vec![grows(format!("{f2}.starts_with(&{f})"), is_prefix)],
-        Some(Value::Set(_)) if !search.gives_maps() => Vec::new(),
-        _ => return Vec::new(),
-    };
-    if search.is_absent.is_none() {
-        claims.push(grows(format!("{f}.iter().all(|it| {f2}.contains(it))"), is_subset));
-    }
-    claims
+/// That two texts come out joined by a text among the arguments, as those of `join` do.
+fn joined_by_an_argument(search: &Search, f: &str, g: &str) -> Vec<Claim<'static>> {
+    let operands = search.outline.operands.iter().enumerate();
+    let texts = operands.filter(|(_, it)| !it.ty.is_empty() && it.collection() == Some(CollectionKind::Text));
+    let claims = texts.map(|(at, joint)| {
+        let rel = format!("{f}.is_empty() || {g}.is_empty() || eq([{f}, {g}].join(&*{}))", joint.name);
+        Claim::partial(Law::Concatenation, rel, move |it| {
+            let whole = joined(it.f(), &it.input[at]).and_then(|head| joined(&head, &it.outputs[2]));
+            has_both(it).then(|| whole.as_ref() == Some(it.f2()))
+        })
+    });
+    claims.collect()
+}
+
+/// Whether neither the head nor the tail gave an empty output.
+fn has_both(group: &Group) -> bool {
+    group.f().length() != Some(0) && group.outputs[2].length() != Some(0)
 }
 
 /// Puts the same items before two sequences, and then after them.

@@ -7,13 +7,16 @@ mod algebra;
 mod claim;
 mod contents;
 mod effects;
+mod growth;
 mod joining;
 mod linear;
+mod lookups;
 mod outline;
 mod points;
 mod search;
 mod sequences;
 mod switches;
+mod texts;
 mod values;
 
 pub use claim::{Change, Standing};
@@ -52,7 +55,10 @@ fn try_all(search: &mut Search) -> Result<(), Stopped> {
     if search.found.iter().any(|it| it.law == Some(Law::Concatenation)) {
         return Ok(());
     }
+    texts::try_laws(search);
     joining::try_laws(search)?;
+    growth::try_laws(search)?;
+    lookups::try_laws(search)?;
     sequences::try_laws(search)?;
     points::try_laws(search)?;
     switches::try_laws(search)

@@ -154,3 +154,7 @@ pub(super) fn is_subset(part: &Value, whole: &Value) -> bool {
     let whole = items(whole);
     items(part).iter().all(|item| whole.contains(item))
 }
+
+pub(super) fn has_text(whole: &Value, part: &Value) -> bool {
+    matches!((whole, part), (Value::Str(whole), Value::Str(part)) if whole.contains(part))
+}

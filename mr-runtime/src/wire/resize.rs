@@ -1,8 +1,9 @@
-//! Takes a drawn input past the default windows, for `cargo mr score` to compare two versions of a function there.
+//! Turns a drawn input into one that the usual draws seldom or never give, for `cargo mr` to try a function there.
 
-use super::{Request, Widen};
+use super::{Request, Resize};
 use crate::generate::Source;
 use crate::tape::{Choice, ChoiceKind, List, Slot, Tape};
+use crate::value::Window;
 
 /// Just past the longest collection of the usual draws.
 const SHORTEST: usize = 17;
@@ -11,17 +12,46 @@ const LONGEST: usize = 4096;
 const MOST_CHOICES: usize = 20_000;
 
 /// The choices of `tape`, changed as the request asks. Replaying them keeps them inside the domain.
-pub(super) fn widened(mut tape: Tape, request: &Request, source: &mut Source) -> Vec<Choice> {
-    match request.widen {
-        Widen::Nothing => {}
-        Widen::Numbers => widen_numbers(&mut tape, source),
-        Widen::Length => lengthen(&mut tape, &request.constants, source),
+pub(super) fn resized(mut tape: Tape, request: &Request, source: &mut Source) -> Vec<Choice> {
+    match request.resize {
+        Resize::Nothing => {}
+        Resize::Large => enlarge(&mut tape, source),
+        Resize::Long => lengthen(&mut tape, &request.constants, source),
+        Resize::Tiny => make_tiny(&mut tape, source),
     }
     tape.choices
 }
 
+fn make_tiny(tape: &mut Tape, source: &mut Source) {
+    let (values, items) = (2 + source.roll(2), 1 + source.roll(2));
+    let lowest = if source.roll(4) == 0 { -1.0 } else { 0.0 };
+    let letters = [b'a', b"Ab0 \n"[source.roll(5)]].map(f64::from);
+    for (choice, slot) in tape.choices.iter_mut().zip(&tape.slots) {
+        let Window { low, high, .. } = slot.window;
+        let number = match slot.kind {
+            ChoiceKind::Number => low.max(lowest) + source.roll(values) as f64,
+            ChoiceKind::Char => letters[source.roll(2)].max(low),
+            _ => continue,
+        };
+        *choice = match choice {
+            Choice::Int(_) => Choice::Int(number.min(high) as i128),
+            Choice::Float(_) => Choice::Float(number.min(high)),
+        };
+    }
+    let mut is_kept = vec![true; tape.choices.len()];
+    for list in &tape.lists {
+        let length = source.roll(items + 1).max(tape.slots[list.length_at].window.low as usize);
+        if length < list.len() {
+            tape.choices[list.length_at] = Choice::Int(length as i128);
+            is_kept[list.edges[length]..list.edges[list.len()]].fill(false);
+        }
+    }
+    let mut is_kept = is_kept.into_iter();
+    tape.choices.retain(|_| is_kept.next() == Some(true));
+}
+
 /// Changes one open number, and each other with a chance that is drawn. Several large ones often only overflow.
-fn widen_numbers(tape: &mut Tape, source: &mut Source) {
+fn enlarge(tape: &mut Tape, source: &mut Source) {
     let is_open = |slot: &Slot| slot.kind == ChoiceKind::Number && !slot.window.bounded;
     let open: Vec<usize> = (0..tape.slots.len()).filter(|&at| is_open(&tape.slots[at])).collect();
     let (chosen, quarters) = (source.roll(open.len()), source.roll(5));
