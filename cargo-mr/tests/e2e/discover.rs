@@ -137,11 +137,7 @@ fn sequences_structs_enums_and_results_are_understood() {
         "Inc(self.kg) => eq(f + 4.5) when matches!(self.zone, Zone::Abroad) && !member",
     ];
     assert_has(&document, "Parcel::postage", &wanted);
-    assert_has(
-        &document,
-        "split",
-        &["Double(amount) => f2.as_ref().map(|it| it.tip) == 2*f.as_ref().map(|it| it.tip)"],
-    );
+    assert_has(&document, "split", &["Double(amount) => f2?.tip == 2*f?.tip"]);
 }
 
 #[test]

@@ -326,10 +326,9 @@ impl PatternSearch<'_> {
                     is_f64: slot.precision() == Precision::Double,
                 }))
                 .collect();
-            let part = view.access.rsplit("it.").next().unwrap_or_default();
             for MinedRule { rule, fallback, when, engine, is_certain } in mined {
                 let candidate = |rule: &Rule, engine: Engine| Candidate {
-                    name: test_name(&format!("{title} {part} {}", rule.comparison.shorthand())),
+                    name: test_name(&format!("{title} {} {}", view.access, rule.comparison.shorthand())),
                     dmo: pattern.dmo.clone(),
                     rel: excuses.clone() + &rule.text(&names, view.access.is_empty()),
                     when: conjunction(&when, &reader.slots),

@@ -62,7 +62,7 @@ impl View {
         let mut views = Vec::new();
         let mut add = |part: Path, text: &str, kind| {
             let is_direct = text.is_empty() || !is_wrapped;
-            let access = if is_direct { text.to_owned() } else { format!(".as_ref().map(|it| it{text})") };
+            let access = if is_direct { text.to_owned() } else { format!("?{text}") };
             views.push(View { access, kind, part });
         };
 

@@ -1,12 +1,13 @@
 //! RQ1: finding relations by mapping rule, by guessing, and with `cargo mr discover`.
 
-use anyhow::{Context, Result};
-use serde::Deserialize;
+use anyhow::Result;
+use serde::de::IgnoredAny;
 
 use crate::attributes::{COMPARISONS, OPERATORS, Operator};
 use crate::lab::Lab;
 use crate::programs::PROGRAMS;
-use crate::table::Table;
+use crate::scores::{Scores, Trial};
+use crate::table::{Table, percent};
 
 const GUESSES: usize = OPERATORS.len() * COMPARISONS.len();
 
@@ -62,43 +63,21 @@ fn expected_draws(sizes: &[usize], all: usize) -> f64 {
     (1..1 << sizes.len()).map(term).sum()
 }
 
-#[derive(Deserialize)]
-struct Discoveries {
-    functions: Vec<Discovery>,
-}
-
-#[derive(Deserialize)]
-struct Discovery {
-    name: String,
-    relations: Vec<Mined>,
-    strength: Option<Strength>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-struct Strength {
-    tried: usize,
-    killed: usize,
-}
-
-#[derive(Deserialize)]
-struct Mined {
-    when: Option<String>,
-}
-
 pub fn discovery() -> Result<Table> {
     let lab = Lab::of_programs("discovery", |program| program.with_relations(&[]))?;
     // A search that the clock cuts short would depend on the machine.
-    let found: Discoveries = lab.cargo_mr(&["discover", "--time-limit", "3600"])?;
-    let headings = ["program", "relations", "with a `when`", "mutants", "killed", "raw"];
-    let mut table = Table::new("RQ1: what `cargo mr discover` finds, given only the settings", headings);
+    let IgnoredAny = lab.cargo_mr(&["discover", "--write", "--cases", "20000", "--time-limit", "3600"])?;
+    let scores: Scores = lab.cargo_mr(&["score"])?;
+    let headings = ["program", "relations", "mutants", "likely equivalent", "killed", "score", "raw"];
+    let mut table = Table::new("RQ1: the relations that `cargo mr discover` writes", headings);
     for program in &PROGRAMS {
-        let function = found.functions.iter().find(|it| it.name == program.function);
-        let Discovery { relations, strength, .. } = function.context("a program was not searched")?;
-        let Strength { tried, killed } = strength.unwrap_or_default();
-        let pieces = relations.iter().filter(|it| it.when.is_some()).count();
-        let counts = [relations.len(), pieces, tried, killed].map(|count| count.to_string());
-        let raw = format!("{:.1}%", (1000 * killed / tried.max(1)) as f64 / 10.0);
-        table.row(program.name, counts.into_iter().chain([raw]));
+        let subject = scores.main_function(program);
+        let (mutants, killable) = (subject.mutants().len(), subject.killable());
+        let killed = subject.kills(&killable, Trial::WHOLE, |_| true);
+        let counts =
+            [subject.relations(), mutants, mutants - killable.len(), killed].map(|it| it.to_string());
+        let shares = [killable.len(), mutants].map(|all| percent(killed as f64 / all as f64));
+        table.row(program.name, counts.into_iter().chain(shares));
     }
     Ok(table)
 }

@@ -111,6 +111,10 @@ impl Scores {
 }
 
 impl<'a> Subject<'a> {
+    pub fn relations(&self) -> usize {
+        self.0.iter().map(|function| function.relations.len()).sum()
+    }
+
     pub fn mutants(&self) -> BTreeSet<&'a Mutant> {
         self.outcomes().map(|outcome| &outcome.mutant).collect()
     }

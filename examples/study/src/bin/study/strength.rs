@@ -24,8 +24,8 @@ pub fn by_default(scores: &Scores) -> Table {
         let subject = scores.whole(program);
         let (mutants, killable) = (subject.mutants().len(), subject.killable());
         let killed = subject.kills(&killable, Trial::WHOLE, |_| true);
-        let relations = subject.0.iter().map(|function| function.relations.len()).sum();
-        let counts = [relations, mutants, mutants - killable.len(), killed].map(|count| count.to_string());
+        let counts =
+            [subject.relations(), mutants, mutants - killable.len(), killed].map(|count| count.to_string());
         let [score, raw] = [killable.len(), mutants].map(|all| killed as f64 / all as f64);
         let shares = [score, raw, subject.coverage(Trial::WHOLE), program.paper].map(percent);
         table.row(program.name, counts.into_iter().chain(shares));
