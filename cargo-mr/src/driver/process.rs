@@ -268,4 +268,13 @@ mod tests {
     fn a_message_cut_short_is_dropped() {
         assert_eq!(sort(b"\xff\n@mr> Done \n@mr> Gro").0, 1);
     }
+
+    #[test]
+    fn text_that_is_not_utf_8_is_a_crash_and_not_a_broken_protocol() {
+        assert!(matches!(
+            parse(b"Error 1 \xff "),
+            Err(Failure::Crashed { cause: CrashCause::InvalidText, .. })
+        ));
+        assert!(matches!(parse(b"Error 9 a "), Err(Failure::Broken(_))));
+    }
 }

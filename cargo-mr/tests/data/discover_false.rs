@@ -25,3 +25,9 @@ pub fn elapsed(seconds: u32, nanos: u32) -> f64 {
 pub fn bill(minutes: u32) -> u32 {
     46 + 3 * minutes.saturating_sub(50)
 }
+
+/// The last number matters one way only, unless all the others are equal.
+#[metamorphic]
+pub fn accepts(wanted: [i32; 4], given: [i32; 4], low: u32, patch: u32) -> bool {
+    if wanted == given && wanted[0] != wanted[1] { patch > low } else { patch < low }
+}

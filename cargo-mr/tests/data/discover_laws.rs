@@ -39,3 +39,31 @@ impl Stack {
         self.0.len()
     }
 }
+
+#[metamorphic]
+pub fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[metamorphic]
+pub fn port(text: &str) -> Option<u32> {
+    let hex = text.strip_prefix("0x").map(|digits| u32::from_str_radix(digits, 16));
+    hex.unwrap_or(text.parse()).ok().filter(|port| (1..=49_151).contains(port))
+}
+
+#[derive(Clone, Copy, PartialEq, mr_runtime::Draw)]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl std::fmt::Debug for Point {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "({}, {})", self.x, self.y)
+    }
+}
+
+#[metamorphic]
+pub fn mirrored(point: Point) -> Point {
+    Point { x: -point.x, y: point.y }
+}

@@ -195,8 +195,9 @@ fn what_holds_only_for_the_usual_draws_is_bounded_or_dropped() {
         "{:#?}",
         found("elapsed")
     );
+    assert!(!found("accepts").contains(&"Inc(patch) => le(f)".to_owned()), "{:#?}", found("accepts"));
     assert_has(&document, "bill", &["Inc(minutes) => eq(f + 3) when minutes >= 50"]);
-    for name in ["wrapped", "shown", "elapsed", "bill"] {
+    for name in ["wrapped", "shown", "elapsed", "accepts", "bill"] {
         assert!(found(name).len() <= 6, "{:#?}", found(name));
         assert_eq!(lines(&function(&document, name)["near_misses"]), [""; 0]);
     }

@@ -5,6 +5,8 @@
 pub enum Law {
     /// Another function undoes this one: `decode(&f)? == bytes`.
     RoundTrip,
+    /// A number that is written out is read back: `f? == n`.
+    Numeral,
     /// Another function gives the same answer: `f == slow(xs)`.
     Agreement,
     /// What a method does to this one's answer: `self.put(key, value) => eq(Some(value))`.
@@ -55,6 +57,7 @@ impl Law {
     pub fn name(self) -> &'static str {
         match self {
             Law::RoundTrip => "round trip",
+            Law::Numeral => "numeral",
             Law::Agreement => "agreement",
             Law::Effect => "effect",
             Law::Lookup => "lookup",

@@ -138,6 +138,26 @@ fn points_are_swapped_shifted_and_scaled() {
 }
 
 #[test]
+fn what_is_sought_is_found_where_the_output_says() {
+    let found = laws_of(&[list(), int()], |x| x[0].iter().position(|it| it % 4 == x[1][0] % 4));
+    assert!(found.contains(&"Append(a, b) => f2.is_some()".to_owned()), "{found:#?}");
+    assert!(!found.iter().any(|it| it.contains("a.get(")), "{found:#?}");
+    let greatest = laws_of(&[list()], |x| (0..x[0].len()).max_by_key(|&at| x[0][at]));
+    assert!(greatest.contains(&"f.is_none() || a.get(f?) == a.iter().max()".to_owned()), "{greatest:#?}");
+}
+
+#[test]
+fn a_larger_count_only_adds_to_the_output_or_takes_from_it() {
+    let has = |function: fn(&[Vec<i64>]) -> Vec<i64>, law: &str| {
+        let found = laws_of(&[list(), int()], function);
+        assert!(found.contains(&format!("Inc(b) => {law}")), "{found:#?}");
+    };
+    has(|x| x[0].repeat((x[1][0] + 20) as usize), "eq([&f[..], &a[..]].concat())");
+    has(|x| (0..x[1][0]).collect(), "f2.starts_with(&f)");
+    has(|x| (x[1][0]..20).collect(), "f.ends_with(&f2)");
+}
+
+#[test]
 fn a_flag_adds_a_constant_or_only_raises_the_output() {
     assert!(
         laws_of(&[int(), flag()], |x| 3 * x[0][0] + 250 * x[1][0])

@@ -47,7 +47,7 @@ fn try_order(search: &mut Search, groups: &[Group]) {
 }
 
 /// The first name in a type that is no container: `u8` in `Option<Vec<u8>>`.
-fn item_type(ty: &str) -> Option<&str> {
+pub(super) fn item_type(ty: &str) -> Option<&str> {
     const CONTAINERS: [&str; 10] =
         ["", "mut", "Option", "Result", "Vec", "VecDeque", "BTreeSet", "HashSet", "Box", "Cow"];
     let words = ty.split(|it: char| !it.is_alphanumeric() && !"_':".contains(it));

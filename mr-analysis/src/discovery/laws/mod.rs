@@ -11,6 +11,7 @@ mod growth;
 mod joining;
 mod linear;
 mod lookups;
+mod numerals;
 mod outline;
 mod points;
 mod search;
@@ -55,6 +56,7 @@ fn try_all(search: &mut Search) -> Result<(), Stopped> {
     if search.found.iter().any(|it| it.law == Some(Law::Concatenation)) {
         return Ok(());
     }
+    numerals::try_laws(search)?;
     texts::try_laws(search);
     joining::try_laws(search)?;
     growth::try_laws(search)?;

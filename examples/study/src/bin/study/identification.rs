@@ -64,7 +64,9 @@ fn expected_draws(sizes: &[usize], all: usize) -> f64 {
 }
 
 pub fn discovery() -> Result<Table> {
-    let lab = Lab::of_programs("discovery", |program| program.with_relations(&[]))?;
+    // With a list of texts as its source, NumberUtil could be called with no other.
+    let listed = "(source(text = one_of(spec::numerals())))";
+    let lab = Lab::of_programs("discovery", |program| program.with_relations(&[]).replace(listed, ""))?;
     // A search that the clock cuts short would depend on the machine.
     let IgnoredAny = lab.cargo_mr(&["discover", "--write", "--cases", "20000", "--time-limit", "3600"])?;
     let scores: Scores = lab.cargo_mr(&["score"])?;
