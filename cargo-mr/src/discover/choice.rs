@@ -62,9 +62,10 @@ pub fn by_strength(contenders: &[Contender]) -> Vec<usize> {
     chosen
 }
 
-/// Without mutants: the laws, then the best relation for each set of parameters, then the best other equalities.
+/// Without mutants: the laws, then the best relation for each set of parameters that no law changes, then the best
+/// other equalities.
 pub fn by_preference(contenders: &[Contender]) -> Vec<usize> {
-    let (mut chosen, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut chosen = Vec::new();
     let changed = |candidate: &Candidate| -> Vec<String> {
         let mutations = candidate.dmo.parse::<Dmo>().map(|dmo| dmo.mutations).unwrap_or_default();
         mutations.into_iter().map(|mutation| mutation.target.text).collect()
@@ -72,6 +73,7 @@ pub fn by_preference(contenders: &[Contender]) -> Vec<usize> {
     let is_formula = |candidate: &Candidate| candidate.law.is_none() && !candidate.says_little();
     let formulas = (0..contenders.len()).filter(|&index| is_formula(contenders[index].candidate));
     fill_up(&mut chosen, laws(contenders));
+    let mut seen: BTreeSet<_> = chosen.iter().map(|&law| changed(contenders[law].candidate)).collect();
     fill_up(&mut chosen, formulas.clone().filter(|&index| seen.insert(changed(contenders[index].candidate))));
     fill_up(&mut chosen, formulas.filter(|&index| contenders[index].candidate.form != Form::Inequality));
     if chosen.is_empty() {

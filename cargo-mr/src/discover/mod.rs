@@ -73,7 +73,9 @@ pub struct Discovery<'a> {
     inherited: Option<String>,
     /// Proposed by the search, and not yet verified.
     candidates: Vec<Candidate>,
+    /// A note for the case that no relation is offered, and one for the case that some are.
     if_nothing: Option<String>,
+    if_any: Option<String>,
     /// How long one group takes.
     pace: Duration,
 }
@@ -157,8 +159,10 @@ pub fn discover<'a>(
     laws::propose(workspace, &mut builder, &mut discoveries, &jobs, settings);
     let holding = verify::screen_all(&mut builder, &mut discoveries, settings)?;
     offer::offer_all(workspace, &mut discoveries, holding, settings)?;
-    for Discovery { relations, notes, problem, if_nothing, .. } in &mut discoveries {
-        if relations.is_empty() && problem.is_none() && notes.is_empty() {
+    for Discovery { relations, notes, problem, if_nothing, if_any, .. } in &mut discoveries {
+        if !relations.is_empty() {
+            notes.extend(if_any.take());
+        } else if problem.is_none() && notes.is_empty() {
             notes.extend(if_nothing.take());
         }
     }
@@ -179,6 +183,7 @@ impl<'a> Discovery<'a> {
             inherited: None,
             candidates,
             if_nothing: None,
+            if_any: None,
             pace: Duration::ZERO,
         }
     }

@@ -77,7 +77,7 @@ pub fn offer_all(
 }
 
 fn without_mutants(discovery: &mut Discovery, cause: &str) {
-    discovery.notes.push(format!("its relations are ranked without mutants: {cause}"));
+    discovery.if_any = Some(format!("its relations are ranked without mutants: {cause}"));
 }
 
 fn first_line(error: &anyhow::Error) -> String {

@@ -139,8 +139,10 @@ fn discover_in_copy<'a>(prepared: &'a Prepared, settings: &Settings) -> Result<V
     for Discovery { function, notes, problem, .. } in &mut discoveries {
         let message = problem.as_ref().map_or("", |it| &it.message);
         if notes.iter().any(|note| note.contains("`domain`")) || message.contains("`domain`") {
-            notes
-                .push("it has no attribute, so give it a domain as in --with 'domain(n = 0..20)'".to_owned());
+            notes.push(
+                "it has no attribute, so a domain goes on the command line: --with 'domain(n = 0..20)'"
+                    .to_owned(),
+            );
         }
         if message.contains("os error") || message.contains("Os {") {
             notes.extend(function.program.confinement.as_ref().map(|it| it.advice()));
