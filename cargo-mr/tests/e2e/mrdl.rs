@@ -116,7 +116,7 @@ fn what_mrdl_cannot_express_is_named() {
 
 #[test]
 fn another_tools_file_is_imported_as_far_as_it_can_be() {
-    let library = "#[cfg_attr(test, mr_runtime::metamorphic)]\npub fn pay(account: &str, amount: u32) -> u32 { amount * u32::from(!account.is_empty()) }\n";
+    let library = "#[cfg_attr(test, mr_runtime::metamorphic)]\npub fn pay(account: &str, amount: u32) -> u32 { amount * (1 + account.len() as u32 % 2) }\n";
     let fixture = Fixture::new("mrdl_foreign", library);
     fixture
         .write("t.xml", TRANSFER)
