@@ -44,7 +44,7 @@ impl<'a> Part<'a> {
     }
 
     pub fn has_source(&self, test: &Description) -> bool {
-        test.source.iter().any(|(target, _)| self.is_within(target))
+        test.source.iter().any(|(target, _)| is_within(&self.path, target))
     }
 
     /// Whether its own generator leaves out values that the `domain` allows, or does not say what it draws.
@@ -62,12 +62,13 @@ impl<'a> Part<'a> {
             ShapeKind::Opaque => true,
             _ => false,
         };
-        is_narrow && !test.domain.iter().any(|(target, _)| self.is_within(target))
+        is_narrow && !test.domain.iter().any(|(target, _)| is_within(&self.path, target))
     }
+}
 
-    fn is_within(&self, target: &str) -> bool {
-        self.path.strip_prefix(target).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-    }
+/// Whether `path` names `target`, or a part of it.
+pub fn is_within(path: &str, target: &str) -> bool {
+    path.strip_prefix(target).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
 }
 
 fn is_whole_type(name: &str, precision: Precision, window: &Window) -> bool {

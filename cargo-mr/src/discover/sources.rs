@@ -7,14 +7,14 @@ use anyhow::Result;
 use mr_runtime::wire::{Scope, Style};
 
 use crate::driver::{Launch, Session};
-use crate::inputs::Part;
+use crate::inputs::{Part, is_within};
 use crate::source::Marker;
-use crate::workspace::Function;
+use crate::workspace::{Function, Test};
 
 /// The `source` and `domain` arguments that a new relation must take over from those that the function has.
 ///
 /// A search uses only the settings that stand in an attribute of their own. Without these it would call a function
-/// with any path, although each of its relations lists two.
+/// with any path, although each of its relations lists two. An input that some relation draws freely needs none.
 pub fn inherited(function: &Function, markers: &[Marker], timeout: Duration) -> Result<Option<String>> {
     let mut shared = BTreeSet::new();
     for marker in markers.iter().filter(|marker| !marker.arguments.is_relation()) {
@@ -28,6 +28,7 @@ pub fn inherited(function: &Function, markers: &[Marker], timeout: Duration) -> 
         let own: Vec<_> = entries
             .flat_map(|(key, entries)| entries.iter().map(move |(target, domain)| (key, target, domain)))
             .filter(|&(key, target, _)| !shared.contains(&(key, target.clone())))
+            .filter(|(_, target, _)| function.relations().all(|other| limits(other, target)))
             .collect();
         if own.is_empty() {
             continue;
@@ -52,4 +53,10 @@ pub fn inherited(function: &Function, markers: &[Marker], timeout: Duration) -> 
         .into_iter()
         .filter_map(argument)
         .reduce(|first, second| format!("{first}, {second}")))
+}
+
+/// Whether the test has a `source` or a `domain` for `target`, for a part of it, or for what it is a part of.
+fn limits(test: &Test, target: &str) -> bool {
+    let mut targets = test.source.iter().chain(&test.domain).map(|(other, _)| other);
+    targets.any(|other| is_within(target, other) || is_within(other, target))
 }

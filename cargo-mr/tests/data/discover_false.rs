@@ -20,8 +20,10 @@ pub fn elapsed(seconds: u32, nanos: u32) -> f64 {
     f64::from(seconds) + f64::from(nanos) / 1e9
 }
 
-/// A threshold is no bug.
+/// A threshold is no bug, and the one value that a single relation starts from does not bind the search.
 #[metamorphic(domain(minutes = 0..10_000))]
+#[metamorphic(dmo = "Inc(minutes)", rel = "ge(f)")]
+#[metamorphic(source(minutes = 50), dmo = "Inc(minutes)", rel = "gt(f)")]
 pub fn bill(minutes: u32) -> u32 {
     46 + 3 * minutes.saturating_sub(50)
 }

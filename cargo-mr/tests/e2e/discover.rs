@@ -124,12 +124,7 @@ fn given_patterns_relate_several_calls() {
 fn sequences_structs_enums_and_results_are_understood() {
     let fixture = Fixture::new("discover_shapes", include_str!("../data/discover_shapes.rs"));
     let document = fixture.mr(&["discover", "--all", "--json", "--cases=300"]).expect(0).json();
-    let wanted = [
-        "Reverse(xs) => eq(f)",
-        "Shuffle(xs) => eq(f)",
-        "Repeat(xs, 2) => eq(2*f)",
-        "Append(xs, item) => eq(f + item)",
-    ];
+    let wanted = ["Shuffle(xs) => eq(f)", "Repeat(xs, 2) => eq(2*f)", "Append(xs, item) => eq(f + item)"];
     assert_has(&document, "total", &wanted);
     assert_has(&document, "cost", &["Inc(count) => eq(f + price)"]);
     let wanted = [

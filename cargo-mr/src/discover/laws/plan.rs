@@ -95,6 +95,11 @@ fn plan<'a>(
     let seeded = seeds.as_ref().and_then(Seeds::source);
     for law in &mut suggested {
         law.inherit(&discovery.inherited);
+        // The seeds are texts that this function accepts. They cannot show that the other one accepts no more.
+        let is_equal = law.law == Some(Law::Agreement) && law.rel.starts_with(&format!("{} == ", around.f));
+        if is_equal && seeded.is_some() {
+            law.rel = around.own.if_present(&around.f, &law.rel);
+        }
         if !Plan::makes_its_source(law) {
             law.add_settings(seeded.as_slice());
         }
