@@ -302,8 +302,8 @@ impl PatternSearch<'_> {
                 true => Effort { pieces: 0, ..effort },
                 // Lengths take so few values that some polynomial always fits them.
                 false if view.is_a_length() && mutation.is_some() => {
-                    // A repeated input gives a longer output in nearly any function.
-                    let inequalities = effort.inequalities && !matches!(mutation, Some(Mutation::Repeat(_)));
+                    // That a length only rises or only falls says little, and often has rare exceptions.
+                    let inequalities = effort.inequalities && options.all;
                     Effort { inequalities, nonlinear: false, implicit: false, gep_runs: 0, ..effort }
                 }
                 false => effort,
