@@ -8,8 +8,6 @@ use std::path::Path;
 const RELATIONS: usize = 200;
 /// CPU time varies by a tenth from one build to the next, so the tools take turns and the median counts.
 const ROUNDS: usize = 5;
-/// The cold build lies nearer to proptest's, so it gets further rounds of its own.
-const COLD_ROUNDS: usize = 25;
 
 /// One relation on numbers and one on a slice. `NAME` stands for the function's name.
 type Relations = [&'static str; 2];
@@ -57,7 +55,7 @@ const AS_FROM_A_REGISTRY: &str = "[profile.dev.package.\"*\"]\nincremental = fal
 
 struct Costs {
     dependencies: usize,
-    /// For a cold build, and then perhaps for many relations of each kind.
+    /// For a cold build, and then for many relations of each kind.
     seconds: Vec<f64>,
 }
 
@@ -69,7 +67,7 @@ pub fn children_seconds() -> Result<f64> {
     Ok(fields.skip(13).take(2).map(str::parse::<f64>).sum::<Result<f64, _>>()? / TICKS_PER_SECOND)
 }
 
-fn costs(dependency: &str, [on_numbers, on_slice]: Relations, cold_only: bool) -> Result<Costs> {
+fn costs(dependency: &str, [on_numbers, on_slice]: Relations) -> Result<Costs> {
     let folder = tempfile::tempdir()?;
     let manifest = format!(
         "[workspace]\n[package]\nname = \"user\"\nedition = \"2024\"\n[lib]\npath = \"lib.rs\"\n\
@@ -78,7 +76,7 @@ fn costs(dependency: &str, [on_numbers, on_slice]: Relations, cold_only: bool) -
     fs::write(folder.path().join("Cargo.toml"), manifest)?;
     let mut costs = Costs { dependencies: 0, seconds: Vec::new() };
     let builds = [("area", on_numbers, 1), ("area", on_numbers, RELATIONS), ("sum", on_slice, RELATIONS)];
-    for (name, relation, count) in builds.into_iter().take(if cold_only { 1 } else { builds.len() }) {
+    for (name, relation, count) in builds {
         let code: String =
             (0..count).map(|number| relation.replace("NAME", &format!("{name}_{number}"))).collect();
         fs::write(folder.path().join("lib.rs"), code)?;
@@ -97,18 +95,14 @@ fn spread(values: impl Iterator<Item = f64>) -> [f64; 3] {
 }
 
 fn print_seconds(name: &str, rounds: &[Costs]) {
-    let median = |build: usize| {
-        format!("{:.1}", spread(rounds.iter().filter_map(|costs| costs.seconds.get(build).copied()))[1])
-    };
+    let median = |build: usize| format!("{:.1}", spread(rounds.iter().map(|costs| costs.seconds[build]))[1]);
     print_row(name, &[rounds[0].dependencies.to_string(), median(0), median(1), median(2)]);
 }
 
 fn print_ratios(name: &str, ours: &[Costs], theirs: &[Costs]) {
     let ratio = |build: usize| {
-        let ratios = ours
-            .iter()
-            .zip(theirs)
-            .filter_map(|(ours, theirs)| Some(ours.seconds.get(build)? / theirs.seconds.get(build)?));
+        let ratios =
+            ours.iter().zip(theirs).map(|(ours, theirs)| ours.seconds[build] / theirs.seconds[build]);
         let [least, median, most] = spread(ratios);
         format!("{median:.2} ({least:.2} to {most:.2})")
     };
@@ -119,13 +113,10 @@ pub fn measure() -> Result<()> {
     let runtime = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("mr-runtime");
     let by_path = format!("mr-runtime = {{ path = {runtime:?} }}");
     let (mut ours, mut theirs, mut ours_by_path) = (Vec::new(), Vec::new(), Vec::new());
-    for round in 0..COLD_ROUNDS {
-        let cold_only = round >= ROUNDS;
-        ours.push(costs(&format!("{by_path}\n{AS_FROM_A_REGISTRY}"), OURS, cold_only)?);
-        theirs.push(costs("proptest = \"1\"", THEIRS, cold_only)?);
-        if !cold_only {
-            ours_by_path.push(costs(&by_path, OURS, cold_only)?);
-        }
+    for _ in 0..ROUNDS {
+        ours.push(costs(&format!("{by_path}\n{AS_FROM_A_REGISTRY}"), OURS)?);
+        theirs.push(costs("proptest = \"1\"", THEIRS)?);
+        ours_by_path.push(costs(&by_path, OURS)?);
     }
     print_heading(
         "CPU seconds for `cargo test --no-run`, as the median of several rounds",
