@@ -15,21 +15,30 @@ use crate::workspace::{Function, Test};
 ///
 /// A search uses only the settings that stand in an attribute of their own. Without these it would call a function
 /// with any path, although each of its relations lists two. An input that some relation draws freely needs none.
-pub fn inherited(function: &Function, markers: &[Marker], timeout: Duration) -> Result<Option<String>> {
+pub fn inherited<'a>(
+    function: &'a Function,
+    markers: &[Marker],
+    timeout: Duration,
+) -> Result<Option<String>> {
     let mut shared = BTreeSet::new();
     for marker in markers.iter().filter(|marker| !marker.arguments.is_relation()) {
         let given = marker.arguments.attribute().settings;
         shared.extend(given.source.into_iter().map(|entry| ("source", entry.target.text)));
         shared.extend(given.domain.into_iter().map(|entry| ("domain", entry.target.text)));
     }
-    let mut found: Vec<(&str, &String, &String)> = Vec::new();
-    for test in function.relations() {
+    let own_entries = |test: &'a Test| {
         let entries = [("source", &test.source), ("domain", &test.domain)].into_iter();
-        let own: Vec<_> = entries
+        entries
             .flat_map(|(key, entries)| entries.iter().map(move |(target, domain)| (key, target, domain)))
             .filter(|&(key, target, _)| !shared.contains(&(key, target.clone())))
-            .filter(|(_, target, _)| function.relations().all(|other| limits(other, target)))
-            .collect();
+    };
+    let is_limited_by_all = |target: &str| {
+        let overlaps = |other: &str| is_within(target, other) || is_within(other, target);
+        function.relations().all(|test| own_entries(test).any(|(_, other, _)| overlaps(other)))
+    };
+    let mut found: Vec<(&str, &String, &String)> = Vec::new();
+    for test in function.relations() {
+        let own: Vec<_> = own_entries(test).filter(|(_, target, _)| is_limited_by_all(target)).collect();
         if own.is_empty() {
             continue;
         }
@@ -53,10 +62,4 @@ pub fn inherited(function: &Function, markers: &[Marker], timeout: Duration) -> 
         .into_iter()
         .filter_map(argument)
         .reduce(|first, second| format!("{first}, {second}")))
-}
-
-/// Whether the test has a `source` or a `domain` for `target`, for a part of it, or for what it is a part of.
-fn limits(test: &Test, target: &str) -> bool {
-    let mut targets = test.source.iter().chain(&test.domain).map(|(other, _)| other);
-    targets.any(|other| is_within(target, other) || is_within(other, target))
 }
