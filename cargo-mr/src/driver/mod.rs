@@ -1,6 +1,6 @@
 //! The one place that starts test programs and talks to them.
 //!
-//! [`describe`] asks a program for its tests, and a [`Session`] drives one of them. A `launcher` gives each
+//! `describe` asks a program for its tests, and a [`Session`] drives one of them. A `launcher` gives each
 //! program its memory limit and its [`Confinement`], if it has one, and ends all that it starts. When a group hangs or
 //! crashes its program, the [`GroupFailure`] names the input.
 //!
