@@ -26,7 +26,7 @@ impl Nudge {
     }
 }
 
-/// Applies a [`Nudge`] to the numbers that it is shown, and counts them.
+/// Applies a `Nudge` to the numbers that it is shown, and counts them.
 #[derive(Default)]
 pub struct Nudger {
     pub(crate) nudge: Nudge,

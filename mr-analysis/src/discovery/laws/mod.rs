@@ -1,6 +1,6 @@
 //! Laws on whole values, such as idempotence or "the same items in any order".
 //!
-//! Each module makes follow-ups in one way, and lists the [`Claim`](claim::Claim)s that might hold of them, strongest
+//! Each module makes follow-ups in one way, and lists the `Claim`s that might hold of them, strongest
 //! first. The first that holds is proposed. A law that follows from one already found is not tried.
 
 mod algebra;
